@@ -1,0 +1,43 @@
+project(
+  'simi',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>=0.61',
+  default_options: ['cpp_std=c++20', 'warning_level=2', 'buildtype=release'],
+)
+
+cpp = meson.get_compiler('cpp')
+is_static = get_option('static_musl') != 'off'
+with_tests = get_option('tests') and not is_static
+with_lab = get_option('lab') and not is_static
+
+# Headers are named from the top: "shell/syntax/parser.h", "observer/frame.h".
+root_include = include_directories('.')
+add_project_arguments(
+  '-DSIMI_VERSION="@0@"'.format(meson.project_version()),
+  '-Wno-missing-field-initializers',
+  language: 'cpp',
+)
+
+fmt_dep = dependency('fmt', include_type: 'system')
+
+if with_tests
+  python = find_program('python3')
+  doctest_dep = dependency('doctest', include_type: 'system')
+  doctest_main_dep = declare_dependency(
+    link_with: static_library('doctest_main', 'tools/doctest_main.cpp', dependencies: doctest_dep),
+    dependencies: doctest_dep,
+  )
+endif
+
+subdir('shell')
+
+if with_lab
+  json_dep = dependency('nlohmann_json', include_type: 'system')
+  re2_dep = dependency('re2', include_type: 'system')
+  threads_dep = dependency('threads')
+  subdir('liveness')
+  subdir('observer')
+  subdir('difftest')
+  subdir('packaging')
+endif
