@@ -1,0 +1,86 @@
+// A case: a script, the world that it starts in, and what it should leave. See docs/case-format.md.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace simi::difftest {
+
+inline constexpr std::string_view kWorkingDirectory = "/case";
+inline constexpr std::string_view kCallLog = "/calls.log";
+
+enum class FileType : std::uint8_t { kRegular, kDirectory, kSymlink, kFifo, kOther };
+
+struct SuppliedFile {
+  std::string path;  // Absolute.
+  FileType type = FileType::kRegular;
+  unsigned mode = 0644;
+  std::string content;  // For a link, its target.
+};
+
+struct Reply {
+  std::string arguments = "*";  // A shell pattern.
+  int times = 0;                // Zero: without limit.
+  int status = 0;
+  bool logs_stdin = false;
+  std::string output;
+};
+
+struct Recorder {
+  std::string command;  // A bare name or an absolute path.
+  std::vector<Reply> replies;
+};
+
+struct Expectation {
+  enum class Kind : std::uint8_t { kStatus, kNonzeroStatus, kEquals, kMatches, kExists, kAbsent };
+  Kind kind = Kind::kStatus;
+  std::string path;  // Absolute; empty for standard output.
+  std::string text;  // The content, the regular expression or the status in decimal.
+};
+
+struct NormalizingRule {
+  std::string pattern;
+  std::string replacement;
+};
+
+// How the script reaches the shell. With kArguments it does not: `arguments` are all that the shell gets.
+enum class Via : std::uint8_t { kFile, kCommand, kStdin, kArguments };
+
+struct Case {
+  std::string name;    // Unique in a run, such as "init/luks.sh" or "torture/heredoc/backslash".
+  std::string origin;  // The PATH that yields this case again; empty for a generated one.
+  std::string script;
+  std::string error;  // Why it cannot be run, if it could not be read.
+
+  bool parse_only = false;
+  Via via = Via::kFile;
+  std::string script_path = "/script/case.sh";
+  bool as_root = false;
+  std::vector<std::string> arguments;
+  std::vector<std::string> environment;  // NAME=VALUE
+  std::string input;
+  std::optional<std::chrono::milliseconds> timeout;
+  std::vector<SuppliedFile> files;
+  std::vector<Recorder> recorders;
+
+  std::vector<NormalizingRule> rules;
+  std::vector<Expectation> expectations;
+  std::string control_defect;  // The reason; empty if the case has no such mark.
+};
+
+// Reads the directives of `text`, if it has any; `folder` is where `include` and `copy` look.
+// A mistake does not throw: it is left in Case::error.
+Case parse_case(std::string name, std::string text, const std::filesystem::path& folder = {});
+
+// The case in a file, named by its path. With `parse_only`, directives are not read.
+Case load_case(const std::filesystem::path& file, bool parse_only = false);
+
+// Whether `text` opens with the comment that turns directives on.
+bool has_case_marker(std::string_view text);
+
+}  // namespace simi::difftest

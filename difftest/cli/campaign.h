@@ -1,0 +1,44 @@
+// A whole run over a source of cases: selection, known failures, progress, reports and the exit status.
+// `run` and `fuzz` differ only in their sources.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "difftest/cases/source.h"
+#include "difftest/cli/options.h"
+#include "difftest/compare/lab.h"
+#include "difftest/report/report_options.h"
+
+namespace simi::difftest {
+
+struct CampaignOptions {
+  LabOptions lab;
+  ReportOptions reports;
+  std::vector<std::string> filters;
+  std::vector<std::string> exclusions;
+  std::size_t shard = 1;
+  std::size_t shards = 1;
+  std::vector<std::pair<std::string, std::string>> known_failures;  // A candidate's name and a path.
+  std::string evidence;
+};
+
+// Appends the options of the lab and of the reports, and --filter, --exclude, --shard, --known-failures and
+// --evidence.
+void add_campaign_options(std::vector<Option>& options, CampaignOptions& campaign);
+
+struct CampaignCases {
+  // Called twice, to count the cases and to run them; both streams must be the same.
+  std::function<CaseSource()> open;
+  // The subcommand and the arguments that yield this one case again, such as {"fuzz", "--seed", "7"}.
+  // The options of the lab are put in after the first word.
+  std::function<std::vector<std::string>(const Case&)> reproduce;
+};
+
+// Returns the exit status, 0 or 1.
+int run_campaign(const CampaignOptions& options, const CampaignCases& cases);
+
+}  // namespace simi::difftest

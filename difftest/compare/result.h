@@ -1,0 +1,53 @@
+// The verdicts on one case. Text in here is already printable, apart from the case's own.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "difftest/cases/case.h"
+#include "difftest/sandbox/observation.h"
+
+namespace simi::difftest {
+
+enum class Verdict : std::uint8_t {
+  kDiverge,           // Both shells are steady, and they differ.
+  kPass,              // They agree, and meet the expectation if there is one.
+  kControlDefect,     // The case says that the control is wrong, and the candidate meets the expectation.
+  kUnexpected,        // They agree, but not with the expectation.
+  kNondeterministic,  // The control differs from itself.
+  kUnstable,          // The candidate differs from itself.
+  kTimeout,
+  kCrash,
+  kOverflow,  // Output passed the cap.
+  kError,     // The case could not be run.
+};
+
+inline constexpr std::array<std::string_view, 10> kVerdictNames = {
+    "DIVERGE",  "PASS",    "CONTROL_DEFECT", "UNEXPECTED", "NONDETERMINISTIC",
+    "UNSTABLE", "TIMEOUT", "CRASH",          "OVERFLOW",   "ERROR"};
+
+inline std::string_view name_of(Verdict verdict) {
+  return kVerdictNames.at(static_cast<std::size_t>(verdict));
+}
+
+struct Difference {
+  std::string column;  // "status", "stdout" or "tree"; "stderr" in a notice; "expectation" for a missed one.
+  std::string diff;    // A few lines: `-` is the reference, `+` what was seen instead.
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::kError;
+  std::string detail;
+  std::vector<Difference> differences;
+  std::string stderr_notice;  // A diff, if standard error differs.
+};
+
+struct Comparison {
+  std::vector<Judgement> judgements;      // One for each candidate.
+  std::vector<Observation> observations;  // The first run of the control, then of each candidate.
+};
+
+}  // namespace simi::difftest
