@@ -1,0 +1,166 @@
+#!/usr/bin/env python3
+"""Measure simi beside busybox ash, dash, ksh93 and bash, and hold the ratios against the project's goals.
+
+The status is 1 if a shell fails or the shells' outputs differ. A missed goal is only printed.
+"""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import presenting
+import workload_set
+from figures import EMPTY, SIMI, Row, judge
+from measuring import BenchError, Job, cpu_seconds, cpu_seconds_together, peak_kibibytes
+from workload_set import CONFIGURE, START_UP, Workload
+
+DEFAULT_PEERS = {"ash": "busybox", "dash": "dash", "ksh93": "ksh93", "bash": "bash"}
+STARTS_PER_ROUND = 200
+CONFIGURE_ROUNDS = 2  # Side by side on one core, its times hardly vary.
+
+
+@dataclass
+class Bench:
+    shells: dict[str, Path]
+    scratch: Path
+    rounds: int
+
+    def job(self, workload: Workload, shell: str) -> Job:
+        """A run of the workload in an empty folder."""
+        folder = self.scratch / "runs" / shell
+        if folder.exists():
+            shutil.rmtree(folder)
+        folder.mkdir(parents=True)
+        program = str(self.shells[shell])
+        environment = {**workload_set.environment(), "CONFIG_SHELL": program}
+        return Job([program, *workload.arguments], environment, folder)
+
+    def check_agreement(self, workload: Workload) -> None:
+        for name in workload.results:
+            results = {shell: (self.scratch / "runs" / shell / name).read_bytes() for shell in self.shells}
+            for shell, result in results.items():
+                if result != results["ash"]:
+                    raise BenchError(
+                        f"{workload.name}: {name} differs between {shell} and ash\n"
+                        f"{shell}: ...{result[-300:]!r}\nash: ...{results['ash'][-300:]!r}"
+                    )
+
+    def time_starts(self, jobs: dict[str, Job]) -> dict[str, float]:
+        model = jobs[SIMI]
+        empty = [str(workload_set.build_empty_program()), *model.command[1:]]
+        jobs = {**jobs, EMPTY: Job(empty, model.environment, self.scratch)}
+        starts = [{name: cpu_seconds(job) for name, job in jobs.items()} for _ in range(STARTS_PER_ROUND)]
+        return {name: median(start[name] for start in starts) for name in jobs}
+
+    def time_round(self, workload: Workload, number: int) -> dict[str, float]:
+        names = list(self.shells)
+        first = number % len(names)  # Each shell has its turn at going first.
+        jobs = {shell: self.job(workload, shell) for shell in names[first:] + names[:first]}
+        if workload.name == START_UP:
+            return self.time_starts(jobs)
+        if workload.name == CONFIGURE:
+            return dict(zip(jobs, cpu_seconds_together(list(jobs.values())), strict=True))
+        return {shell: cpu_seconds(job) for shell, job in jobs.items()}
+
+    def measure(self, workload: Workload) -> Row:
+        print(f"bench: {workload.name}", file=sys.stderr)
+        # The traced run for memory comes first, and so warms the caches for the timed ones.
+        row = Row(workload.name)
+        row.kibibytes = {shell: peak_kibibytes(self.job(workload, shell)) for shell in self.shells}
+        for number in range(
+            min(self.rounds, CONFIGURE_ROUNDS) if workload.name == CONFIGURE else self.rounds
+        ):
+            for shell, seconds in self.time_round(workload, number).items():
+                row.seconds.setdefault(shell, []).append(seconds)
+            self.check_agreement(workload)
+        return row
+
+
+def link_shell(name: str, program: str, scratch: Path) -> Path:
+    """One path that starts the shell, as CONFIG_SHELL must be; busybox goes by the name that it is given."""
+    found = shutil.which(program)
+    if not found:
+        raise BenchError(f"{program}: no such program (for {name})")
+    target = Path(found).absolute()
+    link = scratch / "shells" / name / ("ash" if target.name.startswith("busybox") else target.name)
+    link.parent.mkdir(parents=True)
+    link.symlink_to(target)
+    return link
+
+
+def has_own_utilities(shell: Path) -> bool:
+    probe = subprocess.run([shell, "-c", "PATH=/nonexistent; sed -n q /dev/null"], capture_output=True)
+    return probe.returncode == 0
+
+
+def named_program(text: str) -> tuple[str, str]:
+    name, _, program = text.partition("=")
+    if not program or not name[:1].isalnum() or "/" in name or name in (SIMI, EMPTY):
+        raise argparse.ArgumentTypeError(f"{text}: expected NAME=PROGRAM, with a name of the peer's own")
+    return name, program
+
+
+def parse_arguments(names: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    add = parser.add_argument
+    add("workloads", nargs="*", metavar="WORKLOAD", help=f"run only these, out of: {', '.join(names)}")
+    add("--skip", action="append", default=[], metavar="WORKLOAD", help="leave this workload out")
+    add("--simi", default=str(workload_set.TOP / "build" / "bin" / "simi"), help="the shell to measure")
+    add(
+        "--peer",
+        action="append",
+        default=[],
+        type=named_program,
+        metavar="NAME=PROGRAM",
+        help=f"add a peer, or replace one of {', '.join(DEFAULT_PEERS)}",
+    )
+    add("--rounds", type=int, default=7, help="timed runs of each shell on each workload (default: 7)")
+    add("--chart", type=Path, metavar="FILE", help="also draw the CPU times, as SVG")
+    arguments = parser.parse_args()
+    for name in (*arguments.workloads, *arguments.skip):
+        if name not in names:
+            parser.error(f"{name}: no such workload; there are {', '.join(names)}")
+    arguments.workloads = set(arguments.workloads or names) - set(arguments.skip)
+    if not arguments.workloads or arguments.rounds < 1:
+        parser.error("nothing to measure: it takes one workload and one round at least")
+    return arguments
+
+
+def run(scratch: Path) -> None:
+    workloads = workload_set.all_workloads()
+    arguments = parse_arguments([workload.name for workload in workloads])
+    workloads = [workload for workload in workloads if workload.name in arguments.workloads]
+    programs = {SIMI: arguments.simi, **DEFAULT_PEERS, **dict(arguments.peer)}
+    shells = {name: link_shell(name, program, scratch) for name, program in programs.items()}
+    workload_set.prepare_inputs(workloads)
+    rows, note = [], ""
+    for workload in workloads:
+        contestants = dict(shells)
+        if workload.name == CONFIGURE and has_own_utilities(shells["ash"]):
+            contestants["ash"] = link_shell("ash", str(workload_set.fetch_plain_busybox()), scratch / "plain")
+            note = (
+                "\nIn configure, ash is Debian's dynamic busybox: the static one runs its own sed and ar.\n"
+            )
+        rows.append(Bench(contestants, scratch, arguments.rounds).measure(workload))
+    print(presenting.tables(rows, list(shells), judge(rows, shells[SIMI].stat().st_size)) + note, end="")
+    if arguments.chart:
+        arguments.chart.write_text(presenting.chart(rows, list(shells)))
+
+
+def main() -> int:
+    try:
+        with tempfile.TemporaryDirectory(prefix="simi-bench-") as scratch:
+            run(Path(scratch))
+    except (BenchError, OSError, subprocess.CalledProcessError) as error:
+        print(f"bench: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
