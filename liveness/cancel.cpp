@@ -1,6 +1,8 @@
 #include "liveness/cancel.h"
 
+#include <fcntl.h>
 #include <sys/eventfd.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
@@ -10,8 +12,17 @@
 namespace simi::liveness {
 namespace {
 
+// This is the first descriptor that a program of the lab opens. Closed standard streams are filled first, so
+// that neither it nor a later pipe is taken for one.
+int open_event_fd() {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+  return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+}
+
 // Never read, so it stays readable for every waiter.
-const int event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+const int event_fd = open_event_fd();
 std::atomic<bool> is_cancelled = false;
 std::atomic<int> cancelling_signal = 0;
 

@@ -32,10 +32,10 @@ Pipe pipe_from_child() { return make_pipe(0); }
 
 Pipe pipe_to_child() { return make_pipe(1); }
 
-std::optional<std::size_t> read_ready(const Fd& fd, std::span<char> buffer) {
+std::optional<std::size_t> read_ready(const Fd& fd, std::span<char> buffer, const char* what) {
   const ssize_t count = read(fd.get(), buffer.data(), buffer.size());
   if (count < 0 && errno == EAGAIN) return std::nullopt;
-  return check(count, "read");
+  return check(count, what);
 }
 
 }  // namespace simi::observer

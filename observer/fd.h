@@ -40,6 +40,7 @@ struct Pipe {
 [[nodiscard]] Pipe pipe_to_child();
 
 // The number of bytes read, 0 at the end of the file, or nothing if none are ready.
-[[nodiscard]] std::optional<std::size_t> read_ready(const Fd& fd, std::span<char> buffer);
+[[nodiscard]] std::optional<std::size_t> read_ready(const Fd& fd, std::span<char> buffer,
+                                                    const char* what = "read");
 
 }  // namespace simi::observer

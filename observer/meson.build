@@ -3,20 +3,49 @@ observer_dep = declare_dependency(
     'observer',
     'child.cpp',
     'command.cpp',
+    'evidence.cpp',
     'fd.cpp',
     'keeper.cpp',
+    'protocol/frame.cpp',
+    'protocol/ledger.cpp',
+    'protocol/observed_case.cpp',
     'spawn_plan.cpp',
     'streams.cpp',
     'supervise.cpp',
-    dependencies: liveness_dep,
+    dependencies: [liveness_dep, json_dep],
   ),
-  dependencies: liveness_dep,
+  dependencies: [liveness_dep, json_dep],
+)
+
+observer_exe = executable(
+  'simi-observer',
+  'campaign/actor.cpp',
+  'campaign/campaign.cpp',
+  'campaign/cases.cpp',
+  'main.cpp',
+  'run_command.cpp',
+  dependencies: observer_dep,
+  install: true,
 )
 
 if with_tests
   test(
     'observer',
-    executable('observer_test', 'supervise_test.cpp', dependencies: [observer_dep, doctest_main_dep]),
+    executable(
+      'observer_test',
+      'protocol/protocol_test.cpp',
+      'supervise_test.cpp',
+      dependencies: [observer_dep, doctest_main_dep],
+    ),
     timeout: 300,
+  )
+  test('observer-program', python, args: [files('tests/program_test.py'), observer_exe], timeout: 300)
+  test(
+    'observer-mutation',
+    python,
+    args: [files('tests/mutation_test.py'), meson.project_build_root()],
+    depends: observer_exe,
+    suite: 'release-only',
+    timeout: 900,
   )
 endif
