@@ -48,7 +48,7 @@ class Job:
         """The user and system time of the process and of all that it waited for, in seconds."""
         _, status, usage = os.wait4(process.pid, 0)
         self.conclude(process, status)
-        return usage.ru_utime + usage.ru_stime
+        return float(usage.ru_utime + usage.ru_stime)
 
 
 def cpu_seconds(job: Job) -> float:

@@ -91,7 +91,7 @@ def prepare_inputs(workloads: list[Workload]) -> None:
 def fetch_plain_busybox() -> Path:
     """Debian's other busybox, which cannot be installed beside the static one. It runs what is on PATH."""
     subprocess.run([TOP / "packaging" / "unpack-packages", CACHE / "busybox", "busybox"], check=True)
-    return next((CACHE / "busybox").glob("**/bin/busybox"))
+    return CACHE / "busybox" / "bin" / "busybox"
 
 
 @cache

@@ -1,0 +1,117 @@
+"""Usage: boots.py KERNEL FOLDER
+
+Boots the images that boot-test has made in FOLDER, and holds a dialogue on each one's serial console.
+"""
+
+import os
+import re
+import select
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+PATIENCE_SECONDS = 180  # For each step: the processor is emulated, and the machine may be busy.
+PROMPT = "(initramfs) "
+SHELL_ERROR = re.compile(r"^.*(?:: line \d+: |: not found|[Ss]yntax error).*$", re.MULTILINE)
+
+
+class BootFailure(Exception):
+    pass
+
+
+class Console:
+    def __init__(self, reader: int, writer: int) -> None:
+        self.reader, self.writer = reader, writer
+        self.transcript = ""
+        self.matched = 0
+
+    def expect(self, text: str) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (found := self.transcript.find(text, self.matched)) < 0:
+            if not select.select([self.reader], [], [], max(deadline - time.monotonic(), 0))[0]:
+                raise BootFailure(f"no {text!r} within {PATIENCE_SECONDS} seconds")
+            chunk = os.read(self.reader, 4096)
+            if not chunk or time.monotonic() > deadline:
+                raise BootFailure(f"the machine stopped or ran on without showing {text!r}")
+            self.transcript += chunk.decode(errors="replace").replace("\r", "")
+        self.matched = found + len(text)
+
+    def type(self, keys: str) -> None:
+        os.write(self.writer, keys.encode())
+
+    def command(self, line: str, answer: str) -> None:
+        self.expect(PROMPT)
+        self.type(line + "\r")
+        self.expect(answer)
+
+
+def reach_root(console: Console, shell: str = "simi") -> None:
+    console.expect("shells of /init and of a boot script:")
+    console.expect("\n")
+    if f"boot script: {shell} {shell}." not in console.transcript:
+        raise BootFailure(f"the shell is not {shell}")
+    console.expect("real init: PID 1 on /dev/nvme0n1, ext4.")
+    if error := SHELL_ERROR.search(console.transcript):
+        raise BootFailure(f"a script complained: {error[0]}")
+
+
+def work_at_prompt(console: Console) -> None:
+    console.command('cmp /proc/$$/exe /bin/simi && echo "this is simi, $((6 * 7))"', "this is simi, 42\n")
+    console.command("echo /scripts/func\t", "\n/scripts/functions\n")
+    console.command("sh -c 'echo \"asleep $((1 + 1))\"; exec sleep 600'", "asleep 2\n")
+    console.type("\x03")
+    console.command('echo "status $?"', "status 130\n")
+    console.command("exit", "\n")
+    reach_root(console)
+
+
+# The title, the image, more for the kernel's command line, and the dialogue.
+BOOTS: tuple[tuple[str, str, str, Callable[[Console], None]], ...] = (
+    ("control: the stock image does not pass for simi", "stock", "", lambda c: reach_root(c, "other")),
+    ("hook: boots to the real root", "hook", "", reach_root),
+    ("klibc: the same without busybox", "hook-klibc", "", reach_root),
+    ("rewritten: the stock image after simi-initramfs", "rewritten", "", reach_root),
+    ("prompt: break=top gives a working prompt, and the boot goes on", "hook", "break=top", work_at_prompt),
+)
+
+
+def boot(kernel: str, image: Path, options: str, dialogue: Callable[[Console], None], log: Path) -> None:
+    command = [
+        *("qemu-system-x86_64", "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot", "-m", "512"),
+        *("-serial", "stdio", "-kernel", kernel, "-initrd", str(image)),
+        *("-drive", "file=disk.ext4,format=raw,if=none,id=root,snapshot=on"),
+        *("-device", "nvme,drive=root,serial=1"),
+        # A label is found only through udev's rules, so the boot needs those scripts too.
+        *("-append", f"console=ttyS0 loglevel=1 cryptomgr.notests root=LABEL=simi-root ro {options}"),
+    ]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command, cwd=image.parent, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT
+    ) as qemu:
+        assert qemu.stdin and qemu.stdout
+        console = Console(qemu.stdout.fileno(), qemu.stdin.fileno())
+        try:
+            dialogue(console)
+        finally:
+            qemu.kill()
+            log.write_text(console.transcript)
+
+
+def main(kernel: str, folder: Path) -> int:
+    failed = 0
+    for title, image, options, dialogue in BOOTS:
+        log = folder / f"{title.partition(':')[0]}.log"
+        try:
+            boot(kernel, folder / f"{image}.img", options, dialogue, log)
+            print(f"ok   {title}", flush=True)
+        except BootFailure as failure:
+            failed += 1
+            print(f"FAIL {title}: {failure}\n{log.read_text()[-1500:]}\n(the end of {log})", flush=True)
+    print(f"{len(BOOTS) - failed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1], Path(sys.argv[2])))

@@ -1,0 +1,1 @@
+test('autotools', python, args: [files('autotools_test.py'), simi_exe], timeout: 900)
