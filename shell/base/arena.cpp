@@ -1,0 +1,51 @@
+#include "shell/base/arena.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace simi {
+
+struct Arena::Block {
+  Block* previous;
+  size_t size;
+  size_t total;  // Of this block and those before it.
+};
+
+struct Arena::Held {
+  Held* previous;
+  Symbol* symbol;
+};
+
+Arena::~Arena() { rewind(nullptr, nullptr); }
+
+std::string_view Arena::copy(std::string_view text) {
+  char* bytes = static_cast<char*>(allocate(text.size() + 1));
+  copy_bytes(bytes, text.data(), text.size());
+  bytes[text.size()] = '\0';
+  return {bytes, text.size()};
+}
+
+Symbol* Arena::intern(SymbolTable& table, std::string_view name) {
+  held_ = make(Held{held_, table.intern(name)});
+  return held_->symbol;
+}
+
+// Blocks grow slowly: a function keeps its whole arena alive, unused tail included.
+[[gnu::noinline]] void Arena::add_block(size_t size) {
+  const size_t total = block_ ? block_->total : 0;
+  size = std::max(size + sizeof(Block), std::bit_floor(std::clamp<size_t>(total / 8, 512, 32768)));
+  block_ = new (::operator new(size)) Block{block_, size, total + size};
+  next_ = reinterpret_cast<char*>(block_ + 1);
+  end_ = reinterpret_cast<char*>(block_) + size;
+}
+
+[[gnu::noinline]] void Arena::rewind(Block* block, Held* held) {
+  for (; held_ != held; held_ = held_->previous) held_->symbol->release();
+  while (block_ != block) {
+    Block* last = std::exchange(block_, block_->previous);
+    ::operator delete(last, last->size);
+  }
+  end_ = block ? reinterpret_cast<char*>(block) + block->size : nullptr;
+}
+
+}  // namespace simi

@@ -1,0 +1,84 @@
+// Memory that is taken piece by piece and given back in bulk. Nothing placed here is ever destructed.
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "shell/base/buffer.h"
+#include "shell/base/scoped.h"
+#include "shell/base/symbol.h"
+
+namespace simi {
+
+class Arena : Pinned {
+  struct Block;
+  struct Held;
+
+ public:
+  Arena() = default;
+  ~Arena();
+
+  void* allocate(size_t size) {
+    size = (size + 7) & ~size_t{7};
+    if (size > static_cast<size_t>(end_ - next_)) [[unlikely]]
+      add_block(size);
+    return std::exchange(next_, next_ + size);
+  }
+
+  template <class T>
+  T* make(const T& value) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    return new (allocate(sizeof(T))) T(value);
+  }
+
+  template <class T>
+  T* allocate_array(size_t count) {
+    return static_cast<T*>(
+        allocate(count * sizeof(T)));  // NOLINT(bugprone-sizeof-expression): T may be a pointer
+  }
+
+  template <class T>
+  std::span<const T> copy(std::span<const T> items) {
+    T* array = allocate_array<T>(items.size());
+    for (size_t i = 0; i < items.size(); ++i) new (array + i) T(items[i]);
+    return {array, items.size()};
+  }
+
+  // The copy is followed by a NUL.
+  std::string_view copy(std::string_view text);
+
+  // Interns a name and keeps it alive with the arena.
+  Symbol* intern(SymbolTable& table, std::string_view name);
+
+  // Gives back, at the end of a scope, all that was allocated within it.
+  class Scope : Pinned {
+   public:
+    explicit Scope(Arena& arena)
+        : arena_(arena), block_(arena.block_), held_(arena.held_), next_(arena.next_) {}
+    ~Scope() {
+      if (arena_.block_ != block_ || arena_.held_ != held_) [[unlikely]]
+        arena_.rewind(block_, held_);
+      arena_.next_ = next_;
+    }
+
+   private:
+    Arena& arena_;
+    Block* block_;
+    Held* held_;
+    char* next_;
+  };
+
+ private:
+  void add_block(size_t size);
+  void rewind(Block* block, Held* held);
+
+  char* next_ = nullptr;
+  char* end_ = nullptr;
+  Block* block_ = nullptr;
+  Held* held_ = nullptr;
+};
+
+}  // namespace simi

@@ -1,0 +1,91 @@
+#include "shell/base/symbol.h"
+
+#include <cstring>
+#include <new>
+
+#include "shell/base/buffer.h"
+#include "shell/base/text.h"
+
+namespace simi {
+namespace {
+
+uint32_t hash_of(std::string_view name) {
+  uint32_t hash = 2166136261U;  // FNV-1a
+  for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
+  return hash ^ (hash >> 15);
+}
+
+}  // namespace
+
+void Symbol::destroy() {
+  Symbol** link = &table_->buckets_[hash_ & (table_->buckets_.size() - 1)];
+  while (*link != this) link = &(*link)->next_;
+  *link = next_;
+  --table_->count_;
+  ::operator delete (this, size_t{name_offset_} + name_size_ + 1);
+}
+
+SymbolTable::~SymbolTable() {
+  for (Symbol*& first : buckets_) {
+    while (first) first->destroy();
+  }
+}
+
+Symbol* SymbolTable::find(std::string_view name, uint32_t hash) const {
+  if (buckets_.empty()) return nullptr;
+  Symbol* symbol = buckets_[hash & (buckets_.size() - 1)];
+  while (symbol && (symbol->hash_ != hash || symbol->name() != name)) symbol = symbol->next_;
+  return symbol;
+}
+
+Symbol* SymbolTable::find(std::string_view name) const { return find(name, hash_of(name)); }
+
+Symbol* SymbolTable::intern(std::string_view name) {
+  const uint32_t hash = hash_of(name);
+  Symbol* symbol = find(name, hash);
+  if (!symbol) {
+    if (++count_ > buckets_.size()) grow();
+    const size_t name_offset = sizeof(Symbol) + slot_size_;
+    char* memory = static_cast<char*>(::operator new(name_offset + name.size() + 1));
+    for (size_t at = sizeof(Symbol); at < name_offset; at += 8) std::memset(memory + at, 0, 8);
+    copy_bytes(memory + name_offset, name.data(), name.size());
+    memory[name_offset + name.size()] = '\0';
+
+    Symbol*& first = buckets_[hash & (buckets_.size() - 1)];
+    symbol = new (memory) Symbol;
+    symbol->next_ = first;
+    symbol->table_ = this;
+    symbol->hash_ = hash;
+    symbol->references_ = 0;
+    symbol->name_offset_ = name_offset;
+    symbol->name_size_ = name.size();
+    first = symbol;
+  }
+  symbol->retain();
+  return symbol;
+}
+
+void SymbolTable::grow() {
+  std::vector<Symbol*> buckets(buckets_.empty() ? 64 : buckets_.size() * 2);
+  for (Symbol* symbol : buckets_) {
+    while (symbol) {
+      Symbol*& first = buckets[symbol->hash_ & (buckets.size() - 1)];
+      Symbol* next = std::exchange(symbol->next_, first);
+      first = symbol;
+      symbol = next;
+    }
+  }
+  buckets_.swap(buckets);
+}
+
+std::vector<Symbol*> SymbolTable::sorted() const {
+  std::vector<std::string_view> names(count_);
+  size_t index = 0;
+  for_each([&](Symbol* symbol) { names[index++] = symbol->name(); });
+  sort_strings(names);
+  std::vector<Symbol*> symbols(count_);
+  for (index = 0; index < count_; ++index) symbols[index] = find(names[index]);
+  return symbols;
+}
+
+}  // namespace simi

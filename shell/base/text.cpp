@@ -1,0 +1,99 @@
+#include "shell/base/text.h"
+
+#include <algorithm>
+#include <climits>
+
+namespace simi {
+
+size_t name_length(std::string_view text) {
+  if (text.empty() || !is_name_start(text[0])) return 0;
+  size_t length = 1;
+  while (length < text.size() && is_name_char(text[length])) ++length;
+  return length;
+}
+
+std::string_view take_until(std::string_view& list, char separator) {
+  const std::string_view item = slice(list, 0, std::min(list.find(separator), list.size()));
+  list.remove_prefix(std::min(item.size() + 1, list.size()));
+  return item;
+}
+
+[[gnu::noinline]] std::string join(Pieces pieces) {
+  std::string text;
+  for (const std::string_view piece : pieces) text += piece;
+  return text;
+}
+
+std::string join(std::span<const std::string_view> words, char separator) {
+  std::string text;
+  for (const std::string_view& word : words) {
+    if (&word != words.data()) text += separator;
+    text += word;
+  }
+  return text;
+}
+
+std::string abbreviated(std::string_view text) {
+  constexpr size_t kLongest = 300;
+  return join({text.substr(0, kLongest), text.size() > kLongest ? "..." : ""});
+}
+
+std::string quoted(std::string_view text) {
+  std::string result;
+  do {
+    const size_t plain = std::min(text.find('\''), text.size());
+    const size_t quotes = std::min(text.find_first_not_of('\'', plain), text.size());
+    result += join({"'", slice(text, 0, plain), "'"});
+    if (quotes > plain) result += join({"\"", slice(text, plain, quotes), "\""});
+    text.remove_prefix(quotes);
+  } while (!text.empty());
+  return result;
+}
+
+std::string quoted_if_needed(std::string_view text) {
+  const auto is_safe = [](char c) { return is_name_char(c) || contains("%+,-./:@", c); };
+  return !text.empty() && std::all_of(text.begin(), text.end(), is_safe) ? std::string(text) : quoted(text);
+}
+
+// A heap sort: a tenth of std::sort's code.
+void sort_strings(std::span<std::string_view> strings) {
+  std::make_heap(strings.begin(), strings.end());
+  std::sort_heap(strings.begin(), strings.end());
+}
+
+std::optional<int64_t> parse_integer(std::string_view text) {
+  const char* at = text.data();
+  const char* const end = at + text.size();
+  while (at != end && is_space(*at)) ++at;
+  const bool negative = at != end && *at == '-';
+  if (negative || (at != end && *at == '+')) ++at;
+  if (at == end || !is_digit(*at)) return std::nullopt;
+  uint64_t magnitude = 0;
+  for (; at != end && is_digit(*at); ++at) {
+    if (magnitude > INT64_MAX / 10) return std::nullopt;
+    magnitude = magnitude * 10 + (*at - '0');
+  }
+  while (at != end && is_space(*at)) ++at;
+  if (at != end || magnitude > uint64_t{INT64_MAX} + negative) return std::nullopt;
+  return static_cast<int64_t>(negative ? 0 - magnitude : magnitude);
+}
+
+std::optional<int> parse_count(std::string_view text) {
+  if (text.empty() || !is_digit(text.front()) || !is_digit(text.back())) return std::nullopt;
+  const std::optional<int64_t> number = parse_integer(text);
+  if (!number || *number > INT_MAX) return std::nullopt;
+  return static_cast<int>(*number);
+}
+
+Decimal::Decimal(int64_t number) {
+  char* at = std::end(digits_);
+  uint64_t magnitude = number < 0 ? 0 - static_cast<uint64_t>(number) : number;
+  do {
+    *--at = static_cast<char>('0' + magnitude % 10);
+    magnitude /= 10;
+  } while (magnitude != 0);
+  if (number < 0) *--at = '-';
+  size_ = std::end(digits_) - at;
+}
+
+}  // namespace simi

@@ -1,0 +1,111 @@
+#include "shell/syntax/input.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "shell/base/text.h"
+
+namespace simi {
+namespace {
+
+constexpr size_t kLongestCommand = size_t{1} << 31;
+constexpr size_t kDeepestAlias = 4096;
+
+}  // namespace
+
+Input::Input(Source& source, uint32_t first_line, uint32_t first_offset)
+    : source_(source), base_offset_(first_offset), line_(first_line - 1) {
+  terminate();
+}
+
+char Input::fetch_line() {
+  while (position_ == text_.size() && !ended_) {
+    const Result<std::string_view> line = source_.next_line(position_ > 0);
+    if (!line) {
+      fail({"cannot read: ", line.error().message()});
+      error_->read_error = line.error().code;
+    } else if ((*line).empty()) {
+      ended_ = true;
+    } else if (text_.size() + (*line).size() > kLongestCommand) {
+      fail({"a command is longer than the limit of 2 GiB"});
+    } else {
+      ++line_;
+      text_.append(*line);
+      if (contains(*line, '\0')) {
+        char* const start = text_.data() + position_;
+        text_.set_size(std::remove(start, start + (*line).size(), '\0') - text_.data());
+      }
+      terminate();
+    }
+  }
+  return *here();
+}
+
+char Input::skip_continuations() {
+  while (peek() == '\\' && here()[1] == '\n') position_ += 2;
+  return *here();
+}
+
+std::string_view Input::rest_of_line() {
+  peek();
+  const std::string_view rest = text_.view(position_);
+  const size_t newline = rest.find('\n');
+  return newline == std::string_view::npos ? rest : slice(rest, 0, newline + 1);
+}
+
+void Input::start_command() {
+  if (error_) {
+    error_.reset();
+    aliases_.clear();
+    position_ = text_.size();
+  }
+  ended_ = false;                        // A terminal gives more lines after an end of file.
+  if (position_ < text_.size()) return;  // The value of an alias holds further lines.
+  aliases_.clear();
+  base_offset_ += position_;
+  position_ = 0;
+  text_.clear();
+  terminate();
+}
+
+bool Input::substitute_alias(std::string_view name, size_t begin, std::string_view value) {
+  if (std::any_of(aliases_.begin(), aliases_.end(), [&](const auto& alias) { return alias.name == name; })) {
+    return false;
+  }
+  if (aliases_.size() == kDeepestAlias) {
+    fail({"aliases are nested too deeply: the limit is ", Decimal(kDeepestAlias)});
+    return true;
+  }
+  const size_t end = begin + value.size();
+  const size_t rest = text_.size() - position_;
+  for (ActiveAlias& alias : aliases_) alias.end = std::max(alias.end, position_) - position_ + end;
+  aliases_.push_back({std::string(name), end, !value.empty() && is_blank(value.back())});
+
+  text_.reserve(value.size());
+  std::memmove(text_.data() + end, here(), rest + 1);
+  copy_bytes(text_.data() + begin, value.data(), value.size());
+  text_.set_size(end + rest);
+  position_ = begin;
+  return true;
+}
+
+bool Input::leave_ended_aliases() {
+  bool blank = false;
+  for (; !aliases_.empty() && aliases_.back().end <= position_; aliases_.pop_back()) {
+    blank = blank || aliases_.back().ends_with_blank;
+  }
+  return blank;
+}
+
+void Input::fail(Pieces message, uint32_t line) {
+  if (!error_) error_ = SyntaxError{join(message), line, offset(), 0};
+  position_ = text_.size();
+  ended_ = true;
+}
+
+void Input::fail_unclosed(std::string_view closer, std::string_view opener, uint32_t opening_line) {
+  fail({"syntax error: unexpected end of file (expecting ", closer, " to close the ", opener, " on line ",
+        Decimal(opening_line), ")"});
+}
+
+}  // namespace simi

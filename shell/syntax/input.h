@@ -1,0 +1,100 @@
+// The characters of the command being parsed: lines fetched on demand, with alias values spliced in, and the
+// first error found in them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shell/base/buffer.h"
+#include "shell/syntax/source.h"
+
+namespace simi {
+
+struct SyntaxError {
+  std::string message;
+  uint32_t line;
+  uint32_t offset;
+  int read_error;  // The errno value, if the source could not be read.
+};
+
+class Input : Pinned {
+ public:
+  // NUL bytes are dropped from the source, which frees the value to mean its end.
+  static constexpr char kEnd = '\0';
+
+  Input(Source& source, uint32_t first_line, uint32_t first_offset);
+
+  char peek() {
+    const char c = text_.data()[position_];
+    return c != kEnd ? c : fetch_line();
+  }
+  // As peek, but past any line continuations (XCU 2.2.1).
+  char peek_joined() {
+    const char c = text_.data()[position_];
+    return c != '\\' && c != kEnd ? c : skip_continuations();
+  }
+  bool accept(char c) {
+    if (peek_joined() != c) return false;
+    ++position_;
+    return true;
+  }
+  void advance(size_t count = 1) { position_ += count; }
+
+  // The text from here on that has been fetched, ended by kEnd. Any peek may move it.
+  [[nodiscard]] const char* here() const { return text_.data() + position_; }
+  // From here through the next newline; empty at the end.
+  std::string_view rest_of_line();
+
+  // Positions count from the start of the complete command, offsets from the start of the source.
+  [[nodiscard]] size_t position() const { return position_; }
+  void go_back_to(size_t position) { position_ = position; }
+  [[nodiscard]] uint32_t offset_of(size_t position) const { return base_offset_ + position; }
+  [[nodiscard]] uint32_t offset() const { return offset_of(position_); }
+  [[nodiscard]] uint32_t line() const { return line_; }
+  [[nodiscard]] std::string_view text_since(size_t position) const {
+    return {text_.data() + position, position_ - position};
+  }
+
+  // Forgets the text that has been parsed and, after an error, the rest of its line.
+  void start_command();
+  [[nodiscard]] bool is_exhausted() const { return position_ == text_.size() && source_.is_exhausted(); }
+
+  // Replaces the text from `begin` to here, the name of an alias, and goes back to read the value.
+  // Returns false if the name comes from that alias's own value.
+  bool substitute_alias(std::string_view name, size_t begin, std::string_view value);
+  // To be called at the start of each token: whether the value of an alias just ended with a blank.
+  bool leave_aliases() { return !aliases_.empty() && leave_ended_aliases(); }
+
+  // Records the error, unless there is one, and ends the input.
+  void fail(Pieces message, uint32_t line);
+  void fail(Pieces message) { fail(message, line_); }
+  // For a construct that met the end of the input.
+  void fail_unclosed(std::string_view closer, std::string_view opener, uint32_t opening_line);
+  [[nodiscard]] const std::optional<SyntaxError>& error() const { return error_; }
+
+ private:
+  struct ActiveAlias {
+    std::string name;
+    size_t end;
+    bool ends_with_blank;
+  };
+
+  char fetch_line();
+  char skip_continuations();
+  bool leave_ended_aliases();
+  void terminate() { *text_.reserve(0) = kEnd; }
+
+  Source& source_;
+  Buffer text_;
+  size_t position_ = 0;
+  uint32_t base_offset_;
+  uint32_t line_;
+  bool ended_ = false;
+  std::vector<ActiveAlias> aliases_;
+  std::optional<SyntaxError> error_;
+};
+
+}  // namespace simi

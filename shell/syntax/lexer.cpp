@@ -1,0 +1,177 @@
+#include "shell/syntax/lexer.h"
+
+#include <cstring>
+
+#include "shell/base/text.h"
+
+namespace simi {
+namespace {
+
+constexpr char kSpellings[][12] = {
+    "end of file", "newline", ";",    "&",  "&&",   "||",   "|",    "(",        ")",  ";;",
+    ";&",          "",        "word", "!",  "{",    "case", "for",  "function", "if", "until",
+    "while",       "in",      "}",    "do", "done", "elif", "else", "esac",     "fi", "then",
+};
+
+TokenKind classify(std::string_view text) {
+  if (text.empty() || text.size() > 8) return TokenKind::kWord;
+  for (auto kind = static_cast<size_t>(TokenKind::kBang); kind < std::size(kSpellings); ++kind) {
+    const char* spelling = kSpellings[kind];
+    if (spelling[0] == text[0] && spelling[text.size()] == '\0' && spelling[text.size() - 1] == text.back() &&
+        std::memcmp(spelling, text.data(), text.size()) == 0) {
+      return static_cast<TokenKind>(kind);
+    }
+  }
+  return TokenKind::kWord;
+}
+
+bool starts_operator(const char* text) {
+  switch (text[0]) {
+    case '<':
+    case '>':
+      return text[1] != '(';
+    case Input::kEnd:
+    case '\n':
+    case ';':
+    case '&':
+    case '|':
+    case '(':
+    case ')':
+      return true;
+    default:
+      return false;
+  }
+}
+
+}  // namespace
+
+std::string_view spelling_of(TokenKind kind) { return kSpellings[static_cast<size_t>(kind)]; }
+
+bool is_reserved_word(std::string_view text) { return classify(text) != TokenKind::kWord; }
+
+void Lexer::start_command() {
+  has_token_ = false;
+  follows_blank_alias_ = false;
+  documents_.clear();
+}
+
+char Lexer::skip_blanks() {
+  char c;
+  while (is_blank(c = input_.peek_joined())) input_.advance();
+  if (c != '#') return c;
+  const std::string_view comment = input_.rest_of_line();
+  input_.advance(comment.size() - (comment.back() == '\n'));
+  return input_.peek();
+}
+
+void Lexer::read_token() {
+  bool may_be_alias;
+  do {
+    char c = skip_blanks();
+    may_be_alias = input_.leave_aliases() || follows_blank_alias_;
+    follows_blank_alias_ = false;
+    const uint32_t line = input_.line();
+    const size_t position = input_.position();
+    int fd = -1;
+    bool is_operator = starts_operator(input_.here());
+    if (!is_operator) {
+      // Reading a word may run the parser, and so this function, again: the token is filled in afterwards.
+      const Word word = words_.read_word();
+      token_.word = word;
+      token_.kind = classify(word.bare_text());
+      c = *input_.here();
+      if (c == '<' || c == '>') fd = parse_count(word.bare_text()).value_or(-1);
+      is_operator = fd >= 0;
+    }
+    token_.line = line;
+    token_.position = position;
+    if (is_operator) {
+      token_.kind = read_operator(c);
+      if (fd >= 0) token_.fd = fd;
+      token_.word = {.span = {input_.offset_of(position), input_.offset()}};
+      if (token_.kind <= TokenKind::kNewline && documents_.size() > outer_documents_) read_here_documents();
+    }
+    if (input_.error()) token_.kind = TokenKind::kEnd;
+    has_token_ = true;
+    // The first word of the value is in its turn a candidate (XCU 2.3.1).
+    follows_blank_alias_ = may_be_alias && token_.is_word() && substitute_alias();
+  } while (!has_token_);
+}
+
+TokenKind Lexer::read_operator(char c) {
+  if (c == Input::kEnd) return TokenKind::kEnd;
+  input_.advance();
+  switch (c) {
+    case '\n':
+      return TokenKind::kNewline;
+    case '(':
+      return TokenKind::kOpenParenthesis;
+    case ')':
+      return TokenKind::kCloseParenthesis;
+    case ';':
+      return input_.accept(';')   ? TokenKind::kCaseBreak
+             : input_.accept('&') ? TokenKind::kCaseFallThrough
+                                  : TokenKind::kSemicolon;
+    case '|':
+      return input_.accept('|') ? TokenKind::kOr : TokenKind::kPipe;
+    case '&':
+      if (input_.accept('&')) return TokenKind::kAnd;
+      if ((environment_ && environment_->is_posix()) || input_.peek_joined() != '>' ||
+          input_.here()[1] == '>') {
+        return TokenKind::kAmpersand;
+      }
+      input_.advance();
+      [[fallthrough]];
+    default:
+      read_redirection(c);
+      return TokenKind::kRedirection;
+  }
+}
+
+void Lexer::read_redirection(char c) {
+  using enum RedirectionKind;
+  token_.fd = c == '<' ? 0 : 1;
+  if (c == '&') {
+    token_.redirection = kBothOutputs;
+  } else if (input_.accept('&')) {
+    token_.redirection = c == '<' ? kDuplicateInput : kDuplicateOutput;
+  } else if (input_.accept('>')) {
+    token_.redirection = c == '<' ? kReadWrite : kAppend;
+  } else if (c == '>') {
+    token_.redirection = input_.accept('|') ? kClobber : kOutput;
+  } else {
+    token_.redirection = input_.accept('<') ? kHereDocument : kInput;
+    token_.strips_tabs = token_.redirection == kHereDocument && input_.accept('-');
+  }
+}
+
+bool Lexer::expect_here_document(Redirection& redirection, bool strips_tabs) {
+  skip_blanks();
+  if (starts_operator(input_.here()) || *input_.here() == '<' || *input_.here() == '>') return false;
+  documents_.push_back({&redirection, words_.read_delimiter(strips_tabs)});
+  last_end_ = input_.offset();
+  return true;
+}
+
+void Lexer::read_here_documents() {
+  // A body may hold commands, and parsing those overwrites the token.
+  const ScopedValue keep_token(token_, token_);
+  const ScopedValue keep_end(last_end_, last_end_);
+  const size_t count = documents_.size();
+  for (size_t i = outer_documents_; i < count; ++i) {
+    const PendingDocument document = documents_[i];
+    document.redirection->target = words_.read_here_document(document.delimiter);
+  }
+  documents_.resize(outer_documents_);
+}
+
+bool Lexer::substitute_alias() {
+  const std::string_view name = token_.word.bare_text();
+  if (!environment_ || name.empty()) return false;
+  const std::optional<std::string_view> value = environment_->find_alias(name);
+  if (!value || !input_.substitute_alias(name, token_.position, *value)) return false;
+  has_token_ = false;
+  return true;
+}
+
+}  // namespace simi

@@ -1,0 +1,41 @@
+// Where the parser gets its text.
+#pragma once
+
+#include <string_view>
+
+#include "shell/base/result.h"
+
+namespace simi {
+
+class Source {
+ public:
+  // The next line with its newline, valid until the next call; empty at the end. The parser asks for no line
+  // beyond the command in hand. `continues_command` tells a second line of a command from a first.
+  virtual Result<std::string_view> next_line(bool continues_command) = 0;
+
+  // Whether it is known, without reading, that no line is left.
+  [[nodiscard]] virtual bool is_exhausted() const { return false; }
+
+ protected:
+  ~Source() = default;
+};
+
+class StringSource : public Source {
+ public:
+  explicit StringSource(std::string_view text) : rest_(text) {}
+
+  Result<std::string_view> next_line(bool /*continues_command*/) override {
+    const size_t newline = rest_.find('\n');
+    const std::string_view line(rest_.data(), newline == std::string_view::npos ? rest_.size() : newline + 1);
+    rest_.remove_prefix(line.size());
+    return line;
+  }
+  [[nodiscard]] bool is_exhausted() const override { return rest_.empty(); }
+
+ private:
+  std::string_view rest_;
+};
+
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+}  // namespace simi
