@@ -36,6 +36,8 @@ class Console:
             if not chunk or time.monotonic() > deadline:
                 raise BootFailure(f"the machine stopped or ran on without showing {text!r}")
             self.transcript += chunk.decode(errors="replace").replace("\r", "")
+            if "Kernel panic" in self.transcript:
+                raise BootFailure(f"the kernel panicked before {text!r}")
         self.matched = found + len(text)
 
     def type(self, keys: str) -> None:
