@@ -49,3 +49,23 @@ if with_tests
     timeout: 900,
   )
 endif
+
+liveness_rules_dep = declare_dependency(
+  link_with: static_library('liveness_rules', liveness_rule_sources, dependencies: [syntax_dep, fmt_dep]),
+  dependencies: [syntax_dep, observer_dep],
+)
+liveness_check_exe = executable(
+  'liveness-check',
+  liveness_check_sources,
+  dependencies: liveness_rules_dep,
+  install: true,
+)
+
+if with_tests
+  test(
+    'liveness',
+    executable('liveness_test', liveness_test_sources, dependencies: [liveness_rules_dep, doctest_main_dep]),
+    timeout: 300,
+  )
+  test('liveness-program', python, args: [liveness_program_test, liveness_check_exe], timeout: 300)
+endif

@@ -1,0 +1,30 @@
+// Finds and reads the files that liveness-check looks at.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "liveness/check/scan.h"
+
+namespace simi::liveness {
+
+// Without a byte-order mark, and with CRLF made LF. Throws std::runtime_error with the reason alone.
+[[nodiscard]] std::string read_text(const std::filesystem::path& file);
+
+// With control characters written as \xNN, so that a name or a message stays on its line.
+[[nodiscard]] std::string printable(std::string_view text);
+
+struct Survey {
+  std::vector<std::string> checked;
+  std::vector<Finding> findings;  // With one of kind kUnchecked for each path that could not be checked.
+  bool is_whole = false;          // It covers the whole repository.
+};
+
+// A file is checked whatever its name; a folder is searched for shell files.
+[[nodiscard]] Survey check_paths(const std::vector<std::string>& paths);
+
+// Moves to the top of the git work tree, and checks the shell files that it tracks. Throws outside one.
+[[nodiscard]] Survey check_repository();
+
+}  // namespace simi::liveness

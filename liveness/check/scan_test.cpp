@@ -1,0 +1,140 @@
+#include "liveness/check/scan.h"
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+namespace simi::liveness {
+namespace {
+
+// "line:column class" for each finding.
+std::string found(std::string_view script) {
+  std::string text;
+  for (const Finding& finding : scan("x", script)) {
+    text += fmt::format("{}{}:{} {}", text.empty() ? "" : ", ", finding.line, finding.column, finding.kind);
+  }
+  return text;
+}
+
+void expect_one(std::string_view kind, std::initializer_list<std::string> scripts) {
+  for (const std::string& script : scripts) {
+    CAPTURE(script);
+    const std::vector<Finding> findings = scan("x", script);
+    REQUIRE(findings.size() == 1);
+    CHECK(findings[0].kind == kind);
+  }
+}
+
+void expect_clean(std::initializer_list<std::string> scripts) {
+  for (const std::string& script : scripts) {
+    CAPTURE(script);
+    CHECK(found(script).empty());
+  }
+}
+
+TEST_CASE("a client is seen however it is named") {
+  expect_one(kUnboundedNetwork, {"curl u", "wget u", "/usr/bin/curl u", "\"$bin\"/curl u", "~/bin/curl u",
+                                 "\\curl u", "'cu'rl u", "X=1 curl u", ">f curl u"});
+}
+
+TEST_CASE("a client is seen behind wrappers and their options") {
+  expect_one(kUnboundedNetwork, {"sudo curl u", "sudo -Eu root curl u", "sudo --user \"$u\" -- curl u",
+                                 "sudo X=1 curl u", "exec curl u", "command curl u", "command -p curl u",
+                                 "env X=1 curl u", "env -i -u Y X=\"$x\" curl u", "env - curl u",
+                                 "nice -n 5 nohup curl u", "busybox wget u", "xargs -n1 -I {} curl {}",
+                                 "chroot /mnt wget u", "flock -w 5 /lock curl u", "timeout 0 curl u"});
+}
+
+TEST_CASE("a client is seen wherever a command can stand") {
+  expect_one(kUnboundedNetwork,
+             {"x=$(curl u)", "x=`curl u`", "echo \"a $(curl u)\"", "echo \"`curl u`\"",
+              "cat <<E\n$(curl u)\nE", "cat <<-E\n\t`curl u`\n\tE", ": ${x:-$(curl u)}",
+              ": $(($(curl u) + 1))", "cat <(curl u)", "cat >\"$(curl u)\"", "if ! curl u; then :; fi",
+              "a | curl u", "f() { curl u; }", "case $(curl u) in *) ;; esac",
+              "for x in $(curl u); do :; done", "timeout 5 echo $(curl u)", "curl -m 5 $(curl u)"});
+}
+
+TEST_CASE("text that only mentions a client is no call") {
+  expect_clean({"# curl u",
+                "echo curl u",
+                "echo '$(curl u)'",
+                "echo \"\\$(curl u)\"",
+                "cat <<'E'\n$(curl u)\nE",
+                "cat <<E\ncurl u\nE",
+                "command -v curl",
+                "command -pV wget",
+                "which curl",
+                "sudo apt install curl",
+                "sudo -u curl id",
+                "curl=1",
+                "curly u",
+                "${x}curl u",
+                "curl/get u",
+                "case x in curl) ;; esac",
+                "curl --version",
+                "wget --help",
+                "sudo",
+                "timeout 5",
+                "env X=1"});
+}
+
+TEST_CASE("a bound is seen in every spelling") {
+  expect_clean({"curl -m 5 u", "curl -m5 u", "curl -fsSm 5 u", "curl u --max-time 0.5",
+                "curl --connect-timeout \"$t\" u", "curl -m\"$t\" u", "curl \\\n -m 5 u", "curl -o - -m 5 u",
+                "curl -o\"$f\" -m 5 u", "curl -da= -m 5 u", "wget -T 5 u", "wget -qT5 u",
+                "wget --timeout=$t u", "wget --timeout 5 u", "timeout 10 curl u",
+                "timeout -s KILL \"$t\" sudo curl u", "sudo timeout 1m wget u"});
+}
+
+TEST_CASE("what only looks like a bound is none") {
+  expect_one(kUnboundedNetwork,
+             {"curl -omine u", "curl -H -m u", "curl --data -m u", "curl --max-redirs 5 u", "curl -- -m",
+              "curl -T 5 u", "curl u # -m 5", "curl u | grep -m 5 x", "curl -m 0 u", "wget -m u",
+              "wget -t 5 u", "wget -OT u", "wget --timeout=0 u", "curl $options u"});
+}
+
+TEST_CASE("a function named after a client is judged by its body") {
+  expect_clean({"curl() { command curl -m 5 \"$@\"; }; curl u"});
+  expect_one(kUnboundedNetwork, {"curl() { command curl \"$@\"; }; curl u", "curl() { :; }; sudo curl u"});
+}
+
+TEST_CASE("a job needs a wait or a use of its pid") {
+  expect_clean({"a & wait", "a & p=$!", "a & echo \"${!}\" >f", "a & kill ${!:-0}", "a & command wait",
+                "a & ! wait", "a & cat <<E\n$!\nE", "a & trap 'kill $!' EXIT", "a && b", "a 2>&1", "echo '&'",
+                "for i in 1 2; do a & done; wait", "a & { b; } >log.$!"});
+  expect_one(kUnsupervisedSpawn, {"a &", "wait; a &", "a $! &", "a & echo wait '$!' \\$!", "{ a; wait; } &",
+                                  "a & trap 'echo' EXIT", "a & : ${!name}"});
+}
+
+TEST_CASE("the window is six commands") {
+  expect_clean({"a & 1; 2; 3; 4; 5; wait", "a &\n\n# note\n1\n2\n3\n4\n5\np=$!",
+                "a & 1 | 1; (2; 2); 3 $(3); 4; 5; wait"});
+  expect_one(kUnsupervisedSpawn, {"a & 1; 2; 3; 4; 5; 6; wait", "a & { 1; 2; 3; }; 4 && 5 || 6; p=$!"});
+}
+
+TEST_CASE("only the shell that started a job can wait for it") {
+  expect_one(kUnsupervisedSpawn, {"(a &); wait", "x=$(a &); p=$!", "a & (wait)", "a & wait | b",
+                                  "a & x=$(wait)", "a & f() { wait; }"});
+  expect_clean({"(a & wait)", "a & (kill $!)", "a & echo $! | b", "f() { a & }; f; wait"});
+}
+
+TEST_CASE("the other branches do not follow a job") {
+  expect_one(kUnsupervisedSpawn, {"if x; then a & else wait; fi", "case x in 1) a & ;; 2) wait;; esac"});
+  expect_clean({"if x; then a & else 1; 2; 3; 4; 5; 6; fi; wait",
+                "case x in 1) a & ;; 2) 1; 2; 3; 4; 5; 6;; esac; p=$!", "a & if x; then :; else wait; fi",
+                "case x in 1) a & ;& 2) wait;; esac"});
+}
+
+TEST_CASE("findings come in source order, with columns in characters") {
+  CHECK(found(":\n  sudo curl u &\necho é $(wget u)") ==
+        "2:3 unsupervised-spawn, 2:8 unbounded-network, 3:10 unbounded-network");
+  CHECK(found("cat <<E; curl u\n `wget u`\nE") == "1:10 unbounded-network, 2:3 unbounded-network");
+  CHECK(found("x=`echo \\$a \\$b \\$c\ncurl u`") == "2:1 unbounded-network");
+}
+
+TEST_CASE("what cannot be parsed is unchecked") {
+  expect_one(kUnchecked, {"curl u\nif", "echo 'a", std::string("a\0b", 3), "#!/bin/sh\rcurl u\r",
+                          std::string(1'000'000, '(')});
+}
+
+}  // namespace
+}  // namespace simi::liveness
