@@ -34,7 +34,7 @@ Recovery fail() {
 
 TEST_CASE("there is no endless timeout and no empty function") {
   for (const double seconds : {-1.0, 1e12, HUGE_VAL, std::nan("")}) {
-    CHECK_THROWS_AS(Timeout(std::chrono::duration<double>(seconds)).length(), std::invalid_argument);
+    CHECK_THROWS_AS(Timeout{std::chrono::duration<double>(seconds)}, std::invalid_argument);
   }
   CHECK_THROWS_AS(Until(std::function<bool()>()), std::invalid_argument);
 }

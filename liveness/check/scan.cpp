@@ -19,8 +19,9 @@ std::vector<Hit> apply_rules(std::string_view text) {
   Hits hits;
   find_unbounded_network(script, hits);
   find_unsupervised_spawns(script, hits);
-  if (hits.too_deep) return {{0, kUnchecked, kTooDeep}};
   std::ranges::stable_sort(hits.list, {}, &Hit::offset);
+  correct_backquoted_offsets(script, text, hits);
+  if (hits.too_deep) return {{0, kUnchecked, kTooDeep}};
   return std::move(hits.list);
 }
 

@@ -128,6 +128,12 @@ TEST_CASE("findings come in source order, with columns in characters") {
   CHECK(found(":\n  sudo curl u &\necho é $(wget u)") ==
         "2:3 unsupervised-spawn, 2:8 unbounded-network, 3:10 unbounded-network");
   CHECK(found("cat <<E; curl u\n `wget u`\nE") == "1:10 unbounded-network, 2:3 unbounded-network");
+}
+
+TEST_CASE("escapes in backquotes do not shift a position") {
+  CHECK(found("x=`\\\n a | \\\ncurl u`") == "3:1 unbounded-network");
+  CHECK(found(R"(: "`: \"\$a\" \`: \\\$b; curl u\`; b &`")") ==
+        "1:26 unbounded-network, 1:36 unsupervised-spawn");
   CHECK(found("x=`echo \\$a \\$b \\$c\ncurl u`") == "2:1 unbounded-network");
 }
 

@@ -88,7 +88,9 @@ class Files(InFolder):
         subprocess.run("git init -q && git add . && rm deleted.sh", shell=True, cwd=self.folder, check=True)
         self.write("untracked.sh", DIRTY)
         for within in (".", "sub"):
-            self.expect([], 1, ["a b.sh:2:1: unbounded-network", "sub/tool:2:1: unbounded-network"], within=within)
+            self.expect(
+                [], 1, ["a b.sh:2:1: unbounded-network", "sub/tool:2:1: unbounded-network"], within=within
+            )
 
     def test_a_folder_is_searched_and_each_file_checked_once(self):
         self.write("d/a", DIRTY)
@@ -102,8 +104,12 @@ class Files(InFolder):
         self.write("a.sh", DIRTY)
         os.mkfifo(self.folder / "fifo")
         report = json.loads(self.check("--format", "json", "bad.sh", "gone", "fifo", "a.sh").stdout)
-        self.assertEqual([(f["path"], f["line"]) for f in report["unchecked"]], [("bad.sh", 2), ("gone", 1), ("fifo", 1)])
-        self.assertEqual([(f["path"], f["class"]) for f in report["findings"]], [("a.sh", "unbounded-network")])
+        self.assertEqual(
+            [(f["path"], f["line"]) for f in report["unchecked"]], [("bad.sh", 2), ("gone", 1), ("fifo", 1)]
+        )
+        self.assertEqual(
+            [(f["path"], f["class"]) for f in report["findings"]], [("a.sh", "unbounded-network")]
+        )
         self.expect(["gone", "a.sh"], 2, ["gone:1:1: unchecked", "a.sh:2:1: unbounded-network"])
 
     def test_files_as_people_save_them(self):
@@ -145,7 +151,12 @@ class Ratchet(InFolder):
     def test_writing_keeps_comments_and_other_files(self):
         self.write("b.sh", "a & b &")
         self.expect(["--baseline", "base", "--write-baseline", "b.sh"], 0, [])
-        lines = ["# liveness-check baseline, version 1", "# why", "a.sh:unbounded-network", "b.sh:unsupervised-spawn"]
+        lines = [
+            "# liveness-check baseline, version 1",
+            "# why",
+            "a.sh:unbounded-network",
+            "b.sh:unsupervised-spawn",
+        ]
         self.assertEqual((self.folder / "base").read_text().splitlines(), lines)
 
     def test_odd_names_survive_the_round_trip(self):
@@ -160,7 +171,10 @@ class Ratchet(InFolder):
         self.expect_refusal(["--baseline", "gone", "."], "gone")
         self.expect_refusal(["--baseline", "a.sh", "--write-baseline", "."], "a.sh:2:")
         self.assertEqual((self.folder / "a.sh").read_text(), DIRTY)
-        for text, message in (("a.sh:unchecked", "base:1:"), ("# liveness-check baseline, version 2", "version 2")):
+        for text, message in (
+            ("a.sh:unchecked", "base:1:"),
+            ("# liveness-check baseline, version 2", "version 2"),
+        ):
             self.write("base", text)
             self.expect_refusal(["--baseline", "base", "."], message)
 

@@ -28,22 +28,88 @@ RECORD_EXIT = 'record["killed_by_observer"] ='
 #        the case that must fail, the fact that must differ)
 FAULTS = {
     "opening_names_another_task": (CASE, "opening.task},", 'ON ? "other" :', 1, "opening_intact"),
-    "report_is_dropped": (LEDGER, "const bool is_report =", "if (ON && message.kind == Kind::kReport) return Disposition::kAccepted;", 1, "selected_received"),
-    "signal_is_taken_for_a_code": ("child.cpp", "WIFEXITED(*status) ?", "ON ? Exit::code(128 + WTERMSIG(*status)) :", 2, "exit"),
-    "effect_makes_a_receipt": (CASE, RECORD_EXIT, 'if (ON && exists(evidence_.path() / "effect.txt")) record["selected_received"] = true;', 3, "selected_received"),
+    "report_is_dropped": (
+        LEDGER,
+        "const bool is_report =",
+        "if (ON && message.kind == Kind::kReport) return Disposition::kAccepted;",
+        1,
+        "selected_received",
+    ),
+    "signal_is_taken_for_a_code": (
+        "child.cpp",
+        "WIFEXITED(*status) ?",
+        "ON ? Exit::code(128 + WTERMSIG(*status)) :",
+        2,
+        "exit",
+    ),
+    "effect_makes_a_receipt": (
+        CASE,
+        RECORD_EXIT,
+        'if (ON && exists(evidence_.path() / "effect.txt")) record["selected_received"] = true;',
+        3,
+        "selected_received",
+    ),
     "kill_releases": (CASE, 'write_boundary("kill");', "if (ON) return release();", 4, "exit"),
-    "exit_code_makes_a_receipt": (CASE, RECORD_EXIT, 'if (ON && child_.exit() == Exit::code(0)) record["selected_received"] = true;', 5, "selected_received"),
-    "crash_unmakes_a_receipt": (CASE, RECORD_EXIT, 'if (ON && child_.exit()->is_signal()) record["selected_received"] = false;', 6, "selected_received"),
+    "exit_code_makes_a_receipt": (
+        CASE,
+        RECORD_EXIT,
+        'if (ON && child_.exit() == Exit::code(0)) record["selected_received"] = true;',
+        5,
+        "selected_received",
+    ),
+    "crash_unmakes_a_receipt": (
+        CASE,
+        RECORD_EXIT,
+        'if (ON && child_.exit()->is_signal()) record["selected_received"] = false;',
+        6,
+        "selected_received",
+    ),
     "late_report_is_accepted": (LEDGER, "is_report && &*attempt <", "!ON &&", 7, "reports"),
     "release_comes_without_boundary": (CASE, 'write_boundary("release");', "if (!ON)", 7, "exit"),
-    "end_of_file_is_taken_for_death": (CASE, "child_.exit().has_value();\n  record[", "(ON && decoder_.state() == ChannelState::kClosed) ||", 8, "end_observed_at_boundary"),
+    "end_of_file_is_taken_for_death": (
+        CASE,
+        "child_.exit().has_value();\n  record[",
+        "(ON && decoder_.state() == ChannelState::kClosed) ||",
+        8,
+        "end_observed_at_boundary",
+    ),
     "partial_frame_is_overlooked": (FRAME, "pending_.empty() ? ChannelState::kClosed", "ON ||", 9, "channel"),
-    "timeout_is_taken_for_death": (CASE, "child_.exit().has_value();\n  record[", "(ON && timed_out_) ||", 10, "end_observed_at_boundary"),
+    "timeout_is_taken_for_death": (
+        CASE,
+        "child_.exit().has_value();\n  record[",
+        "(ON && timed_out_) ||",
+        10,
+        "end_observed_at_boundary",
+    ),
     "body_quota_is_ignored": (FRAME, "length > limits_.body_bytes", "!ON &&", 11, "selected_received"),
-    "magic_is_ignored": (FRAME, "const std::string_view bytes = pending_;", "if (ON && !pending_.empty()) pending_[0] = kMagic[0];", 12, "selected_received"),
-    "conflict_is_taken_for_a_duplicate": (LEDGER, "first->message.body == message.body", "ON ||", 13, "selected_received"),
-    "duplicate_is_taken_for_a_conflict": (LEDGER, "first->message.body == message.body", "!ON &&", 13, "reports"),
-    "foreign_report_is_adopted": (LEDGER, "const Disposition disposition = weigh", "if (ON) message.attempt = selected().id;", 14, "selected_received"),
+    "magic_is_ignored": (
+        FRAME,
+        "const std::string_view bytes = pending_;",
+        "if (ON && !pending_.empty()) pending_[0] = kMagic[0];",
+        12,
+        "selected_received",
+    ),
+    "conflict_is_taken_for_a_duplicate": (
+        LEDGER,
+        "first->message.body == message.body",
+        "ON ||",
+        13,
+        "selected_received",
+    ),
+    "duplicate_is_taken_for_a_conflict": (
+        LEDGER,
+        "first->message.body == message.body",
+        "!ON &&",
+        13,
+        "reports",
+    ),
+    "foreign_report_is_adopted": (
+        LEDGER,
+        "const Disposition disposition = weigh",
+        "if (ON) message.attempt = selected().id;",
+        14,
+        "selected_received",
+    ),
     "reader_is_lost": (CASE, "killed_ = true;", "if (ON) channel_.read_end.close();"),
 }
 
@@ -66,8 +132,12 @@ def build_mutant(folder):
         copy.write_text(mutated(file))
         words = shlex.split(next(c["command"] for c in commands if c["file"].endswith(f"observer/{file}")))
         objects.append(copy.with_suffix(".o"))
-        subprocess.run([*words[: words.index("-MD")], "-O0", "-w", "-c", copy, "-o", objects[-1]], cwd=BUILD, check=True)
-    steps = subprocess.check_output(["ninja", "-t", "commands", "observer/simi-observer"], cwd=BUILD, text=True)
+        subprocess.run(
+            [*words[: words.index("-MD")], "-O0", "-w", "-c", copy, "-o", objects[-1]], cwd=BUILD, check=True
+        )
+    steps = subprocess.check_output(
+        ["ninja", "-t", "commands", "observer/simi-observer"], cwd=BUILD, text=True
+    )
     link = shlex.split(steps.splitlines()[-1])
     output = link.index("-o") + 1
     # The copies come first, so the libraries' own versions are never pulled in.
@@ -85,7 +155,9 @@ class Faults(unittest.TestCase):
 
     def campaign(self, fault):
         command = [self.folder / "mutant", "campaign", self.folder / fault]
-        return subprocess.run(command, env={**os.environ, "FAULT": fault}, capture_output=True, text=True, timeout=120)
+        return subprocess.run(
+            command, env={**os.environ, "FAULT": fault}, capture_output=True, text=True, timeout=120
+        )
 
     def test_without_a_fault_all_pass(self):
         self.assertEqual(self.campaign("none").returncode, 0)

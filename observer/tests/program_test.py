@@ -55,13 +55,17 @@ class Campaign(InFolder):
     def test_failure_of_the_instrument_stops_it(self):
         (self.folder / "03-abort-after-effect").touch()
         done = observer("campaign", self.folder)
-        self.assertEqual((done.returncode, done.stdout.splitlines()[-1]), (2, "2 passed, 0 failed, 12 not run"))
+        self.assertEqual(
+            (done.returncode, done.stdout.splitlines()[-1]), (2, "2 passed, 0 failed, 12 not run")
+        )
         self.assertFalse((self.folder / "04-killed-at-barrier").exists())
 
 
 class Run(InFolder):
     def start(self, *arguments):
-        process = subprocess.Popen([PROGRAM, "run", *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        process = subprocess.Popen(
+            [PROGRAM, "run", *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        )
         self.addCleanup(process.communicate, timeout=PATIENCE)
         self.addCleanup(process.kill)
         return process
@@ -153,8 +157,15 @@ class Usage(unittest.TestCase):
 
     def test_mistakes_are_named(self):
         mistakes = [([], 2, "run or campaign"), (["walk"], 2, "walk"), (["campaign"], 2, "one folder")]
-        mistakes += [(["run"], 125, "a command"), (["run", "-x"], 125, "-x"), (["run", "--timeout"], 125, "value")]
-        mistakes += [(["run", "--timeout", bad, "true"], 125, f"'{bad}'") for bad in ("", "0", "-1", "1x", "nan", "inf")]
+        mistakes += [
+            (["run"], 125, "a command"),
+            (["run", "-x"], 125, "-x"),
+            (["run", "--timeout"], 125, "value"),
+        ]
+        mistakes += [
+            (["run", "--timeout", bad, "true"], 125, f"'{bad}'")
+            for bad in ("", "0", "-1", "1x", "nan", "inf")
+        ]
         for arguments, status, text in mistakes:
             with self.subTest(arguments):
                 done = observer(*arguments)
