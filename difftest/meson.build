@@ -1,0 +1,93 @@
+fs = import('fs')
+
+# It runs once for every recorded command and every nested `sh`, so it loads no library but libc.
+stand_in = executable(
+  'stand-in',
+  'sandbox/stand_in.cpp',
+  'cases/quoting.cpp',
+  include_directories: root_include,
+  link_args: ['-static-libstdc++', '-static-libgcc', '-Wl,--gc-sections', '-s'],
+  override_options: ['b_sanitize=none'],
+)
+stand_in_image = custom_target(
+  input: ['sandbox/embed.py', stand_in],
+  output: 'stand_in_image.cpp',
+  command: [find_program('python3'), '@INPUT@', '@OUTPUT@'],
+)
+
+corpus_parent = get_option('datadir') / 'simi'
+bindir_to_prefix = []
+foreach component : get_option('bindir').split('/')
+  bindir_to_prefix += '..'
+endforeach
+install_subdir('../corpus', install_dir: corpus_parent)
+
+difftest_uses = [observer_dep, liveness_dep, fmt_dep, json_dep, re2_dep, threads_dep, dependency('yaml-0.1')]
+difftest_dep = declare_dependency(
+  link_with: static_library(
+    'difftest',
+    'cases/brush.cpp',
+    'cases/case.cpp',
+    'cases/pattern.cpp',
+    'cases/quoting.cpp',
+    'cases/source.cpp',
+    'cases/text.cpp',
+    'sandbox/attend.cpp',
+    'sandbox/busybox.cpp',
+    'sandbox/enclosure.cpp',
+    'sandbox/job.cpp',
+    'sandbox/runner.cpp',
+    'sandbox/shell_spec.cpp',
+    'sandbox/stage.cpp',
+    'sandbox/tree.cpp',
+    'sandbox/warden.cpp',
+    'sandbox/world.cpp',
+    stand_in_image,
+    'compare/diff.cpp',
+    'compare/judge.cpp',
+    'compare/known_failures.cpp',
+    'compare/lab.cpp',
+    'compare/normalizer.cpp',
+    'compare/pool.cpp',
+    'report/evidence.cpp',
+    'report/html.cpp',
+    'report/json.cpp',
+    'report/junit.cpp',
+    'report/output.cpp',
+    'report/record.cpp',
+    'report/reports.cpp',
+    'report/text.cpp',
+    'cli/campaign.cpp',
+    'cli/locations.cpp',
+    'cli/options.cpp',
+    cpp_args: '-DSIMI_CORPUS_FROM_BINDIR="@0@"'.format('/'.join(bindir_to_prefix) / corpus_parent / 'corpus'),
+    include_directories: root_include,
+    dependencies: difftest_uses,
+  ),
+  include_directories: root_include,
+  dependencies: difftest_uses,
+)
+
+# The folders below add their subcommands, what those need, and their process-level tests.
+difftest_sources = files('cli/main.cpp', 'cli/run.cpp', 'cli/merge.cpp')
+difftest_deps = [difftest_dep]
+difftest_python_tests = {}
+foreach part : ['generate', 'shrink', 'survey']
+  if fs.exists(part / 'meson.build')
+    subdir(part)
+  endif
+endforeach
+
+difftest_exe = executable('simi-difftest', difftest_sources, dependencies: difftest_deps, install: true)
+
+if with_tests
+  difftest_programs = [difftest_exe]
+  difftest_env = {'SIMI_DIFFTEST': difftest_exe.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'}
+  if is_variable('simi_exe')
+    difftest_programs += simi_exe
+    difftest_env += {'SIMI': simi_exe.full_path()}
+  endif
+  foreach name, script : difftest_python_tests
+    test(name, python, args: script, env: difftest_env, depends: difftest_programs, timeout: 900)
+  endforeach
+endif

@@ -2,6 +2,7 @@
 // Failures throw, with a message that is fit to show.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -12,6 +13,8 @@ namespace simi::difftest {
 
 // Refuses a file of more than 64 MiB.
 std::string read_file(const std::filesystem::path& file);
+// At most the first `limit` bytes.
+std::string read_head(const std::filesystem::path& file, std::size_t limit);
 void write_file(const std::filesystem::path& file, std::string_view content);
 
 // The lines of a file that a person wrote: without byte-order mark and line ends, LF or CRLF.
@@ -32,5 +35,11 @@ std::string printable(std::string_view bytes);
 // A whole number from `least` to `most`; `what` names it in the message.
 std::int64_t parse_integer(std::string_view what, std::string_view text, std::int64_t least,
                            std::int64_t most, int base = 10);
+
+// A timeout in seconds, such as 0.5 or 30.
+std::chrono::milliseconds parse_seconds(std::string_view text);
+
+// Refuses a file whose format, named by `what`, has a version that this program does not know.
+void check_version(std::string_view what, std::string_view version);
 
 }  // namespace simi::difftest

@@ -26,6 +26,9 @@ struct CampaignOptions {
   std::string evidence;
 };
 
+// Appends --verbose, --json, --junit and --html.
+void add_report_options(std::vector<Option>& options, ReportOptions& reports);
+
 // Appends the options of the lab and of the reports, and --filter, --exclude, --shard, --known-failures and
 // --evidence.
 void add_campaign_options(std::vector<Option>& options, CampaignOptions& campaign);

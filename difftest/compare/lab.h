@@ -41,6 +41,8 @@ class Lab {
 
  private:
   friend class Worker;
+  void try_shells() const;
+
   LabOptions options_;
   std::unique_ptr<Stage> stage_;
   std::unique_ptr<Normalizer> normalizer_;

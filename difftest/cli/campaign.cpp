@@ -1,0 +1,195 @@
+#include "difftest/cli/campaign.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "difftest/cases/pattern.h"
+#include "difftest/cases/text.h"
+#include "difftest/cli/locations.h"
+#include "difftest/compare/known_failures.h"
+#include "difftest/report/evidence.h"
+#include "difftest/report/reports.h"
+#include "difftest/sandbox/job.h"
+#include "liveness/cancel.h"
+
+namespace simi::difftest {
+namespace {
+
+using Value = const std::string&;
+
+// The cases that the filters choose, and of those every `step`th from number `first`.
+CaseSource select(CaseSource source, const CampaignOptions& options, std::size_t first, std::size_t step) {
+  const std::vector<Pattern> filters(options.filters.begin(), options.filters.end());
+  const std::vector<Pattern> exclusions(options.exclusions.begin(), options.exclusions.end());
+  return [=, source = std::move(source), index = std::size_t{0}]() mutable -> std::optional<Case> {
+    while (std::optional<Case> test = source()) {
+      if (liveness::cancelled()) throw Interrupted();
+      const auto matches = [&](const Pattern& pattern) { return pattern.found_in(test->name); };
+      const bool chosen = (filters.empty() || std::ranges::any_of(filters, matches)) &&
+                          std::ranges::none_of(exclusions, matches);
+      if (chosen && index++ % step == first) return test;
+    }
+    return std::nullopt;
+  };
+}
+
+ShellLabel label(const ShellSpec& shell) { return {shell.name, quote_words(shell.command)}; }
+
+RunInfo survey_cases(const CampaignOptions& options, const CampaignCases& cases) {
+  RunInfo run{label(options.lab.control), {}, options.shard, options.shards};
+  for (const ShellSpec& shell : options.lab.candidates) run.candidates.push_back(label(shell));
+  // FNV-1a, which is the same on every machine. The folders are left out, since they need not be.
+  std::uint64_t checksum = 0xCBF29CE484222325;
+  const CaseSource source = select(cases.open(), options, 0, 1);
+  for (; const std::optional<Case> test = source(); ++run.total) {
+    for (const unsigned char byte : std::filesystem::path(test->name).filename().string() + test->script)
+      checksum = (checksum ^ byte) * 0x100000001B3;
+  }
+  run.selection = fmt::format("{:016x}", checksum);
+  if (run.total > 0) return run;
+  const bool filtered = !options.filters.empty() || !options.exclusions.empty();
+  throw std::runtime_error(
+      filtered ? "the filters leave no case to run"
+               : "no cases to run: in a folder, a script must end in .sh or name a shell after #!");
+}
+
+std::vector<KnownFailures> load_known_failures(const CampaignOptions& options) {
+  const std::vector<ShellSpec>& candidates = options.lab.candidates;
+  std::vector<KnownFailures> lists(candidates.size());
+  for (const auto& [name, path] : options.known_failures) {
+    const auto found = name.empty() && candidates.size() == 1
+                           ? candidates.begin()
+                           : std::ranges::find(candidates, name, &ShellSpec::name);
+    if (found == candidates.end()) {
+      throw UsageError(name.empty() ? "--known-failures: with several candidates, write NAME=PATH"
+                                    : "--known-failures: no candidate is named " + name);
+    }
+    lists[found - candidates.begin()].load(path);
+  }
+  return lists;
+}
+
+class Campaign {
+ public:
+  Campaign(const CampaignOptions& options, const CampaignCases& cases)
+      : options_(options),
+        cases_(cases),
+        known_(load_known_failures(options)),
+        run_(survey_cases(options, cases)) {}
+
+  int run() {
+    const Lab lab(options_.lab);
+    Reports reports(run_, options_.reports);
+    if (!options_.evidence.empty()) start_evidence(options_.evidence);
+    std::size_t index = run_.shard - 1;
+    compare_all(lab, select(cases_.open(), options_, index, run_.shards),
+                [&](const Case& test, const Comparison& comparison) {
+                  const CaseRecord record = make_record(index, test, comparison);
+                  index += run_.shards;
+                  reports.add(record);
+                  if (!options_.evidence.empty())
+                    write_evidence(options_.evidence, run_, test, comparison, record);
+                });
+    const int status = reports.finish();
+    warn_of_unmet_entries();
+    return status;
+  }
+
+ private:
+  CaseRecord make_record(std::size_t index, const Case& test, const Comparison& comparison) {
+    CaseRecord record{index, printable(test.name), test.parse_only, comparison.observations[0].status};
+    for (std::size_t candidate = 0; candidate < known_.size(); ++candidate) {
+      Cell cell{comparison.judgements[candidate], printable(known_[candidate].find(test).value_or(""))};
+      if (!cell.is_clean()) cell.reproduce = reproduce(test, options_.lab.candidates[candidate]);
+      record.cells.push_back(std::move(cell));
+    }
+    return record;
+  }
+
+  [[nodiscard]] std::string reproduce(const Case& test, const ShellSpec& candidate) const {
+    std::vector<std::string> words = cases_.reproduce(test);
+    const std::vector<std::string> lab = lab_arguments(options_.lab, candidate);
+    words.insert(words.begin() + 1, lab.begin(), lab.end());
+    words.insert(words.begin(), own_command());
+    return quote_words(words);
+  }
+
+  // Not a failure: one list may serve runs over different folders.
+  void warn_of_unmet_entries() const {
+    if (run_.shards > 1 || !options_.filters.empty() || !options_.exclusions.empty()) return;
+    for (std::size_t candidate = 0; candidate < known_.size(); ++candidate) {
+      const std::vector<std::string> unmet = known_[candidate].unmet();
+      if (unmet.empty()) continue;
+      fmt::print(
+          stderr,
+          "simi-difftest: warning: {} of the known failures of {} name no case of this run, such as {}\n",
+          unmet.size(), run_.candidates[candidate].name, printable(unmet[0]));
+    }
+  }
+
+  const CampaignOptions& options_;
+  const CampaignCases& cases_;
+  std::vector<KnownFailures> known_;
+  RunInfo run_;
+};
+
+void parse_shard(std::string_view text, CampaignOptions& campaign) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string_view::npos) throw std::runtime_error("write I/N, such as 1/4");
+  campaign.shards = parse_integer("N", text.substr(slash + 1), 1, 1'000'000);
+  campaign.shard = parse_integer("I", text.substr(0, slash), 1, campaign.shards);
+}
+
+std::pair<std::string, std::string> parse_known_failures(Value text) {
+  const std::size_t mark = text.find_first_of("=/");
+  if (mark == std::string::npos || text[mark] == '/') return {"", text};
+  return {text.substr(0, mark), text.substr(mark + 1)};
+}
+
+std::function<void(Value)> collect_pattern(std::vector<std::string>& patterns) {
+  return [&](Value value) {
+    std::ignore = Pattern(value);
+    patterns.push_back(value);
+  };
+}
+
+std::function<void(Value)> store_path(std::string& path) {
+  return [&](Value value) {
+    if (value.empty() || value.starts_with("--")) throw std::runtime_error("a file name must follow");
+    path = value;
+  };
+}
+
+}  // namespace
+
+void add_report_options(std::vector<Option>& options, ReportOptions& reports) {
+  options.insert(options.end(),
+                 {{"verbose", "", "also list passes, and show how stderr differs",
+                   [&](Value) { reports.verbose = true; }},
+                  {"json", "FILE", "write a JSON report; - is standard output", store_path(reports.json)},
+                  {"junit", "FILE", "write a JUnit XML report", store_path(reports.junit)},
+                  {"html", "FILE", "write a self-contained page", store_path(reports.html)}});
+}
+
+void add_campaign_options(std::vector<Option>& options, CampaignOptions& campaign) {
+  add_lab_options(options, campaign.lab);
+  options.insert(
+      options.end(),
+      {{"filter", "REGEX", "only the cases whose names match; repeatable", collect_pattern(campaign.filters)},
+       {"exclude", "REGEX", "not the cases whose names match; repeatable",
+        collect_pattern(campaign.exclusions)},
+       {"shard", "I/N", "only part I of N, counted from 1",
+        [&](Value value) { parse_shard(value, campaign); }},
+       {"known-failures", "NAME=PATH", "a candidate's list, or brush's YAML suites; repeatable",
+        [&](Value value) { campaign.known_failures.push_back(parse_known_failures(value)); }},
+       {"evidence", "DIR", "keep the whole output and tree of what does not pass",
+        store_path(campaign.evidence)}});
+  add_report_options(options, campaign.reports);
+}
+
+int run_campaign(const CampaignOptions& options, const CampaignCases& cases) {
+  return Campaign(options, cases).run();
+}
+
+}  // namespace simi::difftest

@@ -1,0 +1,129 @@
+#include "difftest/cli/options.h"
+
+#include <fmt/core.h>
+#include <getopt.h>
+#include <sched.h>
+
+#include <cstdlib>
+#include <utility>
+
+#include "difftest/cases/pattern.h"
+#include "difftest/cases/text.h"
+#include "difftest/cli/locations.h"
+
+namespace simi::difftest {
+namespace {
+
+constexpr int kFirstOption = 256;
+
+[[noreturn]] void print_help(const std::string& usage, const std::vector<Option>& options) {
+  fmt::print("{}\n\nOptions:\n", trim(usage));
+  for (const Option& option : options)
+    fmt::print("  --{:<27} {}\n", option.name + ' ' + option.argument, option.help);
+  fmt::print("  --{:<27} show this text\n", "help");
+  std::exit(0);
+}
+
+ShellSpec default_control() { return {"ash", {"busybox", "ash"}}; }
+
+unsigned usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+// s/REGEX/REPLACEMENT/, with any character that is in neither for the slash.
+NormalizingRule parse_rule(const std::string& text) {
+  const std::size_t middle = text.size() >= 5 && text[0] == 's' ? text.find(text[1], 2) : std::string::npos;
+  if (middle == std::string::npos || text.find(text[1], middle + 1) != text.size() - 1) {
+    throw std::runtime_error("write s/REGEX/REPLACEMENT/, with a delimiter that is in neither part");
+  }
+  NormalizingRule rule{text.substr(2, middle - 2), text.substr(middle + 1, text.size() - middle - 2)};
+  std::ignore = Pattern(rule.pattern, rule.replacement);
+  return rule;
+}
+
+std::string format_rule(const NormalizingRule& rule) {
+  constexpr std::string_view kDelimiters = "/|#,!@%~\x01";
+  const char delimiter = kDelimiters.at(kDelimiters.find_first_not_of(rule.pattern + rule.replacement));
+  return fmt::format("s{0}{1}{0}{2}{0}", delimiter, rule.pattern, rule.replacement);
+}
+
+std::string format_shell(const ShellSpec& shell) { return shell.name + '=' + quote_words(shell.command); }
+
+}  // namespace
+
+std::vector<std::string> parse_options(const std::vector<std::string>& arguments, const std::string& usage,
+                                       const std::vector<Option>& options) {
+  std::vector<option> table;
+  table.reserve(options.size() + 2);
+  for (const Option& entry : options) {
+    table.push_back({entry.name.c_str(), entry.argument.empty() ? no_argument : required_argument, nullptr,
+                     kFirstOption + static_cast<int>(table.size())});
+  }
+  table.insert(table.end(), {{"help", no_argument, nullptr, 'h'}, {}});
+  std::vector<char*> words{program_invocation_name};
+  for (const std::string& word : arguments) words.push_back(const_cast<char*>(word.c_str()));
+
+  optind = 0;
+  for (int code = 0; (code = getopt_long(words.size(), words.data(), ":h", table.data(), nullptr)) != -1;) {
+    if (code == 'h') print_help(usage, options);
+    if (code == ':') throw UsageError(fmt::format("{} needs a value", words[optind - 1]));
+    if (code == '?' && optopt > 0 && optopt < kFirstOption)
+      throw UsageError(fmt::format("unknown option -{:c}", optopt));
+    if (code == '?') throw UsageError(fmt::format("unknown option {}", words[optind - 1]));
+    const Option& chosen = options[code - kFirstOption];
+    try {
+      chosen.apply(optarg != nullptr ? optarg : "");
+    } catch (const std::runtime_error& error) {
+      throw UsageError(fmt::format("--{}: {}", chosen.name, error.what()));
+    }
+  }
+  return {words.begin() + optind, words.end()};
+}
+
+void add_lab_options(std::vector<Option>& options, LabOptions& lab) {
+  using Value = const std::string&;
+  lab.control = default_control();
+  lab.candidates = {{"simi", {find_simi()}}, {"bash", {"bash"}}};
+  lab.jobs = usable_cores();
+  const auto add_candidate = [&lab, first = true](Value value) mutable {
+    if (std::exchange(first, false)) lab.candidates.clear();
+    lab.candidates.push_back(parse_shell_spec(value));
+  };
+  options.insert(
+      options.end(),
+      {{"control", "NAME=COMMAND", "the shell to compare with (ash='busybox ash')",
+        [&](Value value) { lab.control = parse_shell_spec(value); }},
+       {"candidate", "NAME=COMMAND", "a shell to test, in place of the default; repeatable", add_candidate},
+       {"timeout", "SECONDS", "for one run of one case (10)",
+        [&](Value value) { lab.timeout = parse_seconds(value); }},
+       {"confirm", "N", "how often to repeat both shells on a difference (3)",
+        [&](Value value) { lab.confirmations = parse_integer("N", value, 1, 1000); }},
+       {"jobs", "N", "cases at a time (one for each core)",
+        [&](Value value) { lab.jobs = parse_integer("N", value, 1, 1024); }},
+       {"normalize", "s/REGEX/TEXT/", "rewrite output and files before comparing; repeatable",
+        [&](Value value) { lab.rules.push_back(parse_rule(value)); }},
+       {"expose", "PATH", "show this file or folder read-only in the sandbox; repeatable",
+        [&](Value value) { lab.exposed.push_back(value); }},
+       {"no-sandbox", "", "run the scripts unconfined, with all your rights",
+        [&](Value) { lab.sandboxed = false; }}});
+}
+
+std::vector<std::string> lab_arguments(const LabOptions& lab, const ShellSpec& candidate) {
+  const LabOptions defaults;
+  std::vector<std::string> words;
+  const auto add = [&](const char* name, std::string value) {
+    words.insert(words.end(), {name, std::move(value)});
+  };
+  if (format_shell(lab.control) != format_shell(default_control()))
+    add("--control", format_shell(lab.control));
+  add("--candidate", format_shell(candidate));
+  if (lab.timeout != defaults.timeout) add("--timeout", fmt::format("{}", lab.timeout.count() / 1000.0));
+  if (lab.confirmations != defaults.confirmations) add("--confirm", std::to_string(lab.confirmations));
+  for (const NormalizingRule& rule : lab.rules) add("--normalize", format_rule(rule));
+  for (const std::string& path : lab.exposed) add("--expose", path);
+  if (!lab.sandboxed) words.emplace_back("--no-sandbox");
+  return words;
+}
+
+}  // namespace simi::difftest

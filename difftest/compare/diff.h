@@ -1,0 +1,19 @@
+// Short, printable diffs. `-` marks the reference and `+` what was seen instead.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "difftest/sandbox/observation.h"
+
+namespace simi::difftest {
+
+// Each is empty exactly when the two are equal; otherwise every line of it ends in a newline.
+std::string diff_status(int reference, int seen);
+std::string diff_text(std::string_view reference, std::string_view seen);
+std::string diff_tree(const Tree& reference, const Tree& seen);
+
+// Such as "file 644, 12 bytes" or "link to ../run".
+std::string describe(const TreeEntry& entry);
+
+}  // namespace simi::difftest

@@ -1,0 +1,35 @@
+// From runs to a verdict, by the two oracles: the control and the case's own expectation.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "difftest/compare/result.h"
+
+namespace simi::difftest {
+
+// The runs of one shell on one case. Repeats are made only when asked for, and only what they show is kept.
+class Runs {
+ public:
+  struct Steadiness {
+    std::vector<Difference> varying;  // Between the first run and a repeat.
+    std::optional<Observation> failed_repeat;
+  };
+
+  Runs(std::string shell, int repeats, std::function<Observation()> observe);
+
+  [[nodiscard]] const std::string& shell() const { return shell_; }
+  [[nodiscard]] Observation& first() { return first_; }
+  const Steadiness& steadiness();
+
+ private:
+  std::string shell_;
+  int repeats_;
+  std::function<Observation()> observe_;
+  Observation first_;
+  std::optional<Steadiness> steadiness_;
+};
+
+Judgement judge(const Case& test, Runs& control, Runs& candidate);
+
+}  // namespace simi::difftest

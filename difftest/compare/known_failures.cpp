@@ -1,0 +1,90 @@
+#include "difftest/compare/known_failures.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "difftest/cases/brush.h"
+#include "difftest/cases/text.h"
+
+namespace simi::difftest {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kVersionLine = "#: simi-known-failures";
+
+// A script without what changes when it moves between YAML and a file: #!, comments, blank lines,
+// indentation.
+std::string essence(std::string_view script) {
+  std::string kept;
+  for (std::string_view line : split_lines(script)) {
+    line = trim(line);
+    if (!line.empty() && !line.starts_with('#')) kept.append(line).push_back('\n');
+  }
+  return kept;
+}
+
+}  // namespace
+
+void KnownFailures::load(const fs::path& path) {
+  if (!fs::is_directory(path)) return is_brush_suite(path) ? load_brush_suite(path) : load_list(path);
+  std::set<fs::path> suites;
+  for (const fs::path& file : fs::recursive_directory_iterator(path)) {
+    if (is_brush_suite(file)) suites.insert(file);
+  }
+  if (suites.empty()) throw std::runtime_error(path.string() + ": no .yaml suite in this folder");
+  for (const fs::path& file : suites) load_brush_suite(file);
+}
+
+void KnownFailures::load_list(const fs::path& file) {
+  const std::string text = read_file(file);
+  std::size_t number = 0;
+  for (std::string_view line : split_lines(text)) {
+    ++number;
+    line = trim(line);
+    try {
+      if (line.find('\0') != std::string_view::npos)
+        throw std::runtime_error("a NUL byte; save the file as UTF-8");
+      if (line.starts_with(kVersionLine))
+        check_version("known-failures", trim(line.substr(kVersionLine.size())));
+      if (line.empty() || line.starts_with('#')) continue;
+      std::string name = take_word(line);
+      if (name.ends_with(':')) name.pop_back();
+      if (trim(line).empty()) throw std::runtime_error("a reason must follow the name of the case");
+      while (name.starts_with("./")) name.erase(0, 2);
+      by_name_[name] = trim(line);
+      unmet_.insert(name);
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error(fmt::format("{}: line {}: {}", file.string(), number, error.what()));
+    }
+  }
+}
+
+void KnownFailures::load_brush_suite(const fs::path& file) {
+  const std::size_t title_start = file.native().size() + 1;
+  for (const BrushCase& entry : read_brush_suite(file)) {
+    if (!entry.known_failure) continue;
+    const std::string title = entry.test.name.substr(title_start);
+    const std::string reason = fmt::format("known_failure in {}: {}", file.filename().string(), title);
+    by_name_[file.filename().string() + '/' + title] = reason;
+    if (const std::string script = essence(entry.test.script); !script.empty()) by_script_[script] = reason;
+  }
+}
+
+std::optional<std::string> KnownFailures::find(const Case& test) {
+  for (std::string_view name = test.name;; name.remove_prefix(name.find('/') + 1)) {
+    if (const auto found = by_name_.find(name); found != by_name_.end()) {
+      unmet_.erase(found->first);
+      return found->second;
+    }
+    if (name.find('/') == std::string_view::npos) break;
+  }
+  // A suite's own test carries its own mark: another with the same script may have other arguments.
+  if (by_script_.empty() || test.via == Via::kArguments) return std::nullopt;
+  const auto found = by_script_.find(essence(test.script));
+  return found == by_script_.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace simi::difftest

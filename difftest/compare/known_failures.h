@@ -1,0 +1,36 @@
+// What one candidate is already known to get wrong, and why.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "difftest/cases/case.h"
+
+namespace simi::difftest {
+
+class KnownFailures {
+ public:
+  // Reads a known-failures file, a brush suite, or a folder of brush suites. Throws on a mistake in one.
+  void load(const std::filesystem::path& path);
+
+  // The reason, if the case is listed under its name or the last components of it, or a marked test of a
+  // brush suite has its script.
+  std::optional<std::string> find(const Case& test);
+
+  // The names in known-failures files that find() has not met.
+  [[nodiscard]] std::vector<std::string> unmet() const { return {unmet_.begin(), unmet_.end()}; }
+
+ private:
+  void load_list(const std::filesystem::path& file);
+  void load_brush_suite(const std::filesystem::path& file);
+
+  std::map<std::string, std::string, std::less<>> by_name_;
+  std::map<std::string, std::string> by_script_;
+  std::set<std::string> unmet_;
+};
+
+}  // namespace simi::difftest

@@ -1,0 +1,164 @@
+// The JSON report, written for a run and read back for `merge`.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "difftest/cases/text.h"
+#include "difftest/report/reports.h"
+#include "difftest/report/shards.h"
+#include "observer/fd.h"
+
+namespace simi::difftest {
+
+using nlohmann::json;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShellLabel, name, command)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunInfo, control, candidates, shard, shards, total, selection)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Difference, column, diff)
+
+namespace {
+
+constexpr std::string_view kFormat = "simi-difftest-report";
+
+json write_record(const CaseRecord& record, const RunInfo& run) {
+  json results = json::object();
+  for (std::size_t candidate = 0; candidate < record.cells.size(); ++candidate) {
+    const Cell& cell = record.cells[candidate];
+    json& result = results[run.candidates[candidate].name] = {{"verdict", name_of(cell.verdict)},
+                                                              {"fails_run", cell.fails_run()}};
+    if (!cell.differences.empty()) result["differences"] = cell.differences;
+    for (const auto& [key, text] : {std::pair{"detail", &cell.detail},
+                                    {"stderr_notice", &cell.stderr_notice},
+                                    {"known_reason", &cell.known_reason},
+                                    {"reproduce", &cell.reproduce}}) {
+      if (!text->empty()) result[key] = *text;
+    }
+  }
+  return {{"index", record.index},
+          {"name", record.name},
+          {"parse_only", record.parse_only},
+          {"control_status", record.control_status},
+          {"results", std::move(results)}};
+}
+
+Cell read_cell(const json& result) {
+  const auto verdict = std::ranges::find(kVerdictNames, result.at("verdict").get<std::string>());
+  if (verdict == kVerdictNames.end())
+    throw std::runtime_error("unknown verdict " + result.at("verdict").dump());
+  return {{static_cast<Verdict>(verdict - kVerdictNames.begin()), result.value("detail", ""),
+           result.value("differences", std::vector<Difference>()), result.value("stderr_notice", "")},
+          result.value("known_reason", ""),
+          result.value("reproduce", "")};
+}
+
+CaseRecord read_record(const json& object, const RunInfo& run) {
+  CaseRecord record{object.at("index"), object.at("name"), object.at("parse_only"),
+                    object.at("control_status")};
+  for (const ShellLabel& shell : run.candidates)
+    record.cells.push_back(read_cell(object.at("results").at(shell.name)));
+  return record;
+}
+
+class JsonReport : public Report {
+ public:
+  JsonReport(RunInfo run, const std::string& path) : run_(std::move(run)), destination_(path) {}
+
+  void add(const CaseRecord& record) override {
+    body_.write((body_.size() == 0 ? "" : ",\n") + write_record(record, run_).dump());
+  }
+
+  void finish(const Summary& summary) override {
+    json totals = json::object();
+    for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
+      for (const auto& [name, count] : summary.tallies[candidate].named_counts()) {
+        totals[run_.candidates[candidate].name][std::string(name)] = count;
+      }
+    }
+    destination_.publish(
+        fmt::format(
+            "{{\"format\":\"{}\",\"version\":1,\n\"run\":{},\n\"failed\":{},\n\"summary\":{},\n\"cases\":[\n",
+            kFormat, json(run_).dump(), summary.failed, totals.dump()),
+        body_, "\n]}\n");
+  }
+
+ private:
+  RunInfo run_;
+  Destination destination_;
+  Spool body_;
+};
+
+// Commands are left out: the same shell may lie in different places on different machines.
+json identity(const RunInfo& run) {
+  json names = {run.control.name};
+  for (const ShellLabel& shell : run.candidates) names.push_back(shell.name);
+  return {{"shells", names}, {"number of shards", run.shards}, {"cases", {run.total, run.selection}}};
+}
+
+}  // namespace
+
+std::unique_ptr<Report> json_report(const RunInfo& run, const std::string& path) {
+  return std::make_unique<JsonReport>(run, path);
+}
+
+Shards::Shards(const std::vector<std::string>& files) {
+  std::map<std::size_t, std::string> given;
+  for (const std::string& file : files) {
+    try {
+      const RunInfo run = read(file);
+      if (given.empty()) run_ = run;
+      const json wanted = identity(run_);
+      for (const auto& [what, value] : wanted.items()) {
+        if (identity(run)[what] != value)
+          throw std::runtime_error(fmt::format("not the same {} as in {}", what, files[0]));
+      }
+      const auto [earlier, is_first] = given.emplace(run.shard, file);
+      if (!is_first)
+        throw std::runtime_error(
+            fmt::format("shard {}/{} is also in {}", run.shard, run.shards, earlier->second));
+    } catch (const std::exception& error) {
+      throw std::runtime_error(file + ": " + error.what());
+    }
+  }
+  for (std::size_t shard = 1; shard <= run_.shards; ++shard) {
+    if (!given.contains(shard))
+      throw std::runtime_error(fmt::format("shard {}/{} is missing", shard, run_.shards));
+  }
+  std::ranges::sort(places_, {}, &Place::index);
+  std::size_t next = 0;
+  const bool whole = std::ranges::all_of(places_, [&](const Place& place) { return place.index == next++; });
+  if (!whole || next != run_.total)
+    throw std::runtime_error(fmt::format("the shards do not hold each of the {} cases once", run_.total));
+  run_.shard = run_.shards = 1;
+}
+
+RunInfo Shards::read(const std::string& file) {
+  using Event = json::parse_event_t;
+  constexpr int kDeepest = 16;
+  std::ifstream stream(file);
+  observer::check(stream ? 0 : -1, "cannot read it");
+  std::string section;
+  // Each case is spooled and dropped as it is parsed, so a report of any size fits in memory.
+  const json report = json::parse(stream, [&](int depth, Event event, json& value) {
+    if (depth > kDeepest) throw std::runtime_error("not a report of simi-difftest");
+    if (depth == 1 && event == Event::key) section = value;
+    if (depth == 1 && event == Event::value && section == "version") check_version("report", value.dump());
+    if (depth != 2 || event != Event::object_end || section != "cases") return true;
+    const std::string text = value.dump();
+    places_.push_back({value.at("index"), records_.size(), text.size()});
+    records_.write(text);
+    return false;
+  });
+  if (!report.is_object() || report.value("format", "") != kFormat || !report.contains("version")) {
+    throw std::runtime_error("not a report of simi-difftest");
+  }
+  return report.at("run");
+}
+
+void Shards::for_each(const std::function<void(const CaseRecord&)>& visit) const {
+  for (const Place& place : places_)
+    visit(read_record(json::parse(records_.read(place.offset, place.length)), run_));
+}
+
+}  // namespace simi::difftest

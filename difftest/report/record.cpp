@@ -1,0 +1,83 @@
+#include "difftest/report/record.h"
+
+#include <fmt/core.h>
+
+#include "difftest/cases/text.h"
+
+namespace simi::difftest {
+namespace {
+
+std::string indented(std::string_view diff) {
+  std::string text;
+  for (const std::string_view line : split_lines(diff)) text += fmt::format("  {}\n", line);
+  return text;
+}
+
+}  // namespace
+
+bool Cell::is_stale() const {
+  return !known_reason.empty() && (verdict == Verdict::kPass || verdict == Verdict::kControlDefect);
+}
+
+bool Cell::fails_run() const {
+  return is_new() || is_stale() || verdict == Verdict::kTimeout || verdict == Verdict::kCrash ||
+         verdict == Verdict::kOverflow || verdict == Verdict::kError;
+}
+
+std::string Cell::label() const {
+  if (is_stale()) return "STALE";
+  return std::string(name_of(verdict)) + (is_known() ? " (known)" : is_new() ? " (new)" : "");
+}
+
+std::string Cell::columns() const {
+  std::string list;
+  for (const Difference& difference : differences)
+    list.append(list.empty() ? "" : ", ").append(difference.column);
+  return list;
+}
+
+std::string explain(const Cell& cell, const std::string& control, const std::string& candidate,
+                    bool with_stderr) {
+  std::string text = cell.detail.empty() ? "" : cell.detail + '\n';
+  if (cell.is_known()) text += "known: " + cell.known_reason + '\n';
+  if (cell.is_stale())
+    text += "it no longer fails; take it off the known failures: " + cell.known_reason + '\n';
+  const bool with_itself = cell.verdict == Verdict::kNondeterministic || cell.verdict == Verdict::kUnstable;
+  for (const auto& [column, diff] : cell.differences) {
+    const std::string sides =
+        with_itself ? "-first run +later run"
+                    : fmt::format("-{} +{}", column == "expectation" ? "expected" : control, candidate);
+    text += fmt::format("{} ({}):\n{}", column, sides, indented(diff));
+  }
+  if (with_stderr && !cell.stderr_notice.empty()) {
+    text += fmt::format("notice, stderr (-{} +{}):\n{}", control, candidate, indented(cell.stderr_notice));
+  }
+  if (!cell.reproduce.empty()) text += "reproduce: " + cell.reproduce + '\n';
+  return text;
+}
+
+std::vector<std::pair<std::string_view, std::size_t>> Tally::named_counts() const {
+  std::vector<std::pair<std::string_view, std::size_t>> counts;
+  for (std::size_t verdict = 0; verdict < verdicts.size(); ++verdict)
+    counts.emplace_back(kVerdictNames[verdict], verdicts[verdict]);
+  counts.insert(counts.end(), {{"new", fresh}, {"known", known}, {"stale", stale}, {"notices", notices}});
+  return counts;
+}
+
+void Summary::add(const CaseRecord& record) {
+  ++cases;
+  parse_only += record.parse_only;
+  rejected += record.parse_only && record.control_status != 0;
+  for (std::size_t candidate = 0; candidate < tallies.size(); ++candidate) {
+    const Cell& cell = record.cells.at(candidate);
+    Tally& tally = tallies[candidate];
+    ++tally.verdicts.at(static_cast<std::size_t>(cell.verdict));
+    tally.fresh += cell.is_new();
+    tally.known += cell.is_known();
+    tally.stale += cell.is_stale();
+    tally.notices += !cell.stderr_notice.empty();
+    failed |= cell.fails_run();
+  }
+}
+
+}  // namespace simi::difftest

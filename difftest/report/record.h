@@ -1,0 +1,88 @@
+// What the reports are made from, whether it comes from a run or from the JSON of its shards.
+// All text in here is printable.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "difftest/compare/result.h"
+
+namespace simi::difftest {
+
+struct ShellLabel {
+  std::string name;
+  std::string command;
+};
+
+struct RunInfo {
+  ShellLabel control;
+  std::vector<ShellLabel> candidates;
+  std::size_t shard = 1;
+  std::size_t shards = 1;
+  std::size_t total = 0;  // Of all shards.
+  std::string selection;  // A checksum of their names and scripts.
+};
+
+// One case under one candidate.
+struct Cell : Judgement {
+  std::string known_reason;  // Empty unless it is a known failure.
+  std::string reproduce;
+
+  [[nodiscard]] bool is_wrong() const {
+    return verdict == Verdict::kDiverge || verdict == Verdict::kUnexpected;
+  }
+  [[nodiscard]] bool is_known() const { return is_wrong() && !known_reason.empty(); }
+  [[nodiscard]] bool is_new() const { return is_wrong() && known_reason.empty(); }
+  [[nodiscard]] bool is_stale() const;
+  [[nodiscard]] bool is_clean() const { return verdict == Verdict::kPass && !is_stale(); }
+  [[nodiscard]] bool fails_run() const;
+
+  // Such as "DIVERGE (new)", "STALE" or "TIMEOUT".
+  [[nodiscard]] std::string label() const;
+  // Such as "status, tree".
+  [[nodiscard]] std::string columns() const;
+};
+
+struct CaseRecord {
+  std::size_t index = 0;  // Its place among the cases of all shards.
+  std::string name;
+  bool parse_only = false;
+  int control_status = 0;
+  std::vector<Cell> cells;
+};
+
+// The lines that explain a cell: its detail, its diffs and the command that reproduces it.
+std::string explain(const Cell& cell, const std::string& control, const std::string& candidate,
+                    bool with_stderr);
+
+struct Tally {
+  std::array<std::size_t, kVerdictNames.size()> verdicts{};
+  std::size_t fresh = 0;
+  std::size_t known = 0;
+  std::size_t stale = 0;
+  std::size_t notices = 0;
+
+  // Every count under its name, verdicts first.
+  [[nodiscard]] std::vector<std::pair<std::string_view, std::size_t>> named_counts() const;
+};
+
+struct Summary {
+  std::size_t cases = 0;
+  std::size_t parse_only = 0;
+  std::size_t rejected = 0;    // Parse-only cases that the control does not parse.
+  std::vector<Tally> tallies;  // One for each candidate.
+  bool failed = false;
+
+  void add(const CaseRecord& record);
+};
+
+// One of the output formats. It keeps no record in memory.
+class Report {
+ public:
+  virtual ~Report() = default;
+  virtual void add(const CaseRecord& record) = 0;
+  virtual void finish(const Summary& summary) = 0;
+};
+
+}  // namespace simi::difftest

@@ -1,0 +1,32 @@
+// The reports of a run: text always, and JSON, JUnit and HTML when asked for.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "difftest/report/record.h"
+#include "difftest/report/report_options.h"
+
+namespace simi::difftest {
+
+std::unique_ptr<Report> text_report(const RunInfo& run, bool verbose);
+std::unique_ptr<Report> json_report(const RunInfo& run, const std::string& path);
+std::unique_ptr<Report> junit_report(const RunInfo& run, const std::string& path);
+std::unique_ptr<Report> html_report(const RunInfo& run, const std::string& path);
+
+class Reports {
+ public:
+  // Throws if a file cannot be written.
+  Reports(const RunInfo& run, const ReportOptions& options);
+
+  void add(const CaseRecord& record);
+
+  // Returns the exit status of the run.
+  int finish();
+
+ private:
+  std::vector<std::unique_ptr<Report>> reports_;
+  Summary summary_;
+};
+
+}  // namespace simi::difftest

@@ -1,0 +1,112 @@
+// The report on standard output, and the progress bar on a terminal.
+#include "difftest/cases/text.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+
+#include "difftest/report/reports.h"
+#include "observer/fd.h"
+
+namespace simi::difftest {
+namespace {
+
+constexpr std::size_t kNoticesNamed = 10;
+
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::size_t total) : total_(total) { show(0); }
+  ProgressBar(const ProgressBar&) = delete;
+  ~ProgressBar() { clear(); }
+
+  void show(std::size_t done) {
+    constexpr std::size_t kWidth = 30;
+    constexpr std::chrono::milliseconds kInterval{100};
+    const auto now = std::chrono::steady_clock::now();
+    if (!on_terminal_ || total_ == 0 || (visible_ && now - drawn_ < kInterval)) return;
+    fmt::print(stderr, "\r[{:<{}}] {}/{}", std::string(kWidth * done / total_, '#'), kWidth, done, total_);
+    visible_ = true;
+    drawn_ = now;
+  }
+
+  void clear() {
+    if (std::exchange(visible_, false)) std::fputs("\r\033[K", stderr);
+  }
+
+ private:
+  std::size_t total_;
+  bool on_terminal_ = isatty(STDERR_FILENO) == 1;
+  bool visible_ = false;
+  std::chrono::steady_clock::time_point drawn_;
+};
+
+class TextReport : public Report {
+ public:
+  TextReport(const RunInfo& run, bool verbose)
+      : run_(run), verbose_(verbose), progress_((run.total + run.shards - run.shard) / run.shards) {}
+
+  void add(const CaseRecord& record) override {
+    std::string text;
+    for (std::size_t candidate = 0; candidate < record.cells.size(); ++candidate) {
+      text += describe(record, record.cells[candidate], run_.candidates[candidate].name);
+    }
+    if (!text.empty()) print(text);
+    progress_.show(++done_);
+  }
+
+  void finish(const Summary& summary) override {
+    std::string text = notices_ > kNoticesNamed
+                           ? fmt::format("notice: stderr differs {} more times; --verbose shows how\n",
+                                         notices_ - kNoticesNamed)
+                           : "";
+    text += fmt::format("{} case{}", summary.cases, summary.cases == 1 ? "" : "s");
+    if (summary.parse_only > 0)
+      text += fmt::format(" ({} parse-only, of which the control rejects {})", summary.parse_only,
+                          summary.rejected);
+    if (run_.shards > 1) text += fmt::format(" in shard {}/{}", run_.shard, run_.shards);
+    text += fmt::format("; the control is {} ({})\n", run_.control.name, run_.control.command);
+    for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
+      text += run_.candidates[candidate].name;
+      for (const auto& [name, count] : summary.tallies[candidate].named_counts())
+        text += fmt::format(" {}={}", name, count);
+      text += '\n';
+    }
+    print(text);
+  }
+
+ private:
+  std::string describe(const CaseRecord& record, const Cell& cell, const std::string& candidate) {
+    if (cell.is_clean() && !verbose_) {
+      if (cell.stderr_notice.empty() || ++notices_ > kNoticesNamed) return {};
+      return fmt::format("notice {} [{}]: stderr differs\n", record.name, candidate);
+    }
+    std::string text = fmt::format("{} {} [{}]{}{}\n", cell.label(), record.name, candidate,
+                                   cell.differences.empty() ? "" : ": ", cell.columns());
+    // Where the status differs, the message that came with it is usually the explanation.
+    const bool with_stderr = verbose_ || (cell.is_new() && cell.columns().starts_with("status"));
+    const std::string explanation = explain(cell, run_.control.name, candidate, with_stderr);
+    for (const std::string_view line : split_lines(explanation)) text += fmt::format("  {}\n", line);
+    return explanation.empty() ? text : text + '\n';
+  }
+
+  void print(const std::string& text) {
+    progress_.clear();
+    std::fputs(text.c_str(), stdout);
+    observer::check(std::fflush(stdout) != 0 || std::ferror(stdout) != 0 ? -1 : 0, "cannot write the report");
+  }
+
+  RunInfo run_;
+  bool verbose_;
+  ProgressBar progress_;
+  std::size_t done_ = 0;
+  std::size_t notices_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Report> text_report(const RunInfo& run, bool verbose) {
+  return std::make_unique<TextReport>(run, verbose);
+}
+
+}  // namespace simi::difftest

@@ -1,0 +1,36 @@
+// The place where a job runs, made by the process that will watch over it.
+//
+// With a sandbox that process is PID 1 of new mount, PID and IPC namespaces. Its own root is a small tmpfs:
+//   /tree   the files of the case, with nothing mounted on them: what is compared
+//   /root   the same files with the machine's programs, /dev and /proc mounted on them: what the shell sees
+//   /layer  files to lay over the machine's programs
+//   /proc   for our own probes, whatever the case does to its /proc
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "difftest/sandbox/job.h"
+
+namespace simi::difftest {
+
+class Enclosure {
+ public:
+  // With `sandboxed`, the calling process gives up the machine's files and its privileges for good.
+  Enclosure(const World& world, bool sandboxed);
+
+  [[nodiscard]] bool sandboxed() const { return sandboxed_; }
+  [[nodiscard]] const std::string& tree() const { return tree_; }
+
+  // Puts the files where the case will find them; a link among them cannot lead out of a sandbox.
+  void supply(const std::vector<SuppliedFile>& files) const;
+
+  // Calls `start` with the root directory that the shell is to inherit.
+  void inside(const std::function<void()>& start) const;
+
+ private:
+  bool sandboxed_;
+  std::string tree_;
+};
+
+}  // namespace simi::difftest

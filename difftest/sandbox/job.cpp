@@ -1,0 +1,81 @@
+#include "difftest/sandbox/job.h"
+
+#include <sys/socket.h>
+
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "observer/fd.h"
+
+namespace simi::difftest {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SuppliedFile, path, type, mode, content)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binding, source, target)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(World, scratch, read_only, as_root, plain_proc, files, overlaid, bindings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, world, script, command, environment, directory, input, timeout_ms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreeEntry, type, mode, content, is_digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, ending, detail, status, output, errors, tree)
+
+namespace {
+
+using liveness::Timeout;
+
+constexpr std::chrono::minutes kSendTimeout{5};
+
+// Moves all of `bytes`, out for POLLOUT and in for POLLIN. Returns false if the other end has gone.
+bool transfer(int socket, short direction, std::span<char> bytes, Timeout timeout) {
+  bool gone = false;
+  const liveness::Until moved([&] {
+    if (bytes.empty()) return true;
+    const ssize_t count = direction == POLLOUT
+                              ? send(socket, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL)
+                              : recv(socket, bytes.data(), bytes.size(), MSG_DONTWAIT);
+    if (count < 0 && errno == EAGAIN) return false;
+    gone = count <= 0;
+    if (!gone) bytes = bytes.subspan(count);
+    return gone || bytes.empty();
+  });
+  const liveness::Recovery give_up(
+      [](const liveness::Diagnosis&) { throw std::runtime_error("a sandbox stopped answering"); });
+  const auto ready = [&](std::vector<pollfd>& fds) { fds.push_back({socket, direction, 0}); };
+  if (liveness::Wait(timeout, moved, give_up).woken_by(ready).run() == liveness::WaitEnd::kCancelled) {
+    throw Interrupted();
+  }
+  return !gone;
+}
+
+// A message is its length and then CBOR, whose strings may hold any bytes. If the other end has gone, the
+// next receive says so.
+void send_message(int socket, const nlohmann::json& message) {
+  std::string bytes(sizeof(std::size_t), '\0');
+  nlohmann::json::to_cbor(message, bytes);
+  const std::size_t length = bytes.size() - sizeof length;
+  std::memcpy(bytes.data(), &length, sizeof length);
+  transfer(socket, POLLOUT, bytes, Timeout(kSendTimeout));
+}
+
+template <typename Message>
+std::optional<Message> receive_message(int socket, Timeout timeout) {
+  std::size_t length = 0;
+  if (!transfer(socket, POLLIN, {reinterpret_cast<char*>(&length), sizeof length}, timeout))
+    return std::nullopt;
+  std::string bytes(length, '\0');
+  if (!transfer(socket, POLLIN, bytes, Timeout(kSendTimeout))) return std::nullopt;
+  return nlohmann::json::from_cbor(bytes).get<Message>();
+}
+
+}  // namespace
+
+void Channel::send(const Job& job) const { send_message(socket_, job); }
+void Channel::send(const Observation& observation) const { send_message(socket_, observation); }
+
+// An idle warden is ended by the closing of its socket, so it may wait as long as a run can last.
+std::optional<Job> Channel::receive_job() const {
+  return receive_message<Job>(socket_, Timeout(Timeout::kLongest));
+}
+
+std::optional<Observation> Channel::receive_observation(Timeout timeout) const {
+  return receive_message<Observation>(socket_, timeout);
+}
+
+}  // namespace simi::difftest

@@ -1,0 +1,100 @@
+#include "difftest/sandbox/runner.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "difftest/cases/text.h"
+#include "difftest/sandbox/warden.h"
+#include "difftest/sandbox/world.h"
+#include "liveness/cancel.h"
+#include "observer/child.h"
+
+namespace simi::difftest {
+namespace {
+
+using liveness::Timeout;
+using observer::check;
+using observer::Fd;
+
+// Beyond a case's own timeout: for making the sandbox, ending its processes and reading its tree.
+constexpr std::chrono::minutes kOverhead{2};
+
+// Root's sandboxes run as `nobody`, since the kernel grants user 0 much without asking for a capability. Root
+// is mapped as well, so that the warden can reach its files in order to bind them. A root that is itself
+// confined to a namespace without `nobody` is mapped like any other user.
+void map_ids(pid_t warden) {
+  const std::string folder = fmt::format("/proc/{}/", warden);
+  constexpr std::string_view kNobodyAndRoot = "0 65534 1\n1 0 1\n";
+  const auto offer = [&](const char* file) {
+    const Fd map(check(open((folder + file).c_str(), O_WRONLY | O_CLOEXEC), folder + file));
+    return geteuid() == 0 && write(map.get(), kNobodyAndRoot.data(), kNobodyAndRoot.size()) > 0;
+  };
+  if (!offer("uid_map")) write_file(folder + "uid_map", fmt::format("0 {} 1", geteuid()));
+  if (offer("gid_map")) return;
+  write_file(folder + "setgroups", "deny");
+  write_file(folder + "gid_map", fmt::format("0 {} 1", getegid()));
+}
+
+}  // namespace
+
+class Runner::Warden {
+ public:
+  explicit Warden(bool sandboxed) {
+    int ends[2];
+    check(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), "socketpair");
+    socket_ = Fd(ends[0]);
+    start(Fd(ends[1]), sandboxed);
+    const Observation greeting = answer(Timeout(kOverhead));
+    if (greeting.ending != Ending::kFinished) throw std::runtime_error(greeting.detail);
+    if (sandboxed) map_ids(process_->pid());
+  }
+
+  Observation run(const Job& job) {
+    Channel(socket_.get()).send(job);
+    return answer(Timeout(std::chrono::milliseconds(job.timeout_ms) + kOverhead));
+  }
+
+ private:
+  void start(const Fd& its_socket, bool sandboxed) {
+    const Fd null(check(open("/dev/null", O_RDWR | O_CLOEXEC), "/dev/null"));
+    process_ = std::make_unique<observer::Child>(observer::Command{
+        .argv = {"/proc/self/exe", std::string(kWardenArgument), std::string(sandboxed ? kSandboxed : kBare)},
+        .fds = {{STDIN_FILENO, null.get()}, {STDOUT_FILENO, null.get()}, {kWardenSocket, its_socket.get()}}});
+  }
+
+  Observation answer(Timeout timeout) {
+    std::optional<Observation> seen = Channel(socket_.get()).receive_observation(timeout);
+    if (liveness::cancelled()) throw Interrupted();
+    return seen ? *std::move(seen)
+                : Observation{Ending::kNotRun, "the process that watched over it was killed"};
+  }
+
+  Fd socket_;
+  std::unique_ptr<observer::Child> process_;
+};
+
+Runner::Runner(const Stage& stage) : stage_(stage), scratch_(stage.new_scratch()) {}
+Runner::~Runner() = default;
+
+Observation Runner::run(const Case& test, std::size_t shell, std::chrono::milliseconds timeout) {
+  if (liveness::cancelled()) throw Interrupted();
+  std::unique_ptr<Warden>& warden = test.parse_only ? parsers_[shell] : executor_;
+  const Placement placement{stage_, shell,
+                            test.parse_only && !stage_.sandboxed() ? scratch_ + "-parse" : scratch_};
+  Job job;
+  try {
+    job = make_job(test, placement);
+    if (!test.parse_only || !warden) job.world = make_world(test, placement);
+  } catch (const std::runtime_error& error) {
+    return {Ending::kNotRun, error.what()};
+  }
+  job.timeout_ms = timeout.count();
+  if (!warden) warden = std::make_unique<Warden>(stage_.sandboxed());
+  Observation seen = warden->run(job);
+  if (seen.ending == Ending::kNotRun) warden.reset();
+  return seen;
+}
+
+}  // namespace simi::difftest

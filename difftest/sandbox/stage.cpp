@@ -1,0 +1,236 @@
+#include "difftest/sandbox/stage.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <span>
+#include <sstream>
+
+#include "difftest/cases/text.h"
+#include "difftest/sandbox/busybox.h"
+#include "difftest/sandbox/tree.h"
+
+namespace simi::difftest {
+
+// The program of stand_in.cpp, put here by the build.
+std::string_view stand_in_image();
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLargestProgram = std::size_t{1} << 30;
+
+bool is_file(const fs::path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error);
+}
+
+bool is_script(const fs::path& path) { return read_head(path, 256).find('\0') == std::string::npos; }
+
+std::optional<std::string> ash_of(const fs::path& path) {
+  const bool may_be =
+      path.filename().native().starts_with("busybox") || path.filename() == "ash" || path.filename() == "sh";
+  return may_be ? with_only_ash(read_head(path, kLargestProgram)) : std::nullopt;
+}
+
+// The words of a script that may be paths, however they are quoted.
+std::set<std::string> mentions(const std::string& script) {
+  std::set<std::string> words;
+  for (const char* separators : {"\n\"'", " \t\n\"'`;|&<>(){}=$"}) {
+    for (std::size_t at = 0; at < script.size();) {
+      const std::size_t end = std::min(script.find_first_of(separators, at), script.size());
+      const std::string word = script.substr(at, end - at);
+      if (word == "busybox" || word.starts_with('/')) words.insert(word);
+      at = end + 1;
+    }
+  }
+  return words;
+}
+
+// What the sandbox has of its own must not be covered because a wrapper happens to name it.
+bool is_sandbox_own(const std::string& path) {
+  return std::ranges::any_of(std::array{"/dev/", "/proc/", "/sys/", "/etc/"},
+                             [&](const char* top) { return path.starts_with(top); });
+}
+
+}  // namespace
+
+bool is_system_path(std::string_view absolute_path) {
+  const std::string top(absolute_path.substr(0, absolute_path.find('/', 1)));
+  return std::ranges::count(kSystemFolders, top) > 0 && fs::exists(top);
+}
+
+fs::path find_program(const std::string& name) {
+  const auto if_runnable = [](const fs::path& path) {
+    if (!is_file(path) || access(path.c_str(), X_OK) != 0) return fs::path();
+    return fs::canonical(fs::absolute(path).parent_path()) / path.filename();
+  };
+  if (name.find('/') != std::string::npos) return if_runnable(name);
+  const char* search_path = std::getenv("PATH");
+  std::istringstream folders(search_path != nullptr ? search_path : "/usr/bin:/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (fs::path found = if_runnable(fs::path(folder) / name); !found.empty()) return found;
+  }
+  return {};
+}
+
+Stage::TemporaryFolder::TemporaryFolder() {
+  const char* parent = std::getenv("TMPDIR");
+  path = fs::weakly_canonical(fs::absolute(parent != nullptr && *parent != '\0' ? parent : "/tmp")) /
+         "simi-difftest.XXXXXX";
+  if (mkdtemp(path.data()) != nullptr) return;
+  throw std::system_error(errno, std::generic_category(),
+                          "cannot make a folder in " + fs::path(path).parent_path().string());
+}
+
+Stage::TemporaryFolder::~TemporaryFolder() {
+  std::error_code error;
+  fs::remove_all(path, error);
+}
+
+Stage::Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string>& exposed, bool sandboxed)
+    : sandboxed_(sandboxed),
+      visible_folder_(sandboxed ? std::string(kMountPoint) : staged_folder()),
+      bindings_{{staged_folder(), std::string(kMountPoint)}} {
+  for (const std::string& path : exposed) {
+    std::error_code error;
+    const fs::path source = fs::canonical(path, error);
+    if (error) throw std::system_error(error, "cannot expose " + path);
+    if (source == "/") throw std::runtime_error("cannot expose /: the sandbox's root is its own");
+    bindings_.push_back({source, fs::absolute(path).lexically_normal()});
+  }
+  put({"/stand-in", FileType::kRegular, 0755, std::string(stand_in_image())});
+  put({.path = "/command"});
+  for (std::size_t shell = 0; shell < shells.size(); ++shell) {
+    commands_.push_back(put_command(shells[shell]));
+    put({.path = fmt::format("/shells/{}/command", shell), .content = quote_words(commands_.back())});
+    if (!sandboxed)
+      put({fmt::format("/shells/{}/bin/sh", shell), FileType::kRegular, 0755,
+           stand_in({"shell", command_file(shell)})});
+  }
+  // Whatever the umask: under root, the sandboxes are another user's.
+  fs::permissions(staged_folder(), fs::perms(0755));
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(staged_folder())) {
+    if (fs::is_directory(entry.symlink_status())) fs::permissions(entry, fs::perms(0755));
+  }
+}
+
+std::string Stage::command_file(std::size_t shell) const {
+  return fmt::format("{}/shells/{}/command", staged_folder(), shell);
+}
+std::string Stage::sh_folder(std::size_t shell) const {
+  return fmt::format("{}/shells/{}/bin", staged_folder(), shell);
+}
+
+std::string Stage::stand_in(const std::vector<std::string>& instructions) const {
+  return fmt::format("#!{}/stand-in\n{}\n", visible_folder_, quote_words(instructions));
+}
+
+std::string Stage::new_scratch() const {
+  const std::string path = fmt::format("{}/{}", temporary_.path, scratches_++);
+  fs::create_directory(path);
+  return path;
+}
+
+std::string Stage::put(const SuppliedFile& file) {
+  place_files(staged_folder(), {file});
+  return visible_folder_ + file.path;
+}
+
+// The file keeps its name, which chooses the dialect of some shells, and its place among its neighbours.
+std::string Stage::put_program(const fs::path& path) {
+  const std::string place = "/machine" + path.string();
+  if (const std::optional<std::string> ash =
+          path.filename() == "sh" || path.filename() == "ash" ? ash_of(path) : std::nullopt) {
+    return put({place + ".d/ash", FileType::kRegular, 0755, *ash});
+  }
+  if (!staged_.insert(place).second) return visible_folder_ + place;
+  const fs::path real = fs::canonical(path);
+  if (is_script(real)) {
+    const std::string script = read_file(real);
+    put_mentioned_files(
+        script.starts_with("#!") ? script.substr(std::min(script.find('\n'), script.size())) : script,
+        path.parent_path());
+    const bool executable = access(real.c_str(), X_OK) == 0;
+    return put({place, FileType::kRegular, 0755, executable ? with_staged_interpreter(script) : script});
+  }
+  // A program of the machine's may look for its data beside itself. Only its `sh` is covered in the sandbox.
+  const bool reachable =
+      !sandboxed_ || (is_system_path(real.native()) && real.filename() != "sh" && real.filename() != "ash");
+  if (reachable) return put({place, FileType::kSymlink, 0777, real});
+  return put({place, FileType::kRegular, 0755, read_head(real, kLargestProgram)});
+}
+
+// In the sandbox /bin/sh is the shell under test, so a wrapper that begins with #!/bin/sh would start itself.
+std::string Stage::with_staged_interpreter(std::string script) {
+  if (script.starts_with("\xEF\xBB\xBF")) script.erase(0, 3);
+  if (!script.starts_with("#!")) script.insert(0, "#!/bin/sh\n");
+  const std::size_t line_end = std::min(script.find('\n'), script.size());
+  std::string_view line = std::string_view(script).substr(2, line_end - 2);
+  std::string interpreter = take_word(line);
+  if (fs::path(interpreter).filename() == "env" && (trim(line) == "sh" || trim(line) == "ash"))
+    interpreter = take_word(line);
+  const fs::path found = find_program(interpreter);
+  if (found.empty()) throw std::runtime_error("cannot find the interpreter " + interpreter);
+  return "#!" + put_program(found) + std::string(line) + script.substr(line_end);
+}
+
+// A wrapper needs the files that it names, by absolute path or as "$(dirname "$0")/NAME".
+void Stage::put_mentioned_files(const std::string& script, const fs::path& folder) {
+  for (const std::string& word : mentions(script)) {
+    const fs::path path = fs::path(word).lexically_normal();
+    if (path.filename() == "busybox") {
+      reroute_busybox(find_program(word));
+    } else if (!is_system_path(path.native()) && !is_sandbox_own(path) && is_file(path) &&
+               access(path.c_str(), R_OK) == 0) {
+      const std::string place = put_program(path).substr(visible_folder_.size());
+      if (std::ranges::count(bindings_, path.native(), &Binding::target) == 0)
+        bindings_.push_back({staged_folder() + place, path});
+    }
+    const fs::path neighbour = fs::path(folder.string() + word).lexically_normal();
+    if (word[0] == '/' && is_file(neighbour) && access(neighbour.c_str(), R_OK) == 0) put_program(neighbour);
+  }
+}
+
+// For a wrapper around busybox ash: `busybox ash` reaches the copy without applets, and the rest the
+// original.
+void Stage::reroute_busybox(const fs::path& path) {
+  if (path.empty() || !staged_.insert(path).second) return;
+  const std::string folder = "/busybox" + path.string();
+  const std::string original = read_head(path, kLargestProgram);
+  const std::string ash =
+      put({folder + "/ash", FileType::kRegular, 0755, with_only_ash(original).value_or(original)});
+  const std::string whole = put({folder + "/busybox", FileType::kRegular, 0755, original});
+  replaced_programs_.push_back({path, FileType::kRegular, 0755, stand_in({"busybox", ash, whole})});
+}
+
+std::vector<std::string> Stage::put_command(const ShellSpec& shell) {
+  std::vector<std::string> words = shell.command;
+  const fs::path program = find_program(words[0]);
+  if (program.empty()) {
+    const bool unrunnable = words[0].find('/') != std::string::npos && fs::exists(words[0]);
+    throw std::runtime_error(fmt::format("shell {}: {}: {}", shell.name, words[0],
+                                         unrunnable ? "not an executable file" : "not found"));
+  }
+  const bool names_applet = words.size() > 1 && (words[1] == "ash" || words[1] == "sh");
+  if (const std::optional<std::string> ash = names_applet ? ash_of(program) : std::nullopt) {
+    words.erase(words.begin());
+    words[0] = put({"/machine" + program.string() + ".d/ash", FileType::kRegular, 0755, *ash});
+  } else {
+    words[0] = put_program(program);
+  }
+  for (std::string& word : std::span(words).subspan(1)) {
+    if (fs::path(word).filename() == "busybox") {
+      reroute_busybox(find_program(word));
+    } else if (word.find_first_of("/.") != std::string::npos && is_file(word)) {
+      word = put_program(fs::canonical(fs::absolute(word).parent_path()) / fs::path(word).filename());
+    }
+  }
+  return words;
+}
+
+}  // namespace simi::difftest

@@ -1,0 +1,79 @@
+// The stage: a temporary folder with the shells under test, which every sandbox shows at /.simi.
+// Copies are used, so a shell may lie anywhere on the machine and be rebuilt during a run.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "difftest/sandbox/job.h"
+#include "difftest/sandbox/shell_spec.h"
+
+namespace simi::difftest {
+
+// The machine's programs and libraries.
+inline constexpr std::array kSystemFolders = {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"};
+bool is_system_path(std::string_view absolute_path);
+
+// As a shell finds a command. Empty if there is no such executable file.
+std::filesystem::path find_program(const std::string& name);
+
+class Stage {
+ public:
+  static constexpr std::string_view kMountPoint = "/.simi";
+
+  // Throws if a shell or an exposed path is missing.
+  Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string>& exposed, bool sandboxed);
+
+  [[nodiscard]] bool sandboxed() const { return sandboxed_; }
+
+  // The shell's command, with paths that hold where it runs.
+  [[nodiscard]] const std::vector<std::string>& command(std::size_t shell) const {
+    return commands_.at(shell);
+  }
+  // On the machine: a file with that command, and a folder with an `sh` that runs it.
+  [[nodiscard]] std::string command_file(std::size_t shell) const;
+  [[nodiscard]] std::string sh_folder(std::size_t shell) const;
+
+  // Every sandbox gets those of all shells, so that a case cannot tell the shells apart by them.
+  [[nodiscard]] const std::vector<Binding>& bindings() const { return bindings_; }
+  [[nodiscard]] const std::vector<SuppliedFile>& replaced_programs() const { return replaced_programs_; }
+
+  // The text of a program that the stand-in runs with these instructions.
+  [[nodiscard]] std::string stand_in(const std::vector<std::string>& instructions) const;
+
+  // A new empty folder on the machine.
+  [[nodiscard]] std::string new_scratch() const;
+
+ private:
+  struct TemporaryFolder {
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+    std::string path;
+  };
+
+  // These return where a run finds the file.
+  std::string put(const SuppliedFile& file);
+  std::string put_program(const std::filesystem::path& path);
+  std::string with_staged_interpreter(std::string script);
+  std::vector<std::string> put_command(const ShellSpec& shell);
+
+  void put_mentioned_files(const std::string& script, const std::filesystem::path& folder);
+  void reroute_busybox(const std::filesystem::path& path);
+  [[nodiscard]] std::string staged_folder() const { return temporary_.path + "/stage"; }
+
+  bool sandboxed_;
+  TemporaryFolder temporary_;
+  std::string visible_folder_;
+  std::set<std::string> staged_;
+  std::vector<std::vector<std::string>> commands_;
+  std::vector<Binding> bindings_;
+  std::vector<SuppliedFile> replaced_programs_;
+  mutable std::atomic<unsigned> scratches_ = 0;
+};
+
+}  // namespace simi::difftest

@@ -1,0 +1,99 @@
+#include "difftest/sandbox/tree.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "difftest/cases/text.h"
+#include "observer/fd.h"
+
+namespace simi::difftest {
+namespace {
+
+namespace fs = std::filesystem;
+using observer::check;
+
+constexpr std::size_t kLargestKeptFile = 1 << 20;
+constexpr std::size_t kContentBudget = 16 << 20;
+constexpr std::size_t kNameBudget = 16 << 20;
+
+void place_file(const fs::path& path, const SuppliedFile& file) {
+  fs::create_directories(path.parent_path());
+  if (file.type == FileType::kDirectory) {
+    if (!fs::create_directory(path) && file.mode == 0755) return;
+  } else {
+    fs::remove(path);
+  }
+  if (file.type == FileType::kSymlink) return fs::create_symlink(file.content, path);
+  if (file.type == FileType::kFifo) check(mkfifo(path.c_str(), 0), "mkfifo");
+  if (file.type == FileType::kRegular) write_file(path, file.content);
+  check(chmod(path.c_str(), file.mode), "chmod");
+}
+
+// Blocks of zeros are skipped, so that a hole equals written zeros and a sparse terabyte takes no time.
+std::string digest(const std::string& path) {
+  constexpr off_t kBlock = 4096;
+  const observer::Fd file(check(open(path.c_str(), O_RDONLY | O_CLOEXEC), path));
+  std::size_t sum = 0;
+  char buffer[kBlock];
+  for (off_t at = 0; at >= 0 && (at = lseek(file.get(), at, SEEK_DATA)) >= 0;) {
+    at -= at % kBlock;
+    const std::string_view block(buffer, check(pread(file.get(), buffer, kBlock, at), path));
+    if (block.find_first_not_of('\0') != std::string_view::npos) {
+      sum = (sum ^ at) * 0x9E3779B97F4A7C15U + std::hash<std::string_view>()(block);
+    }
+    if (block.size() < kBlock) break;
+    at += kBlock;
+  }
+  return fmt::format("{} bytes, checksum {:016x}", fs::file_size(path), sum);
+}
+
+FileType type_of(mode_t mode) {
+  if (S_ISREG(mode)) return FileType::kRegular;
+  if (S_ISDIR(mode)) return FileType::kDirectory;
+  if (S_ISLNK(mode)) return FileType::kSymlink;
+  return S_ISFIFO(mode) ? FileType::kFifo : FileType::kOther;
+}
+
+}  // namespace
+
+void place_files(const std::string& root, const std::vector<SuppliedFile>& files) {
+  for (const SuppliedFile& file : files) {
+    try {
+      place_file(root + file.path, file);
+    } catch (const std::system_error& error) {
+      throw std::system_error(error.code(), "cannot supply " + file.path);
+    }
+  }
+}
+
+Tree read_tree(const std::string& root) {
+  Tree tree{{"/", {}}};
+  std::size_t kept = 0;
+  std::size_t names = 0;
+  // Names sort after their parent's, so the loop meets what it inserts, and spends the budget in a fixed
+  // order.
+  for (auto& [name, entry] : tree) {
+    const std::string path = root + name;
+    struct stat status {};
+    check(lstat(path.c_str(), &status), "cannot read the tree at " + name.substr(0, 100));
+    entry = {type_of(status.st_mode), status.st_mode & 07777};
+    if (entry.type == FileType::kSymlink) {
+      entry.content = fs::read_symlink(path);
+    } else if (entry.type == FileType::kDirectory) {
+      if ((entry.mode & S_IRWXU) != S_IRWXU) check(chmod(path.c_str(), S_IRWXU), path);
+      for (const fs::path& child : fs::directory_iterator(path)) tree[child.native().substr(root.size())];
+    } else if (entry.type == FileType::kRegular && status.st_size > 0) {
+      if (faccessat(AT_FDCWD, path.c_str(), R_OK, AT_EACCESS) != 0) check(chmod(path.c_str(), S_IRUSR), path);
+      const auto size = static_cast<std::size_t>(status.st_size);
+      entry.is_digest = size > kLargestKeptFile || kept + size > kContentBudget;
+      entry.content = entry.is_digest ? digest(path) : read_file(path);
+      kept += entry.is_digest ? 0 : size;
+    }
+    if ((names += name.size()) > kNameBudget) throw std::runtime_error("the names in the tree pass 16 MiB");
+  }
+  return tree;
+}
+
+}  // namespace simi::difftest

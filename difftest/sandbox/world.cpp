@@ -1,0 +1,221 @@
+#include "difftest/sandbox/world.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "difftest/cases/text.h"
+
+namespace simi::difftest {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kSearchPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+constexpr std::array kProgramFolders = {"/usr/local/sbin", "/usr/local/bin", "/usr/sbin",
+                                        "/usr/bin",        "/sbin",          "/bin"};
+
+SuppliedFile folder(std::string path, unsigned mode = 0755) {
+  return {std::move(path), FileType::kDirectory, mode};
+}
+SuppliedFile link(std::string path, std::string target) {
+  return {std::move(path), FileType::kSymlink, 0777, std::move(target)};
+}
+SuppliedFile program(std::string path, std::string text) {
+  return {std::move(path), FileType::kRegular, 0755, std::move(text)};
+}
+
+void show(World& world, const Binding& binding) {
+  world.files.push_back(fs::is_directory(binding.source) ? folder(binding.target)
+                                                         : SuppliedFile{binding.target});
+  world.bindings.push_back(binding);
+}
+
+// The machine is looked at once.
+const World& common_world() {
+  static const World kWorld = [] {
+    World world;
+    for (const char* name : {"/case", "/home/user", "/root", "/mnt", "/run", "/sys", "/script", "/var/log"}) {
+      world.files.push_back(folder(name));
+    }
+    for (const char* name : {"/tmp", "/var/tmp", "/dev/shm"}) world.files.push_back(folder(name, 01777));
+    world.files.insert(world.files.end(),
+                       {link("/var/run", "../run"),
+                        link("/dev/fd", "/proc/self/fd"),
+                        link("/dev/stdin", "/proc/self/fd/0"),
+                        link("/dev/stdout", "/proc/self/fd/1"),
+                        link("/dev/stderr", "/proc/self/fd/2"),
+                        {.path = "/dev/console"},
+                        {.path = "/proc/cmdline", .content = "\n"},
+                        {.path = "/etc/passwd",
+                         .content = "root:x:0:0::/root:/bin/sh\nuser:x:1000:1000::/home/user:/bin/"
+                                    "sh\nnobody:x:65534:65534::/:/bin/false\n"},
+                        {.path = "/etc/group", .content = "root:x:0:\nuser:x:1000:\nnogroup:x:65534:\n"}});
+    for (const char* name : kSystemFolders) {
+      if (fs::is_symlink(name)) {
+        world.files.push_back(link(name, fs::read_symlink(name)));
+      } else if (fs::exists(name)) {
+        show(world, {name, name});
+      }
+    }
+    for (const char* name : {"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty",
+                             "/etc/alternatives", "/etc/ld.so.cache"}) {
+      if (fs::exists(name)) show(world, {fs::canonical(name), name});
+    }
+    return world;
+  }();
+  return kWorld;
+}
+
+bool is_below(std::string_view path, std::string_view top) {
+  return path.starts_with(top) && (path.size() == top.size() || path[top.size()] == '/');
+}
+
+// A file among the machine's programs goes where the machine's links lead, such as /bin to /usr/bin.
+void add_file(World& world, SuppliedFile file) {
+  if (is_system_path(file.path)) {
+    const fs::path path = file.path;
+    file.path = file.type == FileType::kDirectory
+                    ? fs::weakly_canonical(path)
+                    : fs::weakly_canonical(path.parent_path()) / path.filename();
+  }
+  if (is_system_path(file.path)) {
+    world.overlaid.push_back(std::move(file));
+    return;
+  }
+  if (is_below(file.path, Stage::kMountPoint)) throw std::runtime_error("cannot supply " + file.path);
+  if (is_below(file.path, "/proc") && file.path != "/proc" && file.path != "/proc/cmdline")
+    world.plain_proc = true;
+  std::erase_if(world.bindings, [&](const Binding& binding) { return is_below(file.path, binding.target); });
+  world.files.push_back(std::move(file));
+}
+
+// Puts a program where `command` says, and in front of every namesake that a search of PATH could find.
+void add_program(World& world, const fs::path& command, const std::string& text) {
+  const bool bare = !command.has_parent_path();
+  if (!bare) add_file(world, program(command.lexically_normal(), text));
+  if (!bare && std::ranges::count(kProgramFolders, command.parent_path().native()) == 0) return;
+  for (const fs::path place : kProgramFolders) {
+    const fs::path namesake = place / command.filename();
+    const bool wanted = (bare && !is_below(place.native(), "/usr/local")) || fs::exists(namesake);
+    if (wanted) add_file(world, program(namesake, text));
+  }
+}
+
+// The lines are read by stand_in.cpp.
+std::string recorder_text(const Stage& stage, const Recorder& recorder) {
+  std::string text = stage.stand_in({"record", std::string(kCallLog), fs::path(recorder.command).filename()});
+  for (const Reply& reply : recorder.replies) {
+    text += quote_words({reply.arguments, std::to_string(reply.times), std::to_string(reply.status),
+                         reply.logs_stdin ? "log" : "", reply.output}) +
+            '\n';
+  }
+  return text;
+}
+
+World sandbox_world(const Case& test, const Placement& placement) {
+  const Stage& stage = placement.stage;
+  World world = common_world();
+  world.as_root = test.as_root;
+  for (const Binding& binding : stage.bindings()) show(world, binding);
+  // The text of `sh` is the same under every shell, since a case may copy it into the tree.
+  const std::string command_file = std::string(Stage::kMountPoint) + "/command";
+  world.bindings.push_back({stage.command_file(placement.shell), command_file});
+  for (const char* name : {"/bin/sh", "/bin/ash"})
+    add_program(world, name, stage.stand_in({"shell", command_file}));
+  for (const SuppliedFile& file : stage.replaced_programs()) add_file(world, file);
+
+  for (const SuppliedFile& file : test.files) add_file(world, file);
+  // A recorder at an absolute path also hides its namesakes, but not from a recorder that asks for their
+  // place.
+  for (const Recorder& recorder : test.recorders)
+    add_program(world, recorder.command, recorder_text(stage, recorder));
+  for (const Recorder& recorder : test.recorders) {
+    if (recorder.command[0] == '/')
+      add_file(world, program(fs::path(recorder.command).lexically_normal(), recorder_text(stage, recorder)));
+  }
+  if (test.via == Via::kFile && is_system_path(test.script_path))
+    add_file(world, program(test.script_path, test.script));
+  if (world.plain_proc) {
+    const std::string hidden(kHiddenProc);
+    world.files.insert(world.files.end(), {folder(hidden), link("/proc/self", hidden + "/self")});
+  }
+  return world;
+}
+
+World bare_world(const Case& test) {
+  const auto is_outside = [](const SuppliedFile& file) { return !is_below(file.path, kWorkingDirectory); };
+  if (!test.recorders.empty() || test.as_root || std::ranges::any_of(test.files, is_outside) ||
+      !is_below(test.script_path, "/script")) {
+    throw std::runtime_error("it needs a sandbox, for its recorders, its user or its absolute paths");
+  }
+  World world{.files = {folder("/case"), folder("/home/user"), folder("/tmp")}};
+  world.files.insert(world.files.end(), test.files.begin(), test.files.end());
+  return world;
+}
+
+std::vector<std::string> environment(const Case& test, const Placement& placement, const std::string& root) {
+  const std::string user = test.as_root ? "root" : "user";
+  std::map<std::string, std::string> values = {{"HOME", root + (test.as_root ? "/root" : "/home/user")},
+                                               {"LC_ALL", "C"},
+                                               {"LOGNAME", user},
+                                               {"PATH", std::string(kSearchPath)},
+                                               {"SHELL", "/bin/sh"},
+                                               {"TERM", "dumb"},
+                                               {"TZ", "UTC"},
+                                               {"USER", user}};
+  if (!placement.stage.sandboxed()) {
+    values["PATH"].insert(0, placement.stage.sh_folder(placement.shell) + ':');
+    values["TMPDIR"] = root + "/tmp";
+  }
+  for (const std::string& variable : test.environment) {
+    const std::size_t equals = variable.find('=');
+    values[variable.substr(0, equals)] = variable.substr(equals + 1);
+  }
+  std::vector<std::string> variables;
+  variables.reserve(values.size());
+  for (const auto& [name, value] : values) variables.push_back(std::string(name).append("=").append(value));
+  return variables;
+}
+
+}  // namespace
+
+World make_world(const Case& test, const Placement& placement) {
+  const Case nothing;
+  const Case& wishes = test.parse_only ? nothing : test;
+  World world = placement.stage.sandboxed() ? sandbox_world(wishes, placement) : bare_world(wishes);
+  world.scratch = placement.scratch;
+  world.read_only = test.parse_only;
+  return world;
+}
+
+Job make_job(const Case& test, const Placement& placement) {
+  if (!test.error.empty()) throw std::runtime_error(test.error);
+  const std::string root = placement.stage.sandboxed() ? "" : placement.scratch;
+  Job job{.command = placement.stage.command(placement.shell),
+          .environment = environment(test.parse_only ? Case() : test, placement, root),
+          .directory = root + std::string(kWorkingDirectory)};
+  const auto append = [&](const std::vector<std::string>& words) {
+    job.command.insert(job.command.end(), words.begin(), words.end());
+  };
+  if (test.parse_only) {
+    job.script = {program("/script" / fs::path(test.script_path).filename(), test.script)};
+    append({"-n", root + job.script[0].path});
+    return job;
+  }
+  job.input = test.via == Via::kStdin ? test.script : test.input;
+  if (test.via == Via::kFile) {
+    if (!is_system_path(test.script_path)) job.script = {program(test.script_path, test.script)};
+    append({root + test.script_path});
+  } else if (test.via == Via::kCommand) {
+    if (test.script.find('\0') != std::string::npos)
+      throw std::runtime_error("a NUL byte cannot be passed to -c");
+    append({"-c", test.script, "sh"});
+  } else if (test.via == Via::kStdin) {
+    append({"-s", "--"});
+  }
+  append(test.arguments);
+  return job;
+}
+
+}  // namespace simi::difftest
