@@ -145,10 +145,10 @@ class SpawnRule final : public Visitor {
   // The other branches do not follow a job that starts in this one.
   void walk_branch(const Command& body, Jobs& parked) {
     walk(body, *this);
-    const auto started_here =
-        std::ranges::partition(jobs_, [&](const Job& job) { return job.offset < body.span.begin; });
-    parked.insert(parked.end(), started_here.begin(), started_here.end());
-    jobs_.erase(started_here.begin(), started_here.end());
+    const auto started_here = std::partition(jobs_.begin(), jobs_.end(),
+                                             [&](const Job& job) { return job.offset < body.span.begin; });
+    parked.insert(parked.end(), started_here, jobs_.end());
+    jobs_.erase(started_here, jobs_.end());
   }
 
   void resume(const Jobs& jobs) { jobs_.insert(jobs_.end(), jobs.begin(), jobs.end()); }
