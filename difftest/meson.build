@@ -71,7 +71,12 @@ difftest_dep = declare_dependency(
 # The folders below add their subcommands, what those need, and their process-level tests.
 difftest_sources = files('cli/main.cpp', 'cli/run.cpp', 'cli/merge.cpp')
 difftest_deps = [difftest_dep]
-difftest_python_tests = {}
+difftest_python_tests = {
+  'difftest-cases': files('tests/cases_test.py'),
+  'difftest-reports': files('tests/reports_test.py'),
+  'difftest-sandbox': files('tests/sandbox_test.py'),
+  'difftest-verdicts': files('tests/verdicts_test.py'),
+}
 foreach part : ['generate', 'shrink', 'survey']
   if fs.exists(part / 'meson.build')
     subdir(part)
@@ -81,6 +86,17 @@ endforeach
 difftest_exe = executable('simi-difftest', difftest_sources, dependencies: difftest_deps, install: true)
 
 if with_tests
+  test(
+    'difftest',
+    executable(
+      'difftest_test',
+      'cases/case_test.cpp',
+      'compare/diff_test.cpp',
+      'compare/judge_test.cpp',
+      dependencies: [difftest_dep, doctest_main_dep],
+    ),
+    timeout: 300,
+  )
   difftest_programs = [difftest_exe]
   difftest_env = {'SIMI_DIFFTEST': difftest_exe.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'}
   if is_variable('simi_exe')

@@ -52,9 +52,9 @@ class Directive {
     return taken;
   }
 
-  // The value, if the next word is `name=VALUE`. Quoting the name makes such a word plain text.
+  // The value, if the next word is `name=VALUE`.
   std::optional<std::string> option(const std::string& name) {
-    if (!trim(line_).starts_with(name + '=')) return std::nullopt;
+    if (std::string_view ahead = line_; !take_word(ahead).starts_with(name + '=')) return std::nullopt;
     return word(name).substr(name.size() + 1);
   }
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+
 #include <vector>
 
 #include "difftest/cases/text.h"
@@ -43,8 +43,8 @@ std::vector<Edit> align(const std::vector<std::string_view>& left,
   }
   std::vector<Edit> edits;
   for (std::size_t i = 0, j = 0; i < left.size() || j < right.size();) {
-    // Past the end of a list that was cut short, nothing is known.
-    if (i == kLinesAligned || j == kLinesAligned) break;
+    // What is left over from a list that was cut short may well be in the other's remainder.
+    if ((i == kLinesAligned || j == kLinesAligned) && common[0][0] > 0) break;
     if (i < left.size() && j < right.size() && left[i] == right[j]) {
       edits.push_back({' ', left[i++]});
       ++j;
@@ -58,7 +58,7 @@ std::vector<Edit> align(const std::vector<std::string_view>& left,
 }
 
 // A long line is shown from shortly before `column`, where the texts first part.
-std::string show(const Edit& edit, std::size_t column) {
+std::string show(const Edit& edit, std::size_t column, bool double_backslashes) {
   std::string_view line = edit.line;
   const bool ends = line.ends_with('\n');
   if (ends) line.remove_suffix(1);
@@ -66,10 +66,18 @@ std::string show(const Edit& edit, std::size_t column) {
                                   ? column - kLineWidth / 2
                                   : 0;
   line.remove_prefix(skipped);
-  std::string text = printable(line.substr(0, kLineWidth));
+  std::string text;
+  for (const char byte : line.substr(0, kLineWidth))
+    text.append(double_backslashes && byte == '\\' ? 2 : 1, byte);
+  text = printable(text);
   if (edit.mark != ' ' && text.ends_with(' ')) text.replace(text.size() - 1, 1, "\\x20");
   return fmt::format("{}{}{}{}\n{}", edit.mark, skipped > 0 ? "..." : "", text,
                      line.size() > kLineWidth ? "..." : "", ends ? "" : "\\ no newline at the end\n");
+}
+
+const TreeEntry* find_entry(const Tree& tree, const std::string& name) {
+  const auto found = tree.find(name);
+  return found == tree.end() ? nullptr : &found->second;
 }
 
 std::string diff_entry(const std::string& name, const TreeEntry* reference, const TreeEntry* seen) {
@@ -104,16 +112,21 @@ std::string diff_text(std::string_view reference, std::string_view seen) {
 
   std::string diff =
       start == 0 ? "" : fmt::format("@ line {}\n", std::ranges::count(reference.substr(0, start), '\n') + 1);
+  // Where a diff has escapes, a tab must not look like a backslash and a t.
+  const bool has_escapes = std::ranges::any_of(edits, [](const Edit& edit) {
+    const std::string_view line = edit.line.substr(0, edit.line.find('\n'));
+    return edit.mark != ' ' && printable(line) != line;
+  });
   std::size_t shown[2] = {0, 0};  // Each side gets its share, however long the other is.
   bool cut = false;
   for (std::size_t at = 0; at < edits.size(); ++at) {
     const Edit& edit = edits[at];
     const bool room = shown[0] + shown[1] < kLinesShown && !cut;
     if (edit.mark == ' ') {
-      if (room && at > 0 && edits[at - 1].mark != ' ') diff += show(edit, 0);
+      if (room && at > 0 && edits[at - 1].mark != ' ') diff += show(edit, 0, has_escapes);
     } else if (shown[edit.mark == '+']++ < kLinesShown / 2) {
       if (at > 1 && edits[at - 1].mark == ' ' && edits[at - 2].mark == ' ') diff += "@ later\n";
-      diff += show(edit, parting - start);
+      diff += show(edit, parting - start, has_escapes);
     } else {
       cut = true;
     }
@@ -121,24 +134,23 @@ std::string diff_text(std::string_view reference, std::string_view seen) {
   return cut ? diff + "@ and more\n" : diff;
 }
 
-std::string diff_tree(const Tree& reference, const Tree& seen) {
-  if (reference == seen) return {};
-  const auto find = [](const Tree& tree, const std::string& name) {
-    const auto found = tree.find(name);
-    return found == tree.end() ? nullptr : &found->second;
-  };
+std::set<std::string> differing_names(const Tree& one, const Tree& other) {
   std::set<std::string> names;
-  for (const auto& [one, other] : {std::pair{&reference, &seen}, std::pair{&seen, &reference}}) {
-    for (const auto& [name, entry] : *one) {
-      const TreeEntry* counterpart = find(*other, name);
-      if (counterpart == nullptr || *counterpart != entry) names.insert(name);
+  for (const auto& [tree, counterpart] : {std::pair{&one, &other}, std::pair{&other, &one}}) {
+    for (const auto& [name, entry] : *tree) {
+      const TreeEntry* namesake = find_entry(*counterpart, name);
+      if (namesake == nullptr || *namesake != entry) names.insert(name);
     }
   }
+  return names;
+}
+
+std::string diff_tree(const Tree& reference, const Tree& seen, const std::set<std::string>& names) {
   std::string diff;
   std::size_t shown = 0;
   for (const std::string& name : names) {
     if (shown++ == kEntriesShown) return diff + fmt::format("@ and {} more\n", names.size() - kEntriesShown);
-    diff += diff_entry(name, find(reference, name), find(seen, name));
+    diff += diff_entry(name, find_entry(reference, name), find_entry(seen, name));
   }
   return diff;
 }

@@ -1,6 +1,7 @@
 // Short, printable diffs. `-` marks the reference and `+` what was seen instead.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -11,7 +12,12 @@ namespace simi::difftest {
 // Each is empty exactly when the two are equal; otherwise every line of it ends in a newline.
 std::string diff_status(int reference, int seen);
 std::string diff_text(std::string_view reference, std::string_view seen);
-std::string diff_tree(const Tree& reference, const Tree& seen);
+
+// Of the entries with these names, which must differ.
+std::string diff_tree(const Tree& reference, const Tree& seen, const std::set<std::string>& names);
+
+// The names that only one of the trees has, or that they hold differently.
+std::set<std::string> differing_names(const Tree& one, const Tree& other);
 
 // Such as "file 644, 12 bytes" or "link to ../run".
 std::string describe(const TreeEntry& entry);

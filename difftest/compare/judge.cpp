@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "difftest/compare/diff.h"
@@ -13,16 +11,23 @@ namespace {
 
 using Kind = Expectation::Kind;
 
-std::vector<Difference> differences_between(const Observation& reference, const Observation& seen) {
-  std::vector<Difference> found = {{"status", diff_status(reference.status, seen.status)},
-                                   {"stdout", diff_text(reference.output, seen.output)},
-                                   {"tree", diff_tree(reference.tree, seen.tree)}};
-  std::erase_if(found, [](const Difference& difference) { return difference.diff.empty(); });
-  return found;
+Mismatch mismatch_of(const Observation& one, const Observation& other) {
+  return {one.status != other.status, one.output != other.output, differing_names(one.tree, other.tree)};
 }
 
-bool has_column(const std::vector<Difference>& differences, const std::string& column) {
-  return std::ranges::count(differences, column, &Difference::column) > 0;
+std::vector<Difference> diffs_of(const Mismatch& mismatch, const Observation& reference,
+                                 const Observation& seen) {
+  std::vector<Difference> diffs;
+  if (mismatch.status) diffs.push_back({"status", diff_status(reference.status, seen.status)});
+  if (mismatch.output) diffs.push_back({"stdout", diff_text(reference.output, seen.output)});
+  if (!mismatch.names.empty())
+    diffs.push_back({"tree", diff_tree(reference.tree, seen.tree, mismatch.names)});
+  return diffs;
+}
+
+bool share_a_column(const Mismatch& one, const Mismatch& other) {
+  return (one.status && other.status) || (one.output && other.output) ||
+         (!one.names.empty() && !other.names.empty());
 }
 
 std::string missed_content(const Expectation& expected, std::string_view content) {
@@ -106,45 +111,46 @@ class Trial {
     return {Verdict::kControlDefect, printable(test_.control_defect) + " (" + judgement.detail + ')'};
   }
 
+  // Only a place that is steady under both shells counts, so noise in one place neither makes a divergence
+  // nor hides one in another.
   Judgement judge_finished() {
-    std::vector<Difference> differences = differences_between(control_.first(), candidate_.first());
-    if (differences.empty() && candidate_misses_.empty()) return {Verdict::kPass};
-    if (std::optional<Judgement> unconfirmed = confirm(differences)) return *std::move(unconfirmed);
-    if (differences.empty()) {
-      return {Verdict::kUnexpected,
-              "it agrees with the control, but both miss the case's expectation",
-              {{"expectation", candidate_misses_}}};
+    const Mismatch first = mismatch_of(control_.first(), candidate_.first());
+    if (first.empty()) return candidate_misses_.empty() ? Judgement{Verdict::kPass} : unexpected();
+    Mismatch confirmed = first;
+    for (Runs* runs : {&control_, &candidate_}) {
+      const Runs::Steadiness& repeats = runs->steadiness();
+      if (repeats.failed_repeat) return unfinished("run again, " + title(*runs), *repeats.failed_repeat);
+      confirmed.remove(repeats.noise);
+      if (confirmed.empty()) return judge_noise(first);
     }
-    const bool control_misses = !missed_expectations(test_, control_.first()).empty();
-    if (control_misses && excuses_control())
-      return {Verdict::kControlDefect, printable(test_.control_defect), differences};
-    if (!control_misses) return {Verdict::kDiverge, "", differences};
-    if (candidate_misses_.empty())
-      return {Verdict::kDiverge, "it is the control that misses the case's expectation", differences};
-    differences.push_back({"expectation", candidate_misses_});
-    return {Verdict::kDiverge, "both miss the case's expectation", differences};
+    return judge_confirmed(diffs_of(confirmed, control_.first(), candidate_.first()));
   }
 
-  // Drops the differences in columns that vary from run to run, so that noise in one column neither makes a
-  // divergence nor hides one in another. If none is left, gives the verdict that says why.
-  std::optional<Judgement> confirm(std::vector<Difference>& differences) {
-    const bool differed = !differences.empty();
-    for (Runs* runs : {&control_, &candidate_}) {
-      const bool is_control = runs == &control_;
-      const std::string who = is_control ? "the control" : runs->shell();
-      const auto& [varying, failed_repeat] = runs->steadiness();
-      if (failed_repeat) return unfinished("run again, " + who, *failed_repeat);
-      for (const Difference& noise : varying) {
-        std::erase_if(differences,
-                      [&](const Difference& difference) { return difference.column == noise.column; });
-      }
-      // Two shells that missed the expectation alike are not excused by noise in some other place.
-      if (differed && differences.empty()) {
-        return Judgement{is_control ? Verdict::kNondeterministic : Verdict::kUnstable,
-                         who + " differs from itself when run again", varying};
-      }
-    }
-    return std::nullopt;
+  Judgement judge_noise(const Mismatch& first) {
+    const bool of_case = share_a_column(first, control_.steadiness().noise);
+    if (of_case && !candidate_misses_.empty()) return unexpected();
+    Runs& noisy = of_case ? control_ : candidate_;
+    return {of_case ? Verdict::kNondeterministic : Verdict::kUnstable,
+            title(noisy) + " differs from itself when run again", noisy.steadiness().example};
+  }
+
+  Judgement judge_confirmed(std::vector<Difference> diffs) {
+    if (missed_expectations(test_, control_.first()).empty()) return {Verdict::kDiverge, "", diffs};
+    if (excuses_control()) return {Verdict::kControlDefect, printable(test_.control_defect), diffs};
+    if (candidate_misses_.empty())
+      return {Verdict::kDiverge, "it is the control that misses the case's expectation", diffs};
+    diffs.push_back({"expectation", candidate_misses_});
+    return {Verdict::kDiverge, "both miss the case's expectation", diffs};
+  }
+
+  [[nodiscard]] Judgement unexpected() const {
+    return {Verdict::kUnexpected,
+            "no steady difference from the control, but the case's expectation is missed",
+            {{"expectation", candidate_misses_}}};
+  }
+
+  [[nodiscard]] std::string title(const Runs& runs) const {
+    return &runs == &control_ ? "the control" : runs.shell();
   }
 
   const Case& test_;
@@ -154,6 +160,18 @@ class Trial {
 };
 
 }  // namespace
+
+void Mismatch::add(const Mismatch& other) {
+  status |= other.status;
+  output |= other.output;
+  names.insert(other.names.begin(), other.names.end());
+}
+
+void Mismatch::remove(const Mismatch& other) {
+  status &= !other.status;
+  output &= !other.output;
+  for (const std::string& name : other.names) names.erase(name);
+}
 
 Runs::Runs(std::string shell, int repeats, std::function<Observation()> observe)
     : shell_(std::move(shell)), repeats_(repeats), observe_(std::move(observe)), first_(observe_()) {}
@@ -167,9 +185,9 @@ const Runs::Steadiness& Runs::steadiness() {
       found.failed_repeat = std::move(again);
       break;
     }
-    for (Difference& difference : differences_between(first_, again)) {
-      if (!has_column(found.varying, difference.column)) found.varying.push_back(std::move(difference));
-    }
+    const Mismatch noise = mismatch_of(first_, again);
+    if (found.example.empty()) found.example = diffs_of(noise, first_, again);
+    found.noise.add(noise);
   }
   return found;
 }

@@ -3,16 +3,29 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "difftest/compare/result.h"
 
 namespace simi::difftest {
 
+// The places in which two runs differ.
+struct Mismatch {
+  bool status = false;
+  bool output = false;
+  std::set<std::string> names;  // In the tree.
+
+  [[nodiscard]] bool empty() const { return !status && !output && names.empty(); }
+  void add(const Mismatch& other);
+  void remove(const Mismatch& other);
+};
+
 // The runs of one shell on one case. Repeats are made only when asked for, and only what they show is kept.
 class Runs {
  public:
   struct Steadiness {
-    std::vector<Difference> varying;  // Between the first run and a repeat.
+    Mismatch noise;                   // Between the first run and any repeat.
+    std::vector<Difference> example;  // Of that noise.
     std::optional<Observation> failed_repeat;
   };
 

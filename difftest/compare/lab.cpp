@@ -24,12 +24,8 @@ std::vector<ShellSpec> all_shells(const LabOptions& options) {
 }
 
 Observation try_shell(Runner& runner, std::size_t shell, bool sandboxed, std::chrono::milliseconds timeout) {
-  Case trial{.script = "echo started; mount\n"};
-  if (sandboxed) {
-    trial.recorders = {{"mount"}};
-  } else {
-    trial.script = "echo started\n";
-  }
+  const Case trial = sandboxed ? Case{.script = "echo started; mount\n", .recorders = {{"mount"}}}
+                               : Case{.script = "echo started\n"};
   try {
     return runner.run(trial, shell, timeout);
   } catch (const Interrupted&) {

@@ -83,10 +83,8 @@ class HtmlReport : public Report {
   void finish(const Summary& summary) override {
     constexpr std::size_t kFewCases = 50;
     std::string head(kHead);
-    head += fmt::format("<p><strong>{}</strong> {} cases{} against the control {}, <code>{}</code>.\n",
-                        summary.failed ? "Failed." : "Passed.", summary.cases,
-                        run_.shards > 1 ? fmt::format(" (shard {}/{})", run_.shard, run_.shards) : "",
-                        escape_markup(run_.control.name), escape_markup(run_.control.command));
+    head += fmt::format("<p><strong>{}</strong> {}.\n", summary.failed ? "Failed." : "Passed.",
+                        escape_markup(overview(run_, summary)));
     head += totals(summary);
     head += fmt::format(
         "<input type=checkbox id=all{}> <label for=all>Show the {} cases that every candidate "

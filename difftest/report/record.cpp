@@ -64,10 +64,23 @@ std::vector<std::pair<std::string_view, std::size_t>> Tally::named_counts() cons
   return counts;
 }
 
+std::string overview(const RunInfo& run, const Summary& summary) {
+  std::string text = fmt::format("{} case{}", summary.cases, summary.cases == 1 ? "" : "s");
+  if (run.shards > 1) text += fmt::format(" in shard {}/{}", run.shard, run.shards);
+  text += fmt::format(" against {} ({})", run.control.name, run.control.command);
+  if (summary.cases > summary.parse_only) {
+    text += fmt::format("; {} executed, {} of them ending nonzero under it",
+                        summary.cases - summary.parse_only, summary.nonzero);
+  }
+  if (summary.parse_only > 0)
+    text += fmt::format("; {} parse-only, {} of them rejected by it", summary.parse_only, summary.rejected);
+  return text;
+}
+
 void Summary::add(const CaseRecord& record) {
   ++cases;
   parse_only += record.parse_only;
-  rejected += record.parse_only && record.control_status != 0;
+  (record.parse_only ? rejected : nonzero) += record.control_status != 0;
   for (std::size_t candidate = 0; candidate < tallies.size(); ++candidate) {
     const Cell& cell = record.cells.at(candidate);
     Tally& tally = tallies[candidate];

@@ -70,12 +70,17 @@ struct Tally {
 struct Summary {
   std::size_t cases = 0;
   std::size_t parse_only = 0;
-  std::size_t rejected = 0;    // Parse-only cases that the control does not parse.
+  // Agreeing to fail proves little, so these are told: the cases whose status is not 0 under the control.
+  std::size_t rejected = 0;    // Parse-only.
+  std::size_t nonzero = 0;     // Executed.
   std::vector<Tally> tallies;  // One for each candidate.
   bool failed = false;
 
   void add(const CaseRecord& record);
 };
+
+// One line on what was run.
+std::string overview(const RunInfo& run, const Summary& summary);
 
 // One of the output formats. It keeps no record in memory.
 class Report {

@@ -60,12 +60,7 @@ class TextReport : public Report {
                            ? fmt::format("notice: stderr differs {} more times; --verbose shows how\n",
                                          notices_ - kNoticesNamed)
                            : "";
-    text += fmt::format("{} case{}", summary.cases, summary.cases == 1 ? "" : "s");
-    if (summary.parse_only > 0)
-      text += fmt::format(" ({} parse-only, of which the control rejects {})", summary.parse_only,
-                          summary.rejected);
-    if (run_.shards > 1) text += fmt::format(" in shard {}/{}", run_.shard, run_.shards);
-    text += fmt::format("; the control is {} ({})\n", run_.control.name, run_.control.command);
+    text += overview(run_, summary) + '\n';
     for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
       text += run_.candidates[candidate].name;
       for (const auto& [name, count] : summary.tallies[candidate].named_counts())

@@ -1,7 +1,7 @@
 #include "difftest/sandbox/stage.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,16 +26,12 @@ constexpr std::size_t kLargestProgram = std::size_t{1} << 30;
 
 bool is_file(const fs::path& path) {
   std::error_code error;
-  return fs::is_regular_file(path, error);
+  return fs::is_regular_file(path, error) && access(path.c_str(), R_OK) == 0;
 }
 
 bool is_script(const fs::path& path) { return read_head(path, 256).find('\0') == std::string::npos; }
 
-std::optional<std::string> ash_of(const fs::path& path) {
-  const bool may_be =
-      path.filename().native().starts_with("busybox") || path.filename() == "ash" || path.filename() == "sh";
-  return may_be ? with_only_ash(read_head(path, kLargestProgram)) : std::nullopt;
-}
+bool is_shell_name(const std::string& name) { return name == "sh" || name == "ash"; }
 
 // The words of a script that may be paths, however they are quoted.
 std::set<std::string> mentions(const std::string& script) {
@@ -101,7 +97,9 @@ Stage::Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string
     const fs::path source = fs::canonical(path, error);
     if (error) throw std::system_error(error, "cannot expose " + path);
     if (source == "/") throw std::runtime_error("cannot expose /: the sandbox's root is its own");
-    bindings_.push_back({source, fs::absolute(path).lexically_normal()});
+    const fs::path target = fs::absolute(path).lexically_normal();
+    if (!is_system_path(target.native()))
+      bindings_.push_back({source, target.has_filename() ? target : target.parent_path()});
   }
   put({"/stand-in", FileType::kRegular, 0755, std::string(stand_in_image())});
   put({.path = "/command"});
@@ -141,13 +139,26 @@ std::string Stage::put(const SuppliedFile& file) {
   return visible_folder_ + file.path;
 }
 
+std::optional<std::string> Stage::put_ash(const fs::path& path) {
+  const std::optional<std::string> ash = with_only_ash(read_head(path, kLargestProgram));
+  if (!ash) return std::nullopt;
+  return put({"/ash" + path.string() + "/ash", FileType::kRegular, 0755, *ash});
+}
+
+// Whether a run finds the file at its own path. Of the machine's programs, only its `sh` is covered.
+bool Stage::is_shown(const fs::path& real) const {
+  const auto holds_it = [&](const Binding& binding) {
+    return binding.source == binding.target && real.native().starts_with(binding.source + '/');
+  };
+  return !sandboxed_ || std::ranges::any_of(bindings_, holds_it) ||
+         (is_system_path(real.native()) && !is_shell_name(real.filename()));
+}
+
 // The file keeps its name, which chooses the dialect of some shells, and its place among its neighbours.
 std::string Stage::put_program(const fs::path& path) {
+  if (const std::optional<std::string> ash = is_shell_name(path.filename()) ? put_ash(path) : std::nullopt)
+    return *ash;
   const std::string place = "/machine" + path.string();
-  if (const std::optional<std::string> ash =
-          path.filename() == "sh" || path.filename() == "ash" ? ash_of(path) : std::nullopt) {
-    return put({place + ".d/ash", FileType::kRegular, 0755, *ash});
-  }
   if (!staged_.insert(place).second) return visible_folder_ + place;
   const fs::path real = fs::canonical(path);
   if (is_script(real)) {
@@ -158,10 +169,8 @@ std::string Stage::put_program(const fs::path& path) {
     const bool executable = access(real.c_str(), X_OK) == 0;
     return put({place, FileType::kRegular, 0755, executable ? with_staged_interpreter(script) : script});
   }
-  // A program of the machine's may look for its data beside itself. Only its `sh` is covered in the sandbox.
-  const bool reachable =
-      !sandboxed_ || (is_system_path(real.native()) && real.filename() != "sh" && real.filename() != "ash");
-  if (reachable) return put({place, FileType::kSymlink, 0777, real});
+  // A program may look for its libraries and data beside itself.
+  if (is_shown(real)) return put({place, FileType::kSymlink, 0777, real});
   return put({place, FileType::kRegular, 0755, read_head(real, kLargestProgram)});
 }
 
@@ -172,7 +181,7 @@ std::string Stage::with_staged_interpreter(std::string script) {
   const std::size_t line_end = std::min(script.find('\n'), script.size());
   std::string_view line = std::string_view(script).substr(2, line_end - 2);
   std::string interpreter = take_word(line);
-  if (fs::path(interpreter).filename() == "env" && (trim(line) == "sh" || trim(line) == "ash"))
+  if (fs::path(interpreter).filename() == "env" && is_shell_name(std::string(trim(line))))
     interpreter = take_word(line);
   const fs::path found = find_program(interpreter);
   if (found.empty()) throw std::runtime_error("cannot find the interpreter " + interpreter);
@@ -185,27 +194,29 @@ void Stage::put_mentioned_files(const std::string& script, const fs::path& folde
     const fs::path path = fs::path(word).lexically_normal();
     if (path.filename() == "busybox") {
       reroute_busybox(find_program(word));
-    } else if (!is_system_path(path.native()) && !is_sandbox_own(path) && is_file(path) &&
-               access(path.c_str(), R_OK) == 0) {
-      const std::string place = put_program(path).substr(visible_folder_.size());
-      if (std::ranges::count(bindings_, path.native(), &Binding::target) == 0)
-        bindings_.push_back({staged_folder() + place, path});
+    } else if (!is_system_path(path.native()) && !is_sandbox_own(path) && is_file(path)) {
+      show_at_own_path(path);
     }
     const fs::path neighbour = fs::path(folder.string() + word).lexically_normal();
-    if (word[0] == '/' && is_file(neighbour) && access(neighbour.c_str(), R_OK) == 0) put_program(neighbour);
+    if (word[0] == '/' && is_file(neighbour)) put_program(neighbour);
   }
+}
+
+void Stage::show_at_own_path(const fs::path& path) {
+  const std::string staged = staged_folder() + put_program(path).substr(visible_folder_.size());
+  const bool is_link = fs::is_symlink(staged);
+  if (std::ranges::count(bindings_, path.native(), &Binding::target) > 0) return;
+  bindings_.push_back({is_link ? fs::read_symlink(staged).string() : staged, path});
 }
 
 // For a wrapper around busybox ash: `busybox ash` reaches the copy without applets, and the rest the
 // original.
 void Stage::reroute_busybox(const fs::path& path) {
   if (path.empty() || !staged_.insert(path).second) return;
-  const std::string folder = "/busybox" + path.string();
-  const std::string original = read_head(path, kLargestProgram);
-  const std::string ash =
-      put({folder + "/ash", FileType::kRegular, 0755, with_only_ash(original).value_or(original)});
-  const std::string whole = put({folder + "/busybox", FileType::kRegular, 0755, original});
-  replaced_programs_.push_back({path, FileType::kRegular, 0755, stand_in({"busybox", ash, whole})});
+  const std::string whole =
+      put({"/busybox" + path.string(), FileType::kRegular, 0755, read_head(path, kLargestProgram)});
+  replaced_programs_.push_back(
+      {path, FileType::kRegular, 0755, stand_in({"busybox", put_ash(path).value_or(whole), whole})});
 }
 
 std::vector<std::string> Stage::put_command(const ShellSpec& shell) {
@@ -216,13 +227,10 @@ std::vector<std::string> Stage::put_command(const ShellSpec& shell) {
     throw std::runtime_error(fmt::format("shell {}: {}: {}", shell.name, words[0],
                                          unrunnable ? "not an executable file" : "not found"));
   }
-  const bool names_applet = words.size() > 1 && (words[1] == "ash" || words[1] == "sh");
-  if (const std::optional<std::string> ash = names_applet ? ash_of(program) : std::nullopt) {
-    words.erase(words.begin());
-    words[0] = put({"/machine" + program.string() + ".d/ash", FileType::kRegular, 0755, *ash});
-  } else {
-    words[0] = put_program(program);
-  }
+  const std::optional<std::string> ash =
+      words.size() > 1 && is_shell_name(words[1]) ? put_ash(program) : std::nullopt;
+  if (ash) words.erase(words.begin());
+  words[0] = ash ? *ash : put_program(program);
   for (std::string& word : std::span(words).subspan(1)) {
     if (fs::path(word).filename() == "busybox") {
       reroute_busybox(find_program(word));

@@ -58,11 +58,14 @@ class Stage {
 
   // These return where a run finds the file.
   std::string put(const SuppliedFile& file);
+  std::optional<std::string> put_ash(const std::filesystem::path& path);  // Nothing unless it is a busybox.
   std::string put_program(const std::filesystem::path& path);
   std::string with_staged_interpreter(std::string script);
   std::vector<std::string> put_command(const ShellSpec& shell);
 
   void put_mentioned_files(const std::string& script, const std::filesystem::path& folder);
+  void show_at_own_path(const std::filesystem::path& path);
+  [[nodiscard]] bool is_shown(const std::filesystem::path& real) const;
   void reroute_busybox(const std::filesystem::path& path);
   [[nodiscard]] std::string staged_folder() const { return temporary_.path + "/stage"; }
 

@@ -1,0 +1,135 @@
+"""The reports, the evidence, and runs in shards."""
+
+import json
+import os
+import pty
+import subprocess
+import unittest
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+from harness import DIFFTEST, LabTest
+
+MARKUP = '</pre><script src="x">&amp;]]>'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes.update(name for name, _ in attributes)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+class ReportTest(LabTest):
+    REPORTS = ("--json", "r.json", "--junit", "r.xml", "--html", "r.html")
+
+    def setUp(self):
+        super().setUp()
+        self.write("cases/<img src=x>.sh", f"printf '%s \\033[2J\\377\\0\\n' '{MARKUP}'${{BASH:+!}}\n")
+        self.write("cases/known.sh", "echo {a,b} >file\n")
+        self.write("cases/same.sh", "echo same\n")
+        self.write("cases/sub/notice.sh", "no-such-command\n")
+        self.case("#: mistake\n", "cases/wrong.sh")
+        self.write("known.txt", "known.sh <b>braces</b>\n")
+        self.arguments = ["--candidate", "bash", "--known-failures", "bash=known.txt", "cases"]
+
+    def reports(self):
+        return [(self.folder / name).read_text() for name in self.REPORTS[1::2]]
+
+
+class Reports(ReportTest):
+    def test_all_formats_agree_and_keep_output_as_text(self):
+        done = self.run_cases(*self.arguments, *self.REPORTS)
+        self.assertEqual((done.returncode, done.stderr), (1, ""))
+        self.assertIn(f"    +{MARKUP}! \\x1b[2J\\xff\\x00\n", done.stdout)
+        self.assertRegex(
+            done.stdout,
+            r"\ndash DIVERGE=0 PASS=4 .*\nbash DIVERGE=2 PASS=2 .* ERROR=1 new=1 known=1 stale=0 notices=1\n$",
+        )
+        as_json, as_junit, as_html = self.reports()
+
+        report = json.loads(as_json)
+        self.assertEqual((report["version"], report["failed"], report["summary"]["bash"]["DIVERGE"]), (1, True, 2))
+
+        suite = ElementTree.fromstring(as_junit).find("testsuite")
+        counts = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
+        self.assertEqual([len(suite.findall(path)) for path in counts.values()], [10, 1, 2, 1])
+        self.assertEqual([suite.get(name) for name in counts], ["10", "1", "2", "1"])
+        self.assertIn(MARKUP, suite.find("*/failure").text)
+
+        page = Page(as_html)
+        self.assertEqual(page.tags & {"script", "img", "b", "link"}, set())
+        self.assertEqual(page.attributes & {"src", "href"}, set())
+        for text in (MARKUP, "cases/<img src=x>.sh", "<b>braces</b>", "cases/same.sh"):
+            self.assertIn(text, page.text)
+
+    def test_a_report_that_cannot_be_written_is_a_failure_of_the_lab(self):
+        self.assert_refused(self.run_cases("cases/same.sh", "--json", "/dev/full"), "No space left")
+
+    def test_evidence_is_kept_only_for_what_did_not_pass(self):
+        self.run_cases(*self.arguments, "--evidence", "kept")
+        kept = self.folder / "kept"
+        self.assertEqual(sorted(os.listdir(kept)), ["0-_img_src_x_.sh", "1-known.sh", "4-wrong.sh", "FORMAT"])
+        self.assertEqual(os.listdir(kept / "1-known.sh/candidates"), ["bash"])
+        self.assertIn("/case/file: file 644, 4 bytes\n  | a b\n", (kept / "1-known.sh/candidates/bash/tree").read_text())
+        self.assert_refused(self.run_cases("cases", "--evidence", "kept"), "is not empty")
+
+    def test_a_terminal_gets_a_progress_bar(self):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        command = [DIFFTEST, "run", "--candidate", "dash", "cases/same.sh"]
+        subprocess.run(command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=theirs, timeout=600)
+        os.write(theirs, b"end\n")
+        shown = b""
+        while b"end" not in shown:
+            shown += os.read(ours, 4096)
+        self.assertRegex(shown, rb"^\r\[ +\] 0/1.*\r\x1b\[Kend")
+
+
+class Shards(ReportTest):
+    def shard(self, part, file, *extra):
+        self.run_cases(*self.arguments, "--shard", part, "--json", file, *extra)
+        return file
+
+    def test_merged_shards_are_the_whole_run(self):
+        whole = self.run_cases(*self.arguments, *self.REPORTS)
+        expected = self.reports()
+        for count in (2, 6):
+            files = [self.shard(f"{part}/{count}", f"{part}.json") for part in range(count, 0, -1)]
+            merged = self.difftest("merge", *files, *self.REPORTS)
+            self.assertEqual((merged.returncode, merged.stdout), (whole.returncode, whole.stdout))
+            self.assertEqual(self.reports(), expected)
+
+    def test_a_reformatted_report_is_read(self):
+        report = json.loads((self.folder / self.shard("1/1", "1.json")).read_text())
+        self.write("1.json", b"\xef\xbb\xbf" + json.dumps(report, indent=2, sort_keys=True).encode())
+        self.assertIn("\nbash DIVERGE=2 PASS=2 ", self.difftest("merge", "1.json").stdout)
+
+    def test_anything_but_each_shard_once_is_refused(self):
+        first = self.shard("1/2", "1.json")
+        text = (self.folder / self.shard("2/2", "2.json")).read_text()
+        self.assert_refused(self.difftest("merge", first), "shard 2/2 is missing")
+        self.assert_refused(self.difftest("merge", first, first), "shard 1/2 is also in")
+        other = self.shard("2/2", "other.json", "--exclude", "same")
+        self.assert_refused(self.difftest("merge", first, other), "other.json: not the same cases")
+        damaged = {
+            text[:-20]: "parse error",
+            text.replace('"version":1', '"version":2'): "needs a newer simi-difftest",
+            text.replace('"index":1,', '"index":0,'): "each of the 5 cases once",
+            "[]": "not a report of simi-difftest",
+        }
+        for content, message in damaged.items():
+            self.write("2.json", content)
+            self.assert_refused(self.difftest("merge", first, "2.json"), message)
+
+
+if __name__ == "__main__":
+    unittest.main()
