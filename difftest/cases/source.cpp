@@ -49,7 +49,7 @@ class FolderWalk {
         error = enter(entry);
         if (error)
           return Case{.name = entry, .origin = entry, .error = "cannot list the folder: " + error.message()};
-      } else if (fs::is_regular_file(entry, error) && is_script(entry)) {
+      } else if (!points_into_image(entry) && fs::is_regular_file(entry, error) && is_script(entry)) {
         return load_case(entry.lexically_normal(), parse_only_);
       }
     }
@@ -61,6 +61,16 @@ class FolderWalk {
     fs::path path;
     std::vector<std::string> names;  // Those still to come, the next one last.
   };
+
+  // In an unpacked image, a link to /usr/bin/x means the image's own file, which the walk meets in its place.
+  [[nodiscard]] bool points_into_image(const fs::path& entry) const {
+    std::error_code error;
+    const fs::path target = fs::read_symlink(entry, error);
+    if (!target.is_absolute() || !target.has_relative_path()) return false;
+    const fs::path top = *target.relative_path().begin();
+    return std::any_of(open_.begin() + 1, open_.end(),
+                       [&](const Folder& folder) { return fs::is_directory(folder.path / top, error); });
+  }
 
   std::error_code enter(const fs::path& path) {
     std::error_code error;

@@ -109,6 +109,14 @@ class Finding(LabTest):
         self.assertEqual(list(self.results("tree/", status=0)), names)
         self.assertEqual(list(self.results("tree", "--filter", r"\.sh$", "--exclude", "b")), names[-1:])
 
+    def test_an_absolute_link_is_followed_unless_it_belongs_to_an_image(self):
+        script = self.write("outside.sh", "")
+        for name in ("links", "image"):
+            (self.folder / name).mkdir()
+            (self.folder / name / "link.sh").symlink_to(script)
+        self.write(f"image{script}", "")
+        self.assertEqual(list(self.results("links", "image")), ["links/link.sh", f"image{script}"])
+
     def test_nothing_to_run_is_a_failure_of_the_lab(self):
         self.write("empty/README", "")
         self.write("a.sh", "")
