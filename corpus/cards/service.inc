@@ -1,0 +1,4 @@
+#: simi-case 1
+#: via command
+#: user root
+#: record chown setpriv

@@ -1,0 +1,3 @@
+#: simi-case 1
+#: copy /src data
+#: env 'CC=sh /src/cc'
