@@ -1,0 +1,13 @@
+#include "difftest/generate/program.h"
+
+#include "difftest/generate/grammar.h"
+#include "difftest/generate/rules.h"
+
+namespace simi::difftest {
+
+std::string generate_program(std::uint64_t seed) {
+  static const Grammar grammar(std::string(kCommandRules) + kWordRules);
+  return grammar.derive("program", seed);
+}
+
+}  // namespace simi::difftest

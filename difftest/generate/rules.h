@@ -1,0 +1,20 @@
+// The grammar of generated programs, in the notation of grammar.h.
+//
+// The rules leave out what would make a comparison meaningless: races, unbounded loops and growth, messages
+// on standard output, and the defects of ash that docs/compatibility.md lists. Their flags:
+//
+//   f0 f1 f2  that function may be called; a function calls only lower ones, so nothing recurses
+//   function  inside a function
+//   loop      inside a loop of the same process and function
+//   repeat    may run many times, so a value must not grow from itself
+//   sub       inside a subshell, where a fatal error does not end the program
+//   trap      inside a trap action
+//   quoted    inside double quotes or a here-document
+#pragma once
+
+namespace simi::difftest {
+
+extern const char* const kCommandRules;
+extern const char* const kWordRules;
+
+}  // namespace simi::difftest
