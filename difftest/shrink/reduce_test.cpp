@@ -1,0 +1,77 @@
+#include "difftest/shrink/reduce.h"
+
+#include <doctest/doctest.h>
+
+#include "difftest/cases/text.h"
+#include "difftest/shrink/symptom.h"
+#include "shell/syntax/script.h"
+
+namespace simi::difftest {
+namespace {
+
+bool has(const std::string& text, const char* part) { return text.find(part) != std::string::npos; }
+
+std::string reduce_to(const std::string& script, const char* needle) {
+  return reduce(script, [&](const std::string& text) { return has(text, needle); });
+}
+
+TEST_CASE("a command is lifted out of any construct") {
+  for (const char* script : {
+           "if a; then b; else c; needle; fi",
+           "f() { while a; do for i in 1 2; do needle; done; done; }",
+           "case $x in a) b;; c) (d | needle && e) & ;; esac",
+           "x=\"a${y:-$(b; needle 1 2 >f)}\" c",
+           "eval 'a; needle'",
+           "a <<E; needle\ntext\nE",
+           "cat <<E\ntext $(needle)\nE",
+       }) {
+    CHECK(trim(reduce_to(script, "needle")) == "needle");
+  }
+}
+
+TEST_CASE("a here-document stays with its operator, and goes with it") {
+  const std::string script = "{ a <<A; b <<B\nfirst\nA\nsecond\nneedle\nB\nc; }\n";
+  const std::string result = reduce(script, [](const std::string& text) {
+    return has(text, "b <<B\n") && has(text, "needle\nB\n") && has(text, "<<A") == has(text, "\nA\n");
+  });
+  CHECK(result == "b <<B\nneedle\nB\n");
+}
+
+TEST_CASE("words are cut inside") {
+  CHECK(reduce_to("echo a\"b $c ${v%x} d\"'e'", "${v%") == "echo \"${v%}\"");
+}
+
+TEST_CASE("only scripts that parse are tried, and few of them") {
+  std::string script;
+  for (int i = 0; i < 2000; ++i)
+    script += i == 1234 ? "needle\n" : "if a\nthen b " + std::to_string(i) + "\nfi\n";
+  int trials = 0;
+  const std::string result = reduce(script, [&](const std::string& text) {
+    ++trials;
+    CHECK_FALSE(Script(text).error());
+    return has(text, "needle");
+  });
+  CHECK(result == "needle\n");
+  CHECK(trials < 50);
+}
+
+TEST_CASE("a script that does not parse is cut by lines") {
+  CHECK(reduce_to("a\nif b; then\nc=(1 2)\nfi\nd\n", "(1 2)") == "c=(1 2)\n");
+}
+
+TEST_CASE("a symptom is the first difference of each column, wherever it stands") {
+  const auto printing = [](const char* output) {
+    return Observation{.ending = Ending::kFinished, .output = output};
+  };
+  const Symptom symptom = symptom_of(printing("same\n<a>\nx\n"), printing("same\n<b>\ny\n"));
+  CHECK(symptom == symptom_of(printing("a\n"), printing("b\n")));
+  CHECK(symptom != symptom_of(printing("x\n"), printing("y\n")));
+  CHECK(symptom_of(printing("a"), printing("a")) == Symptom());
+
+  Observation writer = printing("");
+  writer.tree["/case/file"] = {};
+  CHECK(symptom_of(printing(""), writer) == Symptom{.path = "/case/file"});
+}
+
+}  // namespace
+}  // namespace simi::difftest

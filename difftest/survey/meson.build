@@ -1,0 +1,2 @@
+difftest_sources += files('survey.cpp', 'usage.cpp', 'vocabulary.cpp')
+difftest_deps += [syntax_dep]

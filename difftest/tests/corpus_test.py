@@ -1,0 +1,48 @@
+"""simi does what ash does on the corpus, the torture cases and generated programs; bash does not."""
+
+import os
+import re
+import unittest
+from pathlib import Path
+
+from harness import LabTest
+
+CORPUS = Path(__file__).resolve().parents[2] / "corpus"
+SIMI = os.path.abspath(os.environ.get("SIMI_STATIC") or os.environ["SIMI"])
+BOTH_WAYS = ("--candidate", f"simi={SIMI}", "--candidate", f"plain=env SIMI_SHORTCUTS=off {SIMI}")
+
+
+class Corpus(LabTest):
+    def assert_both_ways_agree(self, *arguments):
+        done = self.difftest(*arguments, "--timeout", "120", *BOTH_WAYS)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        for name in ("simi", "plain"):
+            self.assertRegex(
+                done.stdout, rf"(?m)^{name} DIVERGE=0 PASS=[1-9].* NONDETERMINISTIC=0 UNSTABLE=0 "
+            )
+
+    def test_simi_on_the_corpus_and_the_torture_cases(self):
+        self.assert_both_ways_agree("run", "--corpus", CORPUS)
+
+    def test_simi_on_generated_programs(self):
+        self.assert_both_ways_agree("fuzz", "--count", 300)
+
+    def test_bash_diverges_in_known_ways(self):
+        done = self.run_cases("--corpus", CORPUS, candidate="bash")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertRegex(done.stdout, r"(?m)^bash DIVERGE=[1-9]")
+
+    def test_every_case_has_an_expectation(self):
+        for case in CORPUS.rglob("*.sh"):
+            self.assertIn("\n#: expect ", case.read_text(), case)
+
+    def test_every_init_must_reach_its_end(self):
+        scripts = list(CORPUS.glob("init/*.sh"))
+        self.assertGreaterEqual(len(scripts), 21)
+        last_call = re.compile(r"^#: expect calls-match .*\\n\\z'$|^#\| switch_root .*\n\Z", re.MULTILINE)
+        for script in scripts:
+            self.assertRegex(script.read_text(), last_call, script)
+
+
+if __name__ == "__main__":
+    unittest.main()

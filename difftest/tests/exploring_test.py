@@ -1,0 +1,178 @@
+"""The subcommands fuzz, shrink and survey."""
+
+import json
+import os
+import shlex
+import subprocess
+import unittest
+
+from harness import DASH, LabTest
+
+BASH = ("--timeout", "120", "--candidate", "bash")
+PADDING = "".join(f'v{i}=$(echo {i}); if [ -n "$v{i}" ]; then echo "line $v{i}"; fi\n' for i in range(8))
+
+
+class Fuzz(LabTest):
+    def fuzz(self, *arguments):
+        return self.difftest("fuzz", "--timeout", "120", *arguments)
+
+    def test_a_seed_names_one_program(self):
+        first, again, other = (self.fuzz("--print", "--seed", seed).stdout for seed in (5, 5, 6))
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)
+
+    def test_programs_end_and_are_deterministic(self):
+        done = self.fuzz("--count", 30, "--candidate", "again=busybox ash")
+        self.assertIn("again DIVERGE=0 PASS=30 ", done.stdout)
+        self.assertEqual(done.returncode, 0)
+
+    def test_a_planted_fault_is_found_and_its_command_reproduces_it(self):
+        faulty = self.wrapper("faulty", f'exec {DASH} -f "$@"')
+        done = self.fuzz("--seed", 40, "--count", 5, "--candidate", faulty)
+        self.assertEqual(done.returncode, 1)
+        command = next(line for line in done.stdout.splitlines() if "reproduce:" in line).split(":", 1)[1]
+        self.assertRegex(self.difftest(program=shlex.split(command)).stdout, r"faulty DIVERGE=1 PASS=0 ")
+
+    def test_bad_arguments_are_refused(self):
+        self.assert_refused(self.fuzz("--count", 0), "--count")
+        self.assert_refused(self.fuzz("--seed", "x"), "--seed")
+        self.assert_refused(self.fuzz("script.sh"), "no operand")
+
+
+class Shrink(LabTest):
+    def shrink(self, script, *arguments):
+        done = self.difftest("shrink", *(arguments or BASH), self.write("long.sh", script))
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def test_output_divergence(self):
+        script = PADDING + "f() {\n  for i in 1 2; do\n    echo x {a,b} y\n  done\n}\nf\n" + PADDING
+        self.assertEqual(self.shrink(script), "echo {a,b}\n")
+
+    def test_status_divergence(self):
+        self.assertEqual(self.shrink(PADDING + 'if true; then [[ a =~ "^a" ]]; fi\n'), '[[ a =~ "^" ]]\n')
+
+    def test_tree_divergence(self):
+        self.assertEqual(self.shrink(PADDING + "(touch x f{1,2})\n" + PADDING), "touch f{1,2}\n")
+
+    def test_it_does_not_slide_to_another_divergence(self):
+        for first, second in (("{a,b}", "{c,d}"), ("{c,d}", "{a,b}")):
+            self.assertEqual(self.shrink(f"echo {first}\n{PADDING}echo {second}\n"), f"echo {first}\n")
+
+    def test_loose_takes_any_divergence(self):
+        script = "touch {a,}\necho {c,d}\n"
+        self.assertEqual(self.shrink(script), script)
+        self.assertEqual(len(self.shrink(script, "--loose", *BASH).splitlines()), 1)
+
+    def test_a_cut_that_makes_a_loop_endless_is_not_taken(self):
+        short = self.shrink("until [ $i ]; do i={a,b}; done\neval echo $i\n")
+        self.assertIn("{a,b}", short)
+        self.assertNotIn("until", short)
+
+    def test_a_case_keeps_its_world_and_loses_its_expectation(self):
+        world = "#: simi-case 1\n#: file code\n#| echo {a,b}\n"
+        self.assertEqual(
+            self.shrink(f"{world}echo 1\n. ./code\n#: expect stdout\n#| 1\n"), f"{world}. ./code\n"
+        )
+
+    def test_a_crash_is_shrunk(self):
+        crashing = self.wrapper("crashing", f'grep -qs fatal "$1" && kill -SEGV $$\nexec {DASH} "$@"')
+        short = self.shrink("echo a\n: fatal b\necho c\n", "--timeout", "120", "--candidate", crashing)
+        self.assertEqual(short, ": fatal\n")
+
+    def test_a_script_that_does_not_diverge(self):
+        done = self.difftest("shrink", *BASH, self.write("same.sh", "echo a\n"))
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertIn("nothing to shrink", done.stderr)
+
+    def test_bad_arguments_are_refused(self):
+        self.assert_refused(self.difftest("shrink", *BASH), "one script")
+        self.assert_refused(self.difftest("shrink", *BASH, "missing.sh"), "missing.sh")
+
+
+class Survey(LabTest):
+    def survey(self, status=0):
+        done = self.difftest("survey", "--json", ".")
+        self.assertEqual(done.returncode, status, done.stderr)
+        return json.loads(done.stdout)
+
+    def uses(self, table, script=None):
+        if script:
+            self.write("script.sh", script)
+        return {row["name"]: row["uses"] for row in self.survey()[table]}
+
+    def test_commands_are_found_wherever_they_run(self):
+        script = """
+            #!/bin/sh
+            f() { echo "$(sed 1d)" `"tr" a b`; }
+            cat <<END
+            $(date) mount
+            END
+            trap 'rm -f x' EXIT; eval 'umount /'; command -v absent; command -p ls; f; f
+            exec -a name /sbin/init
+        """
+        self.assertEqual(
+            set(self.uses("external", script)),
+            {"sed", "tr", "cat", "date", "rm", "umount", "ls", "/sbin/init"},
+        )
+        self.assertEqual(self.uses("builtins"), {"echo": 1, "trap": 1, "eval": 1, "command": 2, "exec": 1})
+
+    def test_constructs(self):
+        self.assertEqual(
+            self.uses("constructs", "case ${a-b} in a) $x | y ;; esac; until :; do (:); (:); done"),
+            {"case": 1, "${v-word}": 1, "pipeline": 1, "computed command name": 1, "until": 1, "subshell": 2},
+        )
+
+    def test_what_older_shells_lack(self):
+        script = "set -o pipefail; [ a$'\\t' = 'b$' ]; : \"$'\" \\$'c'"
+        self.assertEqual(self.uses("constructs", script), {"set pipefail": 1, "$'...'": 1})
+
+    def test_extensions(self):
+        script = "function f { local v; read -rt 1 -p'n' v; [ a == ${v/a/b} ] &>f; : $((2**$RANDOM)) <(:); }"
+        self.assertEqual(
+            set(self.uses("extensions", script)),
+            {"function keyword", "local", "read -t", "read -p", "[ ==", "${v/pattern/text}", "&>file"}
+            | {"$(( ** ))", "$RANDOM", "<( )"},
+        )
+
+    def test_posix_has_no_extensions(self):
+        self.assertEqual(self.uses("extensions", "functional() { read -r v; echo a -n ${v:-1} 2>&1; }"), {})
+
+    def test_features_of_other_shells(self):
+        self.assertEqual(
+            set(self.uses("foreign", "declare x; x+=1; echo ${!x} $PIPESTATUS; ((x++)); printf -v a b")),
+            {"declare", "v+=text", "other ${...}", "$PIPESTATUS", "(( ))", "printf -v"},
+        )
+        self.assertEqual(self.uses("external"), {})
+
+    def test_functions_are_shared_only_through_dot(self):
+        self.write("library.sh", "panic() { :; }; mount() { :; }")
+        self.write("init", "#!/bin/busybox sh\n. /library.sh; panic")
+        self.write("other", "#!/usr/bin/env bash\nmount")
+        self.write("README", "not a script")
+        self.assertEqual(self.uses("external"), {"mount": 1})
+        self.assertEqual(self.uses("interpreters"), {"(none)": 1, "sh": 1, "bash": 1})
+
+    def test_a_syntax_error_is_reported_with_its_line(self):
+        self.write("good.sh", "ls")
+        self.write("bad.sh", "ls\nlist=(a b)\n")
+        self.assertEqual([(f["script"], f["line"]) for f in self.survey(1)["failures"]], [("bad.sh", 2)])
+        self.assertIn("simi parses 1 of 2 scripts", self.difftest("survey", ".").stdout)
+
+    def test_odd_bytes_stay_text(self):
+        self.assertEqual(self.uses("external", b"\xef\xbb\xbf#!/bin/sh\na\xff\x1b"), {"a\\xff\\x1b": 1})
+
+    def test_nothing_to_survey_is_refused(self):
+        self.assert_refused(self.difftest("survey", "."), "no shell script")
+        self.assert_refused(self.difftest("survey", "missing"), "missing")
+
+    @unittest.skipUnless("SIMI" in os.environ, "the shell is not built")
+    def test_every_builtin_of_simi_is_known(self):
+        listing = subprocess.run(
+            [os.environ["SIMI"], "-c", "help"], capture_output=True, text=True, check=True
+        )
+        self.assertEqual(self.uses("external", "\n".join(listing.stdout.split())), {})
+
+
+if __name__ == "__main__":
+    unittest.main()
