@@ -39,5 +39,6 @@ if with_lab
   subdir('liveness')
   subdir('observer')
   subdir('difftest')
-  subdir('packaging')
 endif
+
+subdir('packaging')

@@ -124,8 +124,8 @@ const Command* Parser::function_definition(const Word& name, const Opening& open
   if (accept(TokenKind::kOpenParenthesis) && !expect(TokenKind::kCloseParenthesis, {"(", opening.line})) {
     return nullptr;
   }
-  if (name.bare_text().empty() || contains(name.bare_text(), '/')) {
-    input_.fail({"syntax error: a function's name must be unquoted text without a slash"}, opening.line);
+  if (!is_name(name.bare_text())) {
+    input_.fail({"syntax error: bad function name (expecting letters, digits and underscores)"}, opening.line);
     return nullptr;
   }
   skip_to_command();

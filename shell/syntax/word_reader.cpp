@@ -157,7 +157,7 @@ char WordReader::read_parts(Parts& parts, Context context) {
       read_backslash(parts, context);
     } else if (c == '\'' && !quoted) {
       read_single_quotes(parts);
-    } else if (c == '"' && context != Context::kHereLine) {
+    } else if (c == '"' && context != Context::kHereLine && context != Context::kArithmetic) {
       read_double_quotes(parts, in_braces ? Context::kInnerQuotes : Context::kDoubleQuotes);
     } else if (c == '$') {
       read_dollar(parts, context);

@@ -1,0 +1,122 @@
+// Word expansion (XCU 2.6). Results that outlive the call are in the shell's scratch arena.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "shell/arith/expression.h"
+#include "shell/expand/fields.h"
+#include "shell/pattern/mask.h"
+#include "shell/pattern/pattern.h"
+#include "shell/state/shell_state.h"
+#include "shell/syntax/tree.h"
+
+namespace simi {
+
+// Words hold commands; this is how the expander gets them run.
+class Substitutions {
+ public:
+  // Runs the command in a subshell. Its output is valid until the next command runs.
+  virtual Result<std::string_view> substitute_command(const Command* command) = 0;
+  // Starts the command, and returns the descriptor that leads to its output or input.
+  virtual Result<int> substitute_process(const Command* command, bool reads_output) = 0;
+
+ protected:
+  ~Substitutions() = default;
+};
+
+class Expander final : arith::Variables, Pinned {
+ public:
+  Expander(ShellState& shell, Substitutions& substitutions) : shell_(shell), substitutions_(substitutions) {}
+
+  // All the steps, with field splitting and pathname expansion.
+  Result<> expand_fields(const Word& word, Fields& out) {
+    if (!word.is_literal() || word.may_glob) return expand_general_fields(word, out);
+    out.push(word.first->text());
+    return {};
+  }
+  // One field, followed by a NUL.
+  Result<std::string_view> expand_text(const Word& word, bool is_assignment = false);
+  // The same without a copy: valid only until the next expansion or assignment, and not followed by a NUL.
+  Result<std::string_view> expand_briefly(const Word& word, bool is_assignment = false);
+  Result<MaskedText> expand_masked(const Word& word);
+  Result<const Pattern*> expand_pattern(const CompiledWord& pattern);
+
+  // Expands the value and assigns it.
+  Result<> assign(const Assignment& assignment);
+
+  Result<int64_t> evaluate(const CompiledWord& expression);
+  Result<int64_t> evaluate(std::string_view expression);
+
+ private:
+  enum class Mode : uint8_t { kText, kAssignment, kPattern, kFields };  // The last two keep a mask.
+  class Run;
+  struct CompiledArithmetic;
+
+  Result<> expand_general_fields(const Word& word, Fields& out);
+  void split_fields(MaskedText text, Fields& out);
+  void add_field(MaskedText field, Fields& out);
+
+  // `literal_mask` is for the word's own unquoted text, which is split if the word is the operand of `${x-...}`.
+  Result<> append_parts(std::span<const WordPart> parts, Mode mode, Mask literal_mask = kUnquoted);
+  Result<> append_substitution(const WordPart& part, Mode mode, Mask mask);
+  void append(std::string_view text, Mode mode, Mask mask);
+  void append_placeholder(Mask mask);
+  void append_tilde(const WordPart& part, Mode mode, Mask literal_mask);
+
+  // parameter_expansion.cpp
+  Result<> append_parameter(const WordPart& part, Mode mode, Mask mask);
+  void append_separately(Arguments values, Mask mask);
+  Result<> append_edited_parameters(const Modifier& modifier, Mask mask);
+  Result<> append_modified(const Modifier& modifier, Mode mode, Mask mask);
+  Result<> append_tested(const Modifier& modifier, Mode mode, Mask mask);
+  Result<std::string_view> edit(const Modifier& modifier, std::string_view value);
+  Result<std::string_view> replace(const Modifier& modifier, const Pattern& pattern, std::string_view value);
+  Result<std::string_view> substring(const Modifier& modifier, std::string_view value);
+  // Null data if it is unset.
+  std::string_view value_of(const WordPart& parameter) {
+    if (parameter.kind == PartKind::kVariable) return shell_.variables.read(parameter.name).value();
+    return value_of_other(parameter);
+  }
+  std::string_view value_of_other(const WordPart& parameter);
+  // The same, but under `set -u` an unset parameter is an error.
+  Result<std::string_view> required_value_of(const WordPart& parameter) {
+    const std::string_view value = value_of(parameter);
+    if (!value.data() && shell_.options.nounset) [[unlikely]] return not_set(parameter);
+    return value;
+  }
+  static Error not_set(const WordPart& parameter, std::string_view why = "parameter not set");
+
+  // arithmetic_expansion.cpp
+  const CompiledArithmetic* compile_arithmetic(const Word& word);
+  Result<int64_t> read_number(Symbol* name) override;
+  Result<> write_number(Symbol* name, int64_t value) override;
+
+  ShellState& shell_;
+  Substitutions& substitutions_;
+  // Nested expansions work on top of the enclosing one's text, and take theirs off again.
+  Buffer text_;
+  Buffer mask_;
+};
+
+// The stretch of text that one expansion builds. It stays readable after its scope, until the next is built.
+class Expander::Run : Pinned {
+ public:
+  explicit Run(Expander& expander)
+      : expander_(expander), text_start_(expander.text_.size()), mask_start_(expander.mask_.size()) {}
+  ~Run() {
+    expander_.text_.set_size(text_start_);
+    expander_.mask_.set_size(mask_start_);
+  }
+  [[nodiscard]] std::string_view text() const { return expander_.text_.view(text_start_); }
+  [[nodiscard]] MaskedText masked() const {
+    return {text(), reinterpret_cast<const Mask*>(expander_.mask_.data()) + mask_start_};
+  }
+
+ private:
+  Expander& expander_;
+  size_t text_start_;
+  size_t mask_start_;
+};
+
+}  // namespace simi

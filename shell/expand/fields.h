@@ -1,0 +1,43 @@
+// The fields that words expand to.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "shell/base/arena.h"
+
+namespace simi {
+
+// Most commands fit the array inside; the rest spill into the arena.
+class Fields : Pinned {
+ public:
+  explicit Fields(Arena& arena) : arena_(arena) {}
+
+  // `field` must be followed by a NUL, and live as long as the arena's scope.
+  void push(std::string_view field) {
+    if (size_ == capacity_) [[unlikely]] grow();
+    data_[size_++] = field;
+  }
+  void push_copy(std::string_view field) { push(arena_.copy(field)); }
+
+  [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] std::span<std::string_view> all() const { return {data_, size_}; }
+
+ private:
+  static constexpr size_t kInside = 8;
+
+  [[gnu::noinline]] void grow() {
+    auto* const larger = arena_.allocate_array<std::string_view>(capacity_ *= 2);
+    for (size_t i = 0; i < size_; ++i) larger[i] = data_[i];
+    data_ = larger;
+  }
+
+  Arena& arena_;
+  alignas(std::string_view) char inside_[kInside * sizeof(std::string_view)];
+  std::string_view* data_ = reinterpret_cast<std::string_view*>(inside_);
+  size_t size_ = 0;
+  size_t capacity_ = kInside;
+};
+
+}  // namespace simi

@@ -1,0 +1,66 @@
+// File descriptors. Calls here retry when a signal interrupts them, unless they say otherwise.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <utility>
+
+#include "shell/base/buffer.h"
+#include "shell/base/result.h"
+
+namespace simi::sys {
+
+void close(int fd);
+
+// Owns a descriptor, or none.
+class Fd {
+ public:
+  Fd() = default;
+  explicit Fd(int fd) : fd_(fd) {}
+  Fd(Fd&& other) noexcept : fd_(other.release()) {}
+  Fd& operator=(Fd&& other) noexcept {
+    reset(other.release());
+    return *this;
+  }
+  ~Fd() { reset(); }
+
+  explicit operator bool() const { return fd_ >= 0; }
+  [[nodiscard]] int get() const { return fd_; }
+  int release() { return std::exchange(fd_, -1); }
+  void reset(int fd = -1) {
+    if (fd_ >= 0) close(fd_);
+    fd_ = fd;
+  }
+
+ private:
+  int fd_ = -1;
+};
+
+struct Pipe {
+  Fd reader;
+  Fd writer;
+};
+
+// What any pipe takes without blocking.
+inline constexpr size_t kPipeCapacity = 4096;
+
+// With `interruptible`, a caught signal ends the wait for a FIFO's other end.
+Result<Fd> open(const char* path, int flags, bool interruptible = false);
+// Neither end is 0, 1 or 2, even if those are closed.
+Result<Pipe> make_pipe(bool closes_on_exec);
+// A descriptor from which `text` can be read. It needs no file system and no process.
+Result<Fd> make_readable(std::string_view text);
+
+Result<> duplicate_onto(int from, int to);
+// Gives `from` the number `to`.
+Result<> move_onto(Fd from, int to);
+Result<Fd> duplicate_above(int fd, int lowest, bool closes_on_exec);
+bool is_open(int fd);
+bool is_terminal(int fd);
+
+Result<> write_all(int fd, std::string_view text);
+// Appends at most `size` bytes, and returns how many: 0 at the end.
+Result<size_t> read_some(int fd, Buffer& out, size_t size);
+Result<> read_to_end(int fd, Buffer& out);
+
+}  // namespace simi::sys

@@ -1,0 +1,58 @@
+#include "shell/sys/private_fd.h"
+
+namespace simi::sys {
+namespace {
+
+constexpr int kLowest = 10;
+
+PrivateFd* newest = nullptr;
+uint64_t ticks = 0;
+
+}  // namespace
+
+void PrivateFd::adopt(Fd fd) {
+  reset();
+  fd_ = fd.release();
+  time_ = ticks++;
+  older_ = std::exchange(newest, this);
+}
+
+Result<> PrivateFd::copy_from(int fd) {
+  Result<Fd> copy = duplicate_above(fd, kLowest, true);
+  SIMI_TRY(copy);
+  adopt(std::move(*copy));
+  return {};
+}
+
+void PrivateFd::reset() {
+  if (fd_ < 0) return;
+  close(std::exchange(fd_, -1));
+  PrivateFd** link = &newest;
+  while (*link != this) link = &(*link)->older_;
+  *link = older_;
+}
+
+PrivateFd* PrivateFd::find(int fd) {
+  PrivateFd* held = fd <= 2 ? nullptr : newest;
+  while (held && held->fd_ != fd) held = held->older_;
+  return held;
+}
+
+Result<> PrivateFd::vacate(int fd) {
+  if (PrivateFd* held = find(fd)) {
+    Result<Fd> copy = duplicate_above(fd, kLowest, true);
+    SIMI_TRY(copy);
+    close(std::exchange(held->fd_, copy->release()));
+  }
+  return {};
+}
+
+uint64_t PrivateFd::now() { return ticks; }
+
+void PrivateFd::close_older_than(uint64_t time) {
+  PrivateFd** link = &newest;
+  while (*link && (*link)->time_ >= time) link = &(*link)->older_;
+  for (PrivateFd* held = std::exchange(*link, nullptr); held; held = held->older_) close(std::exchange(held->fd_, -1));
+}
+
+}  // namespace simi::sys

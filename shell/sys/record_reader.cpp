@@ -1,0 +1,135 @@
+#include "shell/sys/record_reader.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <string_view>
+
+#include "shell/base/text.h"
+#include "shell/sys/fd.h"
+
+namespace simi::sys {
+namespace {
+
+enum class Method { kBytes, kFile, kPipe };
+
+constexpr size_t kFirstBlock = 512;
+constexpr size_t kLargestBlock = 16384;
+// Looking into a pipe takes five calls, which so many single bytes would have cost several times over.
+constexpr size_t kBytesBeforePeeking = 24;
+
+struct {
+  bool disabled;
+  bool is_valid;
+  Method method;
+  int fd;
+  size_t bytes_read;
+  size_t block_size;
+  off_t offset;  // Of the file, where `ahead` begins.
+  std::string_view ahead;
+  char block[kLargestBlock];
+} reader;
+
+void begin_reading(int fd) {
+  struct stat status {};
+  reader.method = Method::kBytes;
+  if (!reader.disabled && ::fstat(fd, &status) == 0) {
+    // Files that claim to be empty are those of /proc, where reading may consume.
+    if (S_ISREG(status.st_mode) && status.st_size > 0 && (reader.offset = ::lseek(fd, 0, SEEK_CUR)) >= 0) {
+      reader.method = Method::kFile;
+    }
+    if (S_ISFIFO(status.st_mode)) reader.method = Method::kPipe;
+  }
+  reader.is_valid = true;
+  reader.fd = fd;
+  reader.bytes_read = 0;
+  reader.block_size = kFirstBlock;
+  reader.ahead = {};
+}
+
+// Whatever goes wrong here, the plain read that follows meets it too, and reports it.
+void look_ahead(int fd) {
+  ssize_t count = 0;
+  if (reader.method == Method::kFile) {
+    count = ::pread(fd, reader.block, reader.block_size, reader.offset);
+    reader.block_size = std::min(reader.block_size * 2, kLargestBlock);
+  } else if (reader.method == Method::kPipe && reader.bytes_read >= kBytesBeforePeeking) {
+    if (int ends[2]; ::pipe(ends) == 0) {
+      count = ::tee(fd, ends[1], kLargestBlock, SPLICE_F_NONBLOCK);
+      if (count > 0) count = ::read(ends[0], reader.block, count);
+      ::close(ends[0]);
+      ::close(ends[1]);
+    }
+    if (count <= 0) reader.bytes_read = 0;
+  }
+  reader.ahead = {reader.block, static_cast<size_t>(std::max<ssize_t>(count, 0))};
+}
+
+// Consumes `piece`, the start of what was read ahead of a file, unless someone else has moved the offset.
+void take_from_file(int fd, std::string_view piece, Buffer& out) {
+  const auto size = static_cast<off_t>(piece.size());
+  reader.offset += size;
+  const off_t reached = ::lseek(fd, size, SEEK_CUR);
+  if (reached == reader.offset) {
+    out.append(piece);
+    reader.ahead.remove_prefix(size);
+  } else {
+    if (reached >= 0) ::lseek(fd, -size, SEEK_CUR);
+    begin_reading(fd);
+    reader.method = reached >= 0 ? reader.method : Method::kBytes;
+  }
+}
+
+}  // namespace
+
+Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit) {
+  if (!reader.is_valid || reader.fd != fd) begin_reading(fd);
+  const size_t start = out.size();
+  do {
+    if (reader.ahead.empty()) look_ahead(fd);
+    const size_t length = std::min(reader.ahead.find(delimiter), reader.ahead.size() - 1) + 1;
+    const std::string_view piece = slice(reader.ahead, 0, std::min(length, limit - (out.size() - start)));
+    if (reader.method == Method::kFile && !piece.empty()) {
+      take_from_file(fd, piece, out);
+      continue;
+    }
+    const size_t wanted = std::max<size_t>(piece.size(), 1);
+    char* const place = out.reserve(wanted);
+    const ssize_t count = ::read(fd, place, wanted);
+    if (count == 0) return false;
+    if (count < 0) {
+      if (errno != EAGAIN) return Error{errno};
+      SIMI_TRY(wait_until_readable(fd, -1));
+      continue;
+    }
+    out.set_size(out.size() + count);
+    reader.bytes_read += count;
+    reader.offset += count;
+    reader.ahead = std::string_view(place, count) == piece ? drop(reader.ahead, count) : std::string_view();
+  } while (out.size() == start || (out.view().back() != delimiter && out.size() - start < limit));
+  return true;
+}
+
+void forget_read_ahead(int fd) { reader.is_valid = reader.is_valid && reader.fd != fd; }
+
+void forget_read_ahead() { reader.is_valid = false; }
+
+void set_read_ahead(bool enabled) { reader.disabled = !enabled; }
+
+Result<bool> wait_until_readable(int fd, int milliseconds) {
+  pollfd request{fd, POLLIN};
+  const int ready = ::poll(&request, 1, milliseconds);
+  if (ready < 0) return Error{errno};
+  return ready > 0;
+}
+
+void wait_until_writable(int fd) {
+  pollfd request{fd, POLLOUT};
+  ::poll(&request, 1, -1);
+}
+
+}  // namespace simi::sys

@@ -1,0 +1,27 @@
+// Reads from a descriptor that others share, without taking a byte past the record and without a system call
+// for each byte. A regular file is read in blocks while its offset moves record by record; a pipe is
+// looked into with tee(2), and then exactly the record is read.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "shell/base/buffer.h"
+#include "shell/base/result.h"
+
+namespace simi::sys {
+
+// Appends bytes up to and including `delimiter`, but at most `limit`. Returns false if the input ended first.
+// A caught signal gives EINTR, and what was read by then is in `out`.
+Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit = SIZE_MAX);
+
+// To be called when what was read ahead may have changed: of one descriptor, or of any.
+void forget_read_ahead(int fd);
+void forget_read_ahead();
+void set_read_ahead(bool enabled);
+
+// Returns false if the time runs out; a caught signal gives EINTR. A negative time is no limit.
+Result<bool> wait_until_readable(int fd, int milliseconds);
+void wait_until_writable(int fd);
+
+}  // namespace simi::sys
