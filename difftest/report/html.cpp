@@ -9,6 +9,8 @@
 namespace simi::difftest {
 namespace {
 
+constexpr std::size_t kDiffsOpened = 5;  // More would bury the matrix.
+
 constexpr std::string_view kHead = R"(<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -21,7 +23,7 @@ body { font: 15px/1.45 system-ui, sans-serif; max-width: 72rem; margin: 2rem aut
 table { border-collapse: collapse; margin: 1rem 0 }
 th, td { padding: .25rem .6rem; border-bottom: 1px solid var(--line); text-align: left }
 .totals { overflow-x: auto }
-.totals th { font-size: .75rem }
+.totals th { font-size: .7rem; padding: .25rem .35rem }
 .totals td { text-align: right }
 .zero { opacity: .4 }
 .matrix { width: 100%; table-layout: fixed }
@@ -70,7 +72,7 @@ class HtmlReport : public Report {
       const std::string explanation = explain(cell, run_.control.name, name, true);
       if (explanation.empty()) continue;
       diffs += fmt::format("<details{}><summary>{}: {}</summary><pre>{}</pre></details>",
-                           cell.fails_run() ? " open" : "", escape_markup(name),
+                           cell.fails_run() && opened_++ < kDiffsOpened ? " open" : "", escape_markup(name),
                            cell.is_clean() ? "stderr differs" : cell.label(), coloured(explanation));
     }
     clean_cases_ += clean;
@@ -115,6 +117,7 @@ class HtmlReport : public Report {
   Destination destination_;
   Spool body_;
   std::size_t clean_cases_ = 0;
+  std::size_t opened_ = 0;
 };
 
 }  // namespace

@@ -56,8 +56,12 @@ bool is_sandbox_own(const std::string& path) {
 }  // namespace
 
 bool is_system_path(std::string_view absolute_path) {
-  const std::string top(absolute_path.substr(0, absolute_path.find('/', 1)));
-  return std::ranges::count(kSystemFolders, top) > 0 && fs::exists(top);
+  static const std::set<std::string_view> kPresent = [] {
+    std::set<std::string_view> present(kSystemFolders.begin(), kSystemFolders.end());
+    std::erase_if(present, [](std::string_view name) { return !fs::exists(name); });
+    return present;
+  }();
+  return kPresent.contains(absolute_path.substr(0, absolute_path.find('/', 1)));
 }
 
 fs::path find_program(const std::string& name) {

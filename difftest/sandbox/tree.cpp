@@ -18,17 +18,23 @@ constexpr std::size_t kLargestKeptFile = 1 << 20;
 constexpr std::size_t kContentBudget = 16 << 20;
 constexpr std::size_t kNameBudget = 16 << 20;
 
-void place_file(const fs::path& path, const SuppliedFile& file) {
-  fs::create_directories(path.parent_path());
-  if (file.type == FileType::kDirectory) {
-    if (!fs::create_directory(path) && file.mode == 0755) return;
-  } else {
+// Returns whether the name was free and had its parent.
+bool create(const std::string& path, const SuppliedFile& file) {
+  if (file.type == FileType::kDirectory) return mkdir(path.c_str(), S_IRWXU) == 0;
+  if (file.type == FileType::kSymlink) return symlink(file.content.c_str(), path.c_str()) == 0;
+  return mknod(path.c_str(), (file.type == FileType::kFifo ? S_IFIFO : S_IFREG) | S_IRWXU, 0) == 0;
+}
+
+// Every run places dozens of files, so the usual case is tried before anything is looked up.
+void place_file(const std::string& path, const SuppliedFile& file) {
+  if (!create(path, file)) {
+    if (file.type == FileType::kDirectory && fs::is_directory(path)) return;
+    fs::create_directories(fs::path(path).parent_path());
     fs::remove(path);
+    check(create(path, file) ? 0 : -1, path);
   }
-  if (file.type == FileType::kSymlink) return fs::create_symlink(file.content, path);
-  if (file.type == FileType::kFifo) check(mkfifo(path.c_str(), 0), "mkfifo");
-  if (file.type == FileType::kRegular) write_file(path, file.content);
-  check(chmod(path.c_str(), file.mode), "chmod");
+  if (file.type == FileType::kRegular && !file.content.empty()) write_file(path, file.content);
+  if (file.type != FileType::kSymlink) check(chmod(path.c_str(), file.mode), path);
 }
 
 // Blocks of zeros are skipped, so that a hole equals written zeros and a sparse terabyte takes no time.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "difftest/cases/text.h"
 
@@ -90,16 +91,33 @@ void add_file(World& world, SuppliedFile file) {
   world.files.push_back(std::move(file));
 }
 
-// Puts a program where `command` says, and in front of every namesake that a search of PATH could find.
-void add_program(World& world, const fs::path& command, const std::string& text) {
+// The folders of PATH that the machine has, each once: most make /bin a link to /usr/bin.
+const std::set<std::string>& program_folders() {
+  static const std::set<std::string> kFolders = [] {
+    std::set<std::string> real;
+    for (const char* name : kProgramFolders) {
+      if (fs::is_directory(name) && is_system_path(fs::canonical(name).native())) real.insert(fs::canonical(name));
+    }
+    return real;
+  }();
+  return kFolders;
+}
+
+// Puts a program in front of every namesake that a search of PATH could find.
+void cover_namesakes(World& world, const fs::path& command, const std::string& text) {
   const bool bare = !command.has_parent_path();
-  if (!bare) add_file(world, program(command.lexically_normal(), text));
   if (!bare && std::ranges::count(kProgramFolders, command.parent_path().native()) == 0) return;
-  for (const fs::path place : kProgramFolders) {
-    const fs::path namesake = place / command.filename();
-    const bool wanted = (bare && !is_below(place.native(), "/usr/local")) || fs::exists(namesake);
-    if (wanted) add_file(world, program(namesake, text));
+  for (const std::string& place : program_folders()) {
+    const std::string namesake = place + '/' + command.filename().native();
+    if ((bare && !is_below(place, "/usr/local")) || fs::exists(namesake)) world.overlaid.push_back(program(namesake, text));
   }
+}
+
+// Only the last file of each path counts.
+void drop_replaced(std::vector<SuppliedFile>& files) {
+  std::map<std::string, int> remaining;
+  for (const SuppliedFile& file : files) ++remaining[file.path];
+  std::erase_if(files, [&](const SuppliedFile& file) { return --remaining[file.path] > 0; });
 }
 
 // The lines are read by stand_in.cpp.
@@ -121,21 +139,25 @@ World sandbox_world(const Case& test, const Placement& placement) {
   // The text of `sh` is the same under every shell, since a case may copy it into the tree.
   const std::string command_file = std::string(Stage::kMountPoint) + "/command";
   world.bindings.push_back({stage.command_file(placement.shell), command_file});
-  for (const char* name : {"/bin/sh", "/bin/ash"})
-    add_program(world, name, stage.stand_in({"shell", command_file}));
+  const std::string sh = stage.stand_in({"shell", command_file});
+  for (const char* name : {"/bin/sh", "/bin/ash"}) {
+    cover_namesakes(world, name, sh);
+    add_file(world, program(name, sh));
+  }
   for (const SuppliedFile& file : stage.replaced_programs()) add_file(world, file);
 
   for (const SuppliedFile& file : test.files) add_file(world, file);
   // A recorder at an absolute path also hides its namesakes, but not from a recorder that asks for their
   // place.
   for (const Recorder& recorder : test.recorders)
-    add_program(world, recorder.command, recorder_text(stage, recorder));
+    cover_namesakes(world, recorder.command, recorder_text(stage, recorder));
   for (const Recorder& recorder : test.recorders) {
     if (recorder.command[0] == '/')
       add_file(world, program(fs::path(recorder.command).lexically_normal(), recorder_text(stage, recorder)));
   }
   if (test.via == Via::kFile && is_system_path(test.script_path))
     add_file(world, program(test.script_path, test.script));
+  drop_replaced(world.overlaid);
   if (world.plain_proc) {
     const std::string hidden(kHiddenProc);
     world.files.insert(world.files.end(), {folder(hidden), link("/proc/self", hidden + "/self")});
