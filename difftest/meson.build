@@ -1,5 +1,3 @@
-fs = import('fs')
-
 # It runs once for every recorded command and every nested `sh`, so it loads no library but libc.
 stand_in = executable(
   'stand-in',
@@ -77,11 +75,9 @@ difftest_python_tests = {
   'difftest-sandbox': files('tests/sandbox_test.py'),
   'difftest-verdicts': files('tests/verdicts_test.py'),
 }
-foreach part : ['generate', 'shrink', 'survey']
-  if fs.exists(part / 'meson.build')
-    subdir(part)
-  endif
-endforeach
+subdir('generate')
+subdir('shrink')
+subdir('survey')
 
 difftest_exe = executable('simi-difftest', difftest_sources, dependencies: difftest_deps, install: true)
 

@@ -96,7 +96,8 @@ const std::set<std::string>& program_folders() {
   static const std::set<std::string> kFolders = [] {
     std::set<std::string> real;
     for (const char* name : kProgramFolders) {
-      if (fs::is_directory(name) && is_system_path(fs::canonical(name).native())) real.insert(fs::canonical(name));
+      if (fs::is_directory(name) && is_system_path(fs::canonical(name).native()))
+        real.insert(fs::canonical(name));
     }
     return real;
   }();
@@ -109,7 +110,8 @@ void cover_namesakes(World& world, const fs::path& command, const std::string& t
   if (!bare && std::ranges::count(kProgramFolders, command.parent_path().native()) == 0) return;
   for (const std::string& place : program_folders()) {
     const std::string namesake = place + '/' + command.filename().native();
-    if ((bare && !is_below(place, "/usr/local")) || fs::exists(namesake)) world.overlaid.push_back(program(namesake, text));
+    if ((bare && !is_below(place, "/usr/local")) || fs::exists(namesake))
+      world.overlaid.push_back(program(namesake, text));
   }
 }
 

@@ -174,7 +174,13 @@ class Shells(LabTest):
             mount; blkid; sync; sed --version; sh -c 'echo $0'; busybox expr 1 + 1
             """
         (self.folder / "sh").symlink_to(shutil.which("busybox"))
-        for candidate in ("dash", "b=busybox sh", "b=./sh", "b=env busybox ash", self.wrapper("w", 'busybox ash "$@"')):
+        for candidate in (
+            "dash",
+            "b=busybox sh",
+            "b=./sh",
+            "b=env busybox ash",
+            self.wrapper("w", 'busybox ash "$@"'),
+        ):
             with self.subTest(candidate):
                 self.assert_passes(case, candidate=candidate)
 
@@ -185,10 +191,15 @@ class Shells(LabTest):
         inner = self.write("inner", f'#!/bin/sh\nexec "{real}" "$@"\n', 0o755)
         (self.folder / "link").symlink_to(DASH)
         candidates = [f"s={real}", "s=private dir/near", "s=/bin/sh", "s=bash ./inner"]
-        candidates += [self.wrapper("outer", f'{inner} "$@"'), self.wrapper("linked", f'{self.folder}/link "$@"')]
+        candidates += [
+            self.wrapper("outer", f'{inner} "$@"'),
+            self.wrapper("linked", f'{self.folder}/link "$@"'),
+        ]
         for candidate in candidates:
             with self.subTest(candidate):
-                self.assert_passes("#: expect stdout $'a\\n'\nsh -c 'echo a'; find /tmp >/list", candidate=candidate)
+                self.assert_passes(
+                    "#: expect stdout $'a\\n'\nsh -c 'echo a'; find /tmp >/list", candidate=candidate
+                )
 
 
 if __name__ == "__main__":

@@ -50,7 +50,9 @@ class LabTest(unittest.TestCase):
         """The results of the one candidate, by the name of the case."""
         done = self.run_cases("--json", "-", *arguments, candidate=candidate, **options)
         self.assertIn(done.returncode, (0, 1) if status is None else (status,), done.stdout + done.stderr)
-        return {case["name"]: next(iter(case["results"].values())) for case in json.loads(done.stdout)["cases"]}
+        return {
+            case["name"]: next(iter(case["results"].values())) for case in json.loads(done.stdout)["cases"]
+        }
 
     def result(self, *arguments, **options):
         (result,) = self.results(*arguments, **options).values()

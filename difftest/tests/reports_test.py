@@ -56,7 +56,9 @@ class Reports(ReportTest):
         as_json, as_junit, as_html = self.reports()
 
         report = json.loads(as_json)
-        self.assertEqual((report["version"], report["failed"], report["summary"]["bash"]["DIVERGE"]), (1, True, 2))
+        self.assertEqual(
+            (report["version"], report["failed"], report["summary"]["bash"]["DIVERGE"]), (1, True, 2)
+        )
 
         suite = ElementTree.fromstring(as_junit).find("testsuite")
         counts = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
@@ -78,7 +80,9 @@ class Reports(ReportTest):
         kept = self.folder / "kept"
         self.assertEqual(sorted(os.listdir(kept)), ["0-_img_src_x_.sh", "1-known.sh", "4-wrong.sh", "FORMAT"])
         self.assertEqual(os.listdir(kept / "1-known.sh/candidates"), ["bash"])
-        self.assertIn("/case/file: file 644, 4 bytes\n  | a b\n", (kept / "1-known.sh/candidates/bash/tree").read_text())
+        self.assertIn(
+            "/case/file: file 644, 4 bytes\n  | a b\n", (kept / "1-known.sh/candidates/bash/tree").read_text()
+        )
         self.assert_refused(self.run_cases("cases", "--evidence", "kept"), "is not empty")
 
     def test_a_terminal_gets_a_progress_bar(self):

@@ -82,7 +82,9 @@ class Confinement(LabTest):
     def test_parse_only_runs_share_a_sandbox_that_they_cannot_change(self):
         self.write("tree/a.sh", "")
         self.write("tree/b.sh", "")
-        writer = self.wrapper("writer", '[ "$1" = -n ] || exit 0; ! touch /tmp/x "$2" && [ "$(echo /script/*)" = "$2" ]')
+        writer = self.wrapper(
+            "writer", '[ "$1" = -n ] || exit 0; ! touch /tmp/x "$2" && [ "$(echo /script/*)" = "$2" ]'
+        )
         self.results("--parse-only", "--jobs", "1", "tree", candidate=writer, status=0)
 
     def test_background_jobs_are_ended_and_orphans_reaped(self):
@@ -98,7 +100,18 @@ class Confinement(LabTest):
         self.write("a.sh", f"trap '' INT TERM; setsid sleep {self.marker} & sleep {self.marker}\n")
         report = self.write("report.json", "earlier")
         for extra in ([], ["--no-sandbox"]):
-            command = [DIFFTEST, "run", "--candidate", "dash", "--timeout", "600", "--json", report, "a.sh", *extra]
+            command = [
+                DIFFTEST,
+                "run",
+                "--candidate",
+                "dash",
+                "--timeout",
+                "600",
+                "--json",
+                report,
+                "a.sh",
+                *extra,
+            ]
             with subprocess.Popen(
                 command,
                 cwd=self.folder,

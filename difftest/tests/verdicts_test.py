@@ -112,7 +112,9 @@ class SharedFaults(LabTest):
     def test_the_printed_command_reproduces_the_divergence(self):
         self.write("it's odd/a b.sh", "echo {a,b} 12\n")
         self.write("it's odd/fine.sh", "echo\n")
-        first = self.result("it's odd", "--exclude", "fine", "--normalize", "s,[0-9]+,/N,", candidate="b=bash -u")
+        first = self.result(
+            "it's odd", "--exclude", "fine", "--normalize", "s,[0-9]+,/N,", candidate="b=bash -u"
+        )
         again = subprocess.run(
             first["reproduce"], shell=True, cwd=self.folder, capture_output=True, text=True, timeout=600
         )
@@ -147,7 +149,10 @@ class KnownFailures(LabTest):
         return self.run_cases("--known-failures", "bash=known.txt", "cases", candidate="bash")
 
     def test_a_known_divergence_is_counted_but_does_not_fail(self):
-        for text in (b"cases/differs.sh braces\n", b"\xef\xbb\xbf#: simi-known-failures 1\r\ndiffers.sh: braces"):
+        for text in (
+            b"cases/differs.sh braces\n",
+            b"\xef\xbb\xbf#: simi-known-failures 1\r\ndiffers.sh: braces",
+        ):
             done = self.run_with(text)
             self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
             self.assertIn("DIVERGE (known) cases/differs.sh [bash]: stdout\n  known: braces\n", done.stdout)
@@ -167,8 +172,14 @@ class KnownFailures(LabTest):
     def test_mistakes_are_refused(self):
         self.assert_refused(self.run_with("# list\ndiffers.sh\n"), "known.txt: line 2: a reason")
         self.assert_refused(self.run_with("#: simi-known-failures 2\n"), "needs a newer simi-difftest")
-        self.assert_refused(self.run_cases("--known-failures", "zsh=known.txt", "cases"), "no candidate is named zsh")
-        for text, message in {"cases: [": "bad.yaml: line", "cases: 3": "expected a list", "": "no 'cases:'"}.items():
+        self.assert_refused(
+            self.run_cases("--known-failures", "zsh=known.txt", "cases"), "no candidate is named zsh"
+        )
+        for text, message in {
+            "cases: [": "bad.yaml: line",
+            "cases: 3": "expected a list",
+            "": "no 'cases:'",
+        }.items():
             self.write("bad.yaml", text)
             self.assert_refused(self.run_cases("--known-failures", "bad.yaml", "cases"), message)
 
@@ -177,8 +188,12 @@ class KnownFailures(LabTest):
         self.write("cases/command.sh", "echo {c,d}\n")
         self.write("cases/unmarked.sh", "echo {e,f}\n")
         results = self.results("--known-failures", "bash=suites", "cases", candidate="bash", status=1)
-        self.assertEqual(results["cases/differs.sh"]["known_reason"], "known_failure in braces.yaml: Simple braces")
-        self.assertEqual([name for name, result in results.items() if result["fails_run"]], ["cases/unmarked.sh"])
+        self.assertEqual(
+            results["cases/differs.sh"]["known_reason"], "known_failure in braces.yaml: Simple braces"
+        )
+        self.assertEqual(
+            [name for name, result in results.items() if result["fails_run"]], ["cases/unmarked.sh"]
+        )
 
     def test_a_brush_suite_runs_as_cases(self):
         self.write("braces.yaml", self.SUITE)
