@@ -1,15 +1,71 @@
 # One folder for each layer. A layer includes only those before it.
+# Hot files are compiled for speed; in the static binary, the cold ones are compiled for size.
+hot_syntax_sources = files(
+  'base/arena.cpp', 'base/buffer.cpp', 'base/symbol.cpp', 'base/text.cpp', 'base/utf8.cpp',
+  'syntax/dollar_syntax.cpp', 'syntax/input.cpp', 'syntax/lexer.cpp', 'syntax/parser.cpp',
+  'syntax/word_reader.cpp',
+)
+cold_syntax_sources = files('base/escape.cpp', 'base/result.cpp', 'base/stack.cpp', 'syntax/compound_syntax.cpp')
+
+hot_sources = files(
+  'sys/record_reader.cpp',
+  'pattern/pattern.cpp',
+  'arith/evaluate.cpp',
+  'state/parameters.cpp', 'state/separators.cpp', 'state/variables.cpp',
+  'expand/arithmetic_expansion.cpp', 'expand/expander.cpp', 'expand/field_splitting.cpp',
+  'expand/parameter_expansion.cpp',
+  'exec/command.cpp', 'exec/function_call.cpp', 'exec/simple_command.cpp',
+  'builtins/command_line.cpp', 'builtins/print.cpp', 'builtins/read.cpp', 'builtins/test.cpp',
+  'builtins/test_primaries.cpp',
+)
+subdir('interactive')
+cold_sources = interactive_sources + files(
+  'sys/controlling_terminal.cpp', 'sys/fd.cpp', 'sys/files.cpp', 'sys/private_fd.cpp', 'sys/process.cpp',
+  'sys/signals.cpp',
+  'pattern/bracket.cpp',
+  'arith/compile.cpp',
+  'state/commands.cpp', 'state/options.cpp', 'state/output.cpp', 'state/shell_state.cpp',
+  'expand/pathname_expansion.cpp',
+  'exec/command_search.cpp', 'exec/external_command.cpp', 'exec/job.cpp', 'exec/job_table.cpp',
+  'exec/pipeline.cpp', 'exec/redirection.cpp', 'exec/script_source.cpp', 'exec/shell.cpp',
+  'exec/source_runner.cpp', 'exec/subshell.cpp', 'exec/substitution.cpp', 'exec/trace.cpp', 'exec/traps.cpp',
+  'builtins/alias.cpp', 'builtins/cd.cpp', 'builtins/control.cpp', 'builtins/declare.cpp',
+  'builtins/getopts.cpp', 'builtins/jobs.cpp', 'builtins/lookup.cpp', 'builtins/resources.cpp',
+  'builtins/set.cpp', 'builtins/table.cpp', 'builtins/trap.cpp',
+)
+
 shell_args = ['-fno-exceptions', '-fno-rtti', '-fsized-deallocation']
 
-base_sources = files(
-  'base/arena.cpp', 'base/buffer.cpp', 'base/escape.cpp', 'base/result.cpp', 'base/stack.cpp',
-  'base/symbol.cpp', 'base/text.cpp', 'base/utf8.cpp',
-)
-syntax_sources = files(
-  'syntax/compound_syntax.cpp', 'syntax/dollar_syntax.cpp', 'syntax/input.cpp', 'syntax/lexer.cpp',
-  'syntax/parser.cpp', 'syntax/script.cpp', 'syntax/walk.cpp', 'syntax/word_reader.cpp',
-)
+if is_static
+  shell_link_args = []
+  subdir('runtime')
+  hot_code = static_library(
+    'hot', hot_syntax_sources, hot_sources,
+    cpp_args: shell_args + '-O2', include_directories: root_include, pic: false, build_by_default: false,
+  )
+  simi_exe = executable(
+    'simi', 'main/main.cpp', cold_syntax_sources, cold_sources,
+    objects: hot_code.extract_all_objects(recursive: false),
+    cpp_args: shell_args + '-Oz', link_args: shell_link_args, include_directories: root_include, install: true,
+  )
+  subdir_done()
+endif
+
+# The parser alone, for the lab's tools. Their exceptions may pass through it.
 syntax_dep = declare_dependency(
-  link_with: static_library('syntax', base_sources, syntax_sources, include_directories: root_include),
+  link_with: static_library(
+    'syntax', hot_syntax_sources, cold_syntax_sources, 'syntax/script.cpp', 'syntax/walk.cpp',
+    cpp_args: '-fsized-deallocation', include_directories: root_include,
+  ),
+  compile_args: '-fsized-deallocation',
   include_directories: root_include,
 )
+shell_dep = declare_dependency(
+  link_with: static_library('shell', hot_sources, cold_sources, cpp_args: shell_args, dependencies: syntax_dep),
+  dependencies: syntax_dep,
+)
+simi_exe = executable('simi', 'main/main.cpp', cpp_args: shell_args, dependencies: shell_dep, install: true)
+
+if with_tests
+  subdir('tests/autotools')
+endif

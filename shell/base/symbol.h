@@ -75,6 +75,7 @@ class SymbolTable : Pinned {
 class SymbolRef : Pinned {
  public:
   SymbolRef(SymbolTable& table, std::string_view name) : symbol_(table.intern(name)) {}
+  explicit SymbolRef(Symbol* symbol) : symbol_(symbol) { symbol->retain(); }
   ~SymbolRef() { symbol_->release(); }
   operator Symbol*() const { return symbol_; }
   Symbol* operator->() const { return symbol_; }

@@ -24,12 +24,12 @@ Result<> PrivateFd::copy_from(int fd) {
   return {};
 }
 
-void PrivateFd::reset() {
-  if (fd_ < 0) return;
-  close(std::exchange(fd_, -1));
+int PrivateFd::release() {
+  if (fd_ < 0) return -1;
   PrivateFd** link = &newest;
   while (*link != this) link = &(*link)->older_;
   *link = older_;
+  return std::exchange(fd_, -1);
 }
 
 PrivateFd* PrivateFd::find(int fd) {
@@ -52,7 +52,8 @@ uint64_t PrivateFd::now() { return ticks; }
 void PrivateFd::close_older_than(uint64_t time) {
   PrivateFd** link = &newest;
   while (*link && (*link)->time_ >= time) link = &(*link)->older_;
-  for (PrivateFd* held = std::exchange(*link, nullptr); held; held = held->older_) close(std::exchange(held->fd_, -1));
+  for (PrivateFd* held = std::exchange(*link, nullptr); held; held = held->older_)
+    close(std::exchange(held->fd_, -1));
 }
 
 }  // namespace simi::sys

@@ -19,7 +19,8 @@ class PrivateFd : Pinned {
   void adopt(Fd fd);
   // Holds a duplicate of `fd`, at 10 or above.
   Result<> copy_from(int fd);
-  void reset();
+  void reset() { Fd closing(release()); }
+  int release();
   // -1 if there is none. The number may change at any redirection.
   [[nodiscard]] int get() const { return fd_; }
 

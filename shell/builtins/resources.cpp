@@ -1,0 +1,197 @@
+// Built-ins for the process's own settings and accounts: umask, ulimit and times.
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+
+#include "shell/base/stack.h"
+#include "shell/base/text.h"
+#include "shell/builtins/builtins.h"
+#include "shell/builtins/command_line.h"
+
+namespace simi::builtins {
+namespace {
+
+constexpr mode_t kEveryone = 0111;  // Times one digit of permissions, that digit for all three classes.
+constexpr std::string_view kClasses = "ogu";
+constexpr std::string_view kPermissions = "xwr";
+
+// A symbolic mode as chmod takes it, applied to the permissions that the mask allows.
+std::optional<mode_t> apply_symbolic(const char* at, mode_t allowed) {
+  const mode_t initial = allowed;
+  do {
+    mode_t who = 0;
+    for (; contains("ugoa", *at); ++at) who |= *at == 'a' ? 0777 : 7U << 3 * kClasses.find(*at);
+    if (who == 0) who = 0777;
+    if (!contains("+-=", *at)) return std::nullopt;
+    while (contains("+-=", *at)) {
+      const char operation = *at++;
+      mode_t digit = 0;
+      if (contains(kClasses, *at)) {
+        digit = allowed >> 3 * kClasses.find(*at++) & 7;
+      } else {
+        for (; contains("rwxXst", *at); ++at) {
+          digit |= contains(kPermissions, *at) ? 1U << kPermissions.find(*at)
+                                               : *at == 'X' && (initial & kEveryone);
+        }
+      }
+      const mode_t bits = digit * kEveryone & who;
+      allowed = operation == '+'   ? allowed | bits
+                : operation == '-' ? allowed & ~bits
+                                   : (allowed & ~who) | bits;
+    }
+  } while (*at++ == ',');
+  return at[-1] == '\0' ? std::optional(allowed) : std::nullopt;
+}
+
+std::optional<mode_t> parse_mask(std::string_view text, mode_t mask) {
+  if (text.empty() || !is_digit(text[0])) {
+    const std::optional<mode_t> allowed = apply_symbolic(text.data(), ~mask & 0777);
+    return allowed ? std::optional(~*allowed & 0777) : std::nullopt;
+  }
+  mask = 0;
+  for (const char c : text) {
+    if (digit_value(c) >= 8 || (mask = mask * 8 + digit_value(c)) > 07777) return std::nullopt;
+  }
+  return mask;
+}
+
+struct Limit {
+  char letter;
+  uint8_t resource;
+  uint8_t unit_bits;
+  const char* name;
+};
+
+constexpr Limit kLimits[] = {
+    {'c', RLIMIT_CORE, 9, "core file size (blocks)"},
+    {'d', RLIMIT_DATA, 10, "data seg size (kb)"},
+    {'e', RLIMIT_NICE, 0, "scheduling priority"},
+    {'f', RLIMIT_FSIZE, 9, "file size (blocks)"},
+    {'i', RLIMIT_SIGPENDING, 0, "pending signals"},
+    {'l', RLIMIT_MEMLOCK, 10, "max locked memory (kb)"},
+    {'m', RLIMIT_RSS, 10, "max memory size (kb)"},
+    {'n', RLIMIT_NOFILE, 0, "open files"},
+    {'q', RLIMIT_MSGQUEUE, 0, "POSIX message queues (bytes)"},
+    {'r', RLIMIT_RTPRIO, 0, "real-time priority"},
+    {'s', RLIMIT_STACK, 10, "stack size (kb)"},
+    {'t', RLIMIT_CPU, 0, "cpu time (seconds)"},
+    {'u', RLIMIT_NPROC, 0, "max user processes"},
+    {'v', RLIMIT_AS, 10, "virtual memory (kb)"},
+    {'x', RLIMIT_LOCKS, 0, "file locks"},
+};
+
+const Limit* find_limit(char letter) {
+  for (const Limit& limit : kLimits) {
+    if (limit.letter == letter) return &limit;
+  }
+  return nullptr;
+}
+
+void print_limit(Shell& shell, const Limit& limit, bool is_hard, bool with_name) {
+  constexpr size_t kNameWidth = 32;
+  rlimit values{};
+  ::getrlimit(limit.resource, &values);
+  const rlim_t value = is_hard ? values.rlim_max : values.rlim_cur;
+  if (with_name) {
+    std::string name(limit.name);
+    name.resize(kNameWidth, ' ');
+    shell.output.write({name, "(-", {&limit.letter, 1}, ") "});
+  }
+  const Decimal number(static_cast<int64_t>(value >> limit.unit_bits));
+  shell.output.write({value == RLIM_INFINITY ? "unlimited" : std::string_view(number), "\n"});
+}
+
+Result<> set_limit(const Limit& limit, std::string_view text, bool soft, bool hard) {
+  rlim_t value = RLIM_INFINITY;
+  if (text != "unlimited") {
+    const int64_t number = parse_integer(text).value_or(-1);
+    if (number < 0 || static_cast<rlim_t>(number) > RLIM_INFINITY >> limit.unit_bits)
+      return error(text, "invalid number");
+    value = static_cast<rlim_t>(number) << limit.unit_bits;
+  }
+  rlimit values{};
+  ::getrlimit(limit.resource, &values);
+  if (soft || !hard) values.rlim_cur = value;
+  if (hard || !soft) values.rlim_max = value;
+  if (::setrlimit(limit.resource, &values) < 0) return error("cannot set the limit", Error{errno});
+  forget_stack_limit();
+  return {};
+}
+
+std::string minutes_and_seconds(const timeval& time) {
+  return join({Decimal(time.tv_sec / 60), "m", Decimal(time.tv_sec % 60), ".",
+               drop(Decimal(time.tv_usec / 1000 + 1000), 1), "s"});
+}
+
+}  // namespace
+
+BuiltinResult umask(Shell& shell, Arguments arguments) {
+  CommandLine line;
+  SIMI_TRY(line.parse(arguments, "S"));
+  const mode_t mask = ::umask(0);
+  ::umask(mask);
+  if (!line.operands.empty()) {
+    const std::optional<mode_t> wanted = parse_mask(line.operands[0], mask);
+    if (!wanted) return error(line.operands[0], "illegal mode");
+    ::umask(*wanted);
+    return kSuccess;
+  }
+  std::string text = line.has('S') ? "" : "0";
+  for (int index = 2; index >= 0; --index) {
+    const mode_t digit = mask >> 3 * index & 7;
+    text += line.has('S') ? join({kClasses.substr(index, 1), "=", digit & 4 ? "" : "r", digit & 2 ? "" : "w",
+                                  digit & 1 ? "" : "x", index ? "," : ""})
+                          : join({Decimal(digit)});
+  }
+  shell.output.write({text, "\n"});
+  return kSuccess;
+}
+
+// As in ash, several limits can be given at once, each with or without a value: `ulimit -c 0 -n 1024`.
+BuiltinResult ulimit(Shell& shell, Arguments arguments) {
+  std::string letters;
+  for (const std::string_view word : arguments.subspan(1)) {
+    if (word.starts_with('-') && word != "--") letters += drop(word, 1);
+  }
+  size_t count = 0;
+  for (const char letter : letters) {
+    count += find_limit(letter) != nullptr;
+    if (!find_limit(letter) && !contains("HSa", letter))
+      return complain(shell, arguments, error({"illegal option -", {&letter, 1}}));
+  }
+  const bool soft = contains(letters, 'S');
+  const bool hard = contains(letters, 'H');
+  if (contains(letters, 'a')) {
+    for (const Limit& limit : kLimits) print_limit(shell, limit, hard && !soft, true);
+    return kSuccess;
+  }
+  const Limit* waiting = count == 0 ? find_limit('f') : nullptr;  // Named, and neither set nor printed yet.
+  for (const std::string_view word : arguments.subspan(1)) {
+    if (!word.starts_with('-')) {
+      const Result<> done =
+          waiting ? set_limit(*waiting, word, soft, hard) : error(word, "too many arguments");
+      if (!done) return complain(shell, arguments, done.error());
+      waiting = nullptr;
+      continue;
+    }
+    for (const char letter : word) {
+      if (!find_limit(letter)) continue;
+      if (waiting) print_limit(shell, *waiting, hard && !soft, true);
+      waiting = find_limit(letter);
+    }
+  }
+  if (waiting) print_limit(shell, *waiting, hard && !soft, count > 1);
+  return kSuccess;
+}
+
+BuiltinResult times(Shell& shell, Arguments /*arguments*/) {
+  for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    ::getrusage(who, &usage);
+    shell.output.write({minutes_and_seconds(usage.ru_utime), " ", minutes_and_seconds(usage.ru_stime), "\n"});
+  }
+  return kSuccess;
+}
+
+}  // namespace simi::builtins

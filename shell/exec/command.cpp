@@ -1,0 +1,229 @@
+// Lists and compound commands.
+#include "shell/exec/command.h"
+
+#include "shell/base/stack.h"
+#include "shell/exec/pipeline.h"
+#include "shell/exec/redirection.h"
+#include "shell/exec/simple_command.h"
+#include "shell/exec/subshell.h"
+
+namespace simi {
+namespace {
+
+Outcome run_condition(Shell& shell, const Command& condition) {
+  const ScopedIncrement ignore_errexit(shell.errexit_ignore_depth);
+  return run_command(shell, condition, Position::kInner);
+}
+
+Outcome run_list(Shell& shell, const CompoundList& list, Position position) {
+  for (const Command* command : list.commands.first(list.commands.size() - 1)) {
+    if (const Outcome outcome = run_command(shell, *command, Position::kInner); outcome.jumps())
+      return outcome;
+  }
+  return run_command(shell, *list.commands.back(), position);
+}
+
+Outcome run_and_or(Shell& shell, const AndOrList& list, Position position) {
+  Outcome outcome;
+  for (const AndOrList::Item& item : list.items) {
+    if (item.after_success != (outcome.status == 0)) continue;
+    if (&item == &list.items.back()) return run_command(shell, *item.command, position);
+    outcome = run_condition(shell, *item.command);
+    if (outcome.jumps()) break;
+  }
+  return outcome;
+}
+
+Outcome run_negated(Shell& shell, const Pipeline& pipeline) {
+  const ScopedIncrement ignore_errexit(shell.errexit_ignore_depth);
+  const Outcome outcome = pipeline.commands.size() == 1
+                              ? run_command(shell, *pipeline.commands[0], Position::kInner)
+                              : run_pipeline(shell, pipeline, Position::kInner);
+  return outcome.jumps() ? outcome : Outcome(outcome.status == 0);
+}
+
+Outcome run_if(Shell& shell, const IfCommand& command, Position position) {
+  for (const IfCommand::Clause& clause : command.clauses) {
+    if (clause.condition) {
+      const Outcome outcome = run_condition(shell, *clause.condition);
+      if (outcome.jumps()) return outcome;
+      if (outcome.status != 0) continue;
+    }
+    return run_command(shell, *clause.body, position);
+  }
+  return 0;
+}
+
+// Takes this loop's share of a break or continue, and tells whether the loop ends.
+bool leaves_loop(Outcome& outcome) {
+  if (outcome.jump != Jump::kBreak && outcome.jump != Jump::kContinue) return outcome.jumps();
+  return --outcome.levels > 0 || std::exchange(outcome.jump, Jump::kNone) == Jump::kBreak;
+}
+
+[[gnu::noinline]] Outcome run_loop(Shell& shell, const Loop& loop) {
+  const ScopedIncrement in_loop(shell.loop_depth);
+  Outcome outcome;
+  while (!shell.options.noexec) {
+    Outcome test = take_step(shell);
+    if (!test.jumps()) test = run_condition(shell, *loop.condition);
+    if (test.jumps()) {
+      if (leaves_loop(test)) return test;
+      continue;
+    }
+    if ((test.status == 0) != (loop.kind == CommandKind::kWhile)) break;
+    outcome = run_command(shell, *loop.body, Position::kInner);
+    if (leaves_loop(outcome)) break;
+  }
+  return outcome;
+}
+
+[[gnu::noinline]] Outcome run_for(Shell& shell, const ForLoop& loop) {
+  const Arena::Scope scope(shell.scratch);
+  Fields values(shell.scratch);
+  for (const Word& word : loop.words) {
+    if (const Result<> expanded = shell.expander.expand_fields(word, values); !expanded)
+      return shell.fail(expanded.error());
+  }
+  if (!loop.has_words) {
+    for (const std::string_view parameter : shell.parameters.all()) values.push_copy(parameter);
+  }
+  const ScopedIncrement in_loop(shell.loop_depth);
+  Outcome outcome;
+  for (const std::string_view value : values.all()) {
+    if (const Result<> assigned = shell.variables.assign(loop.name, value); !assigned)
+      return shell.fail(assigned.error());
+    outcome = take_step(shell);
+    if (!outcome.jumps()) outcome = run_command(shell, *loop.body, Position::kInner);
+    if (leaves_loop(outcome)) break;
+  }
+  return outcome;
+}
+
+// The index of the first item that matches, or their number.
+[[gnu::noinline]] Result<size_t> select_item(Shell& shell, const CaseCommand& command) {
+  const Arena::Scope scope(shell.scratch);
+  const Result<std::string_view> subject = shell.expander.expand_text(command.subject);
+  SIMI_TRY(subject);
+  for (size_t index = 0; index < command.items.size(); ++index) {
+    for (const CompiledWord& word : command.items[index].patterns) {
+      if (word.word.is_literal() && !word.word.may_glob) {
+        if (word.word.first->text() == *subject) return index;
+        continue;
+      }
+      const Result<const Pattern*> pattern = shell.expander.expand_pattern(word);
+      SIMI_TRY(pattern);
+      if ((*pattern)->matches(*subject)) return index;
+    }
+  }
+  return command.items.size();
+}
+
+Outcome run_case(Shell& shell, const CaseCommand& command, Position position) {
+  const Result<size_t> selected = select_item(shell, command);
+  if (!selected) return shell.fail(selected.error());
+  Outcome outcome;
+  for (const CaseCommand::Item& item : command.items.subspan(*selected)) {
+    if (item.body) outcome = run_command(shell, *item.body, item.falls_through ? Position::kInner : position);
+    if (outcome.jumps() || !item.falls_through) break;
+  }
+  return outcome;
+}
+
+[[gnu::noinline]] Outcome define_function(Shell& shell, const FunctionDefinition& definition) {
+  if (const Result<> forked = shell.require_process(); !forked) return shell.fail(forked.error());
+  if (const Builtin* builtin = shell.program.find_builtin(definition.name);
+      builtin && builtin->is(Builtin::kSpecial)) {
+    return shell.fail(error(definition.name, "bad function name: it is a special built-in"));
+  }
+  shell.commands.define_function(definition.name, *definition.body, *shell.tree, shell.source_name);
+  return 0;
+}
+
+// What follows the failure of a command whose status no condition tests.
+[[gnu::noinline]] Outcome handle_failure(Shell& shell, Outcome outcome) {
+  outcome = run_err_trap(shell, outcome);
+  return shell.options.errexit && !outcome.jumps() ? Outcome(outcome.status, Jump::kExit) : outcome;
+}
+
+Outcome checked(Shell& shell, Outcome outcome) {
+  if (outcome.status == 0 || outcome.jumps() || shell.errexit_ignore_depth > 0) return outcome;
+  // A trapped signal that made the command fail gets its turn before `set -e` does.
+  if (sys::any_signal_pending()) outcome = run_pending_traps(shell, outcome);
+  return outcome.jumps() ? outcome : handle_failure(shell, outcome);
+}
+
+Outcome run_compound(Shell& shell, const Command& command, Position position) {
+  switch (command.kind) {
+    case CommandKind::kPipeline:
+      if (command.as<Pipeline>().negated) return run_negated(shell, command.as<Pipeline>());
+      return checked(shell, run_pipeline(shell, command.as<Pipeline>(), position));
+    case CommandKind::kAndOr:
+      return run_and_or(shell, command.as<AndOrList>(), position);
+    case CommandKind::kList:
+      return run_list(shell, command.as<CompoundList>(), position);
+    case CommandKind::kBackground:
+      return run_in_background(shell, *command.as<Group>().body);
+    case CommandKind::kBraceGroup:
+      return run_command(shell, *command.as<Group>().body, position);
+    case CommandKind::kSubshell:
+      return checked(shell, run_in_parentheses(shell, command.as<Group>()));
+    case CommandKind::kIf:
+      return run_if(shell, command.as<IfCommand>(), position);
+    case CommandKind::kWhile:
+    case CommandKind::kUntil:
+      return run_loop(shell, command.as<Loop>());
+    case CommandKind::kFor:
+      return run_for(shell, command.as<ForLoop>());
+    case CommandKind::kCase:
+      return run_case(shell, command.as<CaseCommand>(), position);
+    default:
+      return define_function(shell, command.as<FunctionDefinition>());
+  }
+}
+
+[[gnu::noinline]] Outcome run_redirected(Shell& shell, const Command& command, Position position) {
+  Redirections redirections;
+  {
+    const Arena::Scope scope(shell.scratch);
+    const Outcome outcome = redirections.apply(shell, command.redirections);
+    if (outcome.status != 0 || outcome.jumps()) return checked(shell, outcome);
+  }
+  return run_compound(shell, command, position);
+}
+
+[[gnu::noinline]] void close_substitutions(Shell& shell, size_t kept) {
+  for (; shell.substitution_fds.size() > kept; shell.substitution_fds.pop_back())
+    sys::close(shell.substitution_fds.back());
+}
+
+}  // namespace
+
+Outcome take_step(Shell& shell) {
+  const Result<> taken = shell.light_subshell ? shell.light_subshell->take_step() : Result<>();
+  return taken ? Outcome() : shell.fail(taken.error());
+}
+
+Outcome run_command(Shell& shell, const Command& command, Position position) {
+  shell.line = command.line;
+  if (shell.options.noexec && !shell.options.interactive) [[unlikely]]
+    return shell.last_status;
+  if (stack_is_low()) [[unlikely]]
+    return shell.fail(error("commands or calls", kTooDeep));
+  const size_t substitutions = shell.substitution_fds.size();
+  Outcome outcome;
+  if (command.kind == CommandKind::kSimple) {
+    outcome = checked(shell, run_simple_command(shell, command.as<SimpleCommand>(), position));
+  } else if (command.redirections && command.kind != CommandKind::kSubshell) {
+    outcome = run_redirected(shell, command, position);
+  } else {
+    outcome = run_compound(shell, command, position);
+  }
+  if (shell.substitution_fds.size() > substitutions) [[unlikely]]
+    close_substitutions(shell, substitutions);
+  if (sys::any_signal_pending()) [[unlikely]]
+    outcome = run_pending_traps(shell, outcome);
+  shell.last_status = outcome.status;
+  return outcome;
+}
+
+}  // namespace simi

@@ -1,0 +1,65 @@
+#include "shell/exec/script_source.h"
+
+#include <fcntl.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "shell/base/text.h"
+#include "shell/sys/record_reader.h"
+
+namespace simi {
+
+Result<> ScriptSource::open(const char* path) {
+  const Result<sys::Fd> file = sys::open(path, O_RDONLY);
+  SIMI_TRY(file);
+  return file_.copy_from((*file).get());
+}
+
+Result<std::string_view> ScriptSource::next_line(bool /*continues_command*/) {
+  Result<std::string_view> line = file_.get() >= 0 ? line_of_file() : line_of_standard_input();
+  SIMI_TRY(line);
+  if (std::exchange(is_first_line_, false)) {
+    if (line->starts_with(kByteOrderMark)) line->remove_prefix(kByteOrderMark.size());
+    if (line->starts_with("\xff\xfe") || line->starts_with("\xfe\xff"))
+      return error("it is UTF-16: save it as UTF-8");
+    if (line->ends_with("\r\n")) {
+      const ScopedValue first(shell_.line, 1);
+      shell_.report(
+          {"warning: lines end in carriage returns (CRLF), which are read as part of the commands"});
+    }
+  }
+  if (shell_.options.verbose) (void)sys::write_all(2, *line);
+  return line;
+}
+
+Result<std::string_view> ScriptSource::line_of_file() {
+  constexpr size_t kBlock = 8191;
+  size_t end = text_.view().find('\n', position_);
+  while (end == std::string_view::npos) {
+    const size_t kept = text_.size() - position_;
+    if (position_ > 0) std::memmove(text_.data(), text_.data() + position_, kept);
+    text_.set_size(kept);
+    position_ = 0;
+    const Result<size_t> count =
+        sys::read_some(file_.get(), text_, kept < kBlock / 2 ? kBlock - kept : kBlock);
+    SIMI_TRY(count);
+    end = *count == 0 ? kept - 1 : text_.view().find('\n', kept);
+    if (*count == 0) break;
+  }
+  return slice(text_.view(), std::exchange(position_, end + 1), end + 1);
+}
+
+Result<std::string_view> ScriptSource::line_of_standard_input() {
+  text_.clear();
+  for (;;) {
+    const Result<bool> read = sys::read_record(0, '\n', text_);
+    if (read || read.error().code == EBADF) return text_.view();
+    if (read.error().code != EINTR) return read.error();
+    // A script that waits for its next line still answers its traps.
+    if (const Outcome outcome = run_pending_traps(shell_, shell_.last_status); outcome.ends_shell())
+      shell_.exit(outcome.status);
+  }
+}
+
+}  // namespace simi

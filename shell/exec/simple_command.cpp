@@ -1,0 +1,240 @@
+#include "shell/exec/simple_command.h"
+
+#include "shell/base/text.h"
+#include "shell/exec/command_search.h"
+#include "shell/exec/external_command.h"
+#include "shell/exec/function_call.h"
+#include "shell/exec/redirection.h"
+#include "shell/exec/subshell.h"
+#include "shell/exec/trace.h"
+
+namespace simi {
+namespace {
+
+// One run of a simple command.
+class Invocation : Pinned {
+ public:
+  Invocation(Shell& shell, const SimpleCommand& command, Position position)
+      : shell_(shell), command_(command), position_(position), fields_(shell.scratch) {}
+
+  Outcome run() {
+    if (const Result<> expanded = expand(); !expanded) return shell_.fail(expanded.error());
+    if (shell_.light_subshell) {
+      if (const Result<> ready = prepare_light_subshell(); !ready) return shell_.fail(ready.error());
+    }
+    if (command_.redirections || command_.assignment_count > 0 || shell_.options.xtrace)
+      return run_with_context();
+    return dispatch();
+  }
+
+ private:
+  [[nodiscard]] Arguments arguments() const { return fields_.all().subspan(name_index_); }
+  [[nodiscard]] bool is_external() const { return entry_ && !builtin_ && !is_function_; }
+  [[nodiscard]] bool has(Builtin::Trait trait) const { return builtin_ && builtin_->is(trait); }
+  [[nodiscard]] bool is_special() const { return has(Builtin::kSpecial) && name_index_ == 0; }
+
+  // Expands words until there is a field at `index`, and tells whether there is.
+  Result<bool> expand_through(size_t index) {
+    while (fields_.size() <= index && next_word_ < command_.word_count) {
+      SIMI_TRY(shell_.expander.expand_fields(command_.first_word[next_word_++], fields_));
+    }
+    return index < fields_.size();
+  }
+
+  void select(Symbol* name) {
+    entry_ = &resolve(shell_, name);
+    is_function_ = entry_->function && name_index_ == 0;
+    builtin_ = is_function_ ? nullptr : entry_->builtin;
+  }
+
+  // The name comes first, because it decides how the other words expand.
+  Result<> expand() {
+    if (command_.cache) {
+      fields_.push(command_.first_word[next_word_++].first->text());
+      select(static_cast<Symbol*>(command_.cache));
+    } else {
+      SIMI_TRY(find_name());
+    }
+    if (has(Builtin::kIsCommand)) SIMI_TRY(look_through_command());
+    if (has(Builtin::kConditional)) return expand_conditional();
+    for (const Word& word : command_.words().subspan(next_word_)) {
+      if (word.is_assignment && has(Builtin::kDeclares)) {
+        const Result<std::string_view> text = shell_.expander.expand_text(word, true);
+        SIMI_TRY(text);
+        fields_.push(*text);
+      } else {
+        SIMI_TRY(shell_.expander.expand_fields(word, fields_));
+      }
+    }
+    return {};
+  }
+
+  [[gnu::noinline]] Result<> find_name() {
+    const Result<bool> has_name = expand_through(0);
+    SIMI_TRY(has_name);
+    if (!*has_name) return {};
+    const bool is_fixed =
+        shell_.shortcuts && command_.first_word->is_literal() && !command_.first_word->may_glob;
+    Symbol* const name =
+        (is_fixed ? *shell_.tree : shell_.scratch).intern(shell_.commands.names(), fields_.all()[0]);
+    if (is_fixed) command_.cache = name;
+    select(name);
+    return {};
+  }
+
+  // `command [-p] [--] name` selects `name`. In any other form the built-in itself runs.
+  [[gnu::noinline]] Result<> look_through_command() {
+    bool has_options = true;
+    for (size_t index = name_index_ + 1; has(Builtin::kIsCommand); ++index) {
+      const Result<bool> has_field = expand_through(index);
+      SIMI_TRY(has_field);
+      if (!*has_field) break;
+      const std::string_view field = fields_.all()[index];
+      if (!has_options || field.size() < 2 || field[0] != '-') {
+        name_index_ = index;
+        select(shell_.scratch.intern(shell_.commands.names(), field));
+        has_options = true;
+      } else if (field == "--") {
+        has_options = false;
+      } else if (field.find_first_not_of('p', 1) == std::string_view::npos) {
+        uses_default_path_ = true;
+      } else {
+        break;
+      }
+    }
+    return {};
+  }
+
+  [[gnu::noinline]] Result<> expand_conditional() {
+    const size_t count = fields_.size() + command_.word_count - next_word_;
+    auto* const masks = shell_.scratch.allocate_array<const Mask*>(count);
+    std::fill_n(masks, count, nullptr);
+    for (const Word& word : command_.words().subspan(next_word_)) {
+      const Result<MaskedText> operand = shell_.expander.expand_masked(word);
+      SIMI_TRY(operand);
+      masks[fields_.size()] = (*operand).mask;
+      fields_.push((*operand).text);
+    }
+    masks_ = masks + name_index_;
+    return {};
+  }
+
+  Result<> prepare_light_subshell() {
+    if (is_external() && position_ == Position::kTail) return shell_.light_subshell->connect();
+    return is_external() || (builtin_ && !has(Builtin::kContained)) ? shell_.require_process() : Result<>();
+  }
+
+  // With redirections, assignments or a trace.
+  [[gnu::noinline]] Outcome run_with_context() {
+    if (has_plain_output_redirection()) return run_into_file();
+    Redirections redirections;
+    if (command_.redirections) {
+      if (has(Builtin::kIsExec) && arguments().size() == 1 && !shell_.options.xtrace)
+        redirections.make_permanent();
+      const Outcome outcome = redirections.apply(shell_, command_.redirections);
+      if (outcome.jumps()) return outcome;
+      if (outcome.status != 0) return {outcome.status, is_special() ? Jump::kError : Jump::kNone};
+    }
+    Variables::Scope temporary(shell_.variables);
+    Result<> ready = assign();
+    if (ready && shell_.options.xtrace) ready = trace_command(shell_, command_, fields_.all(), redirections);
+    if (!ready) return shell_.fail(ready.error());
+    if (has(Builtin::kIsExec)) redirections.make_permanent();
+    const bool has_temporaries = command_.assignment_count > 0 && !is_special();
+    const Outcome outcome = dispatch();
+    if (!has_temporaries || outcome.ends_shell()) temporary.keep();
+    return outcome;
+  }
+
+  [[nodiscard]] bool has_plain_output_redirection() const {
+    const Redirection* only = command_.redirections;
+    return has(Builtin::kOnlyWrites) && only && !only->next && only->fd == 1 &&
+           only->kind >= RedirectionKind::kOutput && only->kind <= RedirectionKind::kAppend &&
+           command_.assignment_count == 0 && !shell_.options.xtrace && shell_.shortcuts &&
+           !shell_.light_subshell;
+  }
+
+  // `echo ... >file` needs no descriptor saved, replaced and put back: three system calls in place of seven.
+  Outcome run_into_file() {
+    const Result<std::string_view> path = shell_.expander.expand_text(command_.redirections->target);
+    if (!path) return shell_.fail(path.error());
+    const Result<sys::Fd> file = open_redirected(shell_, command_.redirections->kind, *path);
+    if (!file) return shell_.fail(file.error(), kStatusRedirectionFailed).status;
+    const ScopedValue into_file(shell_.output.fd, (*file).get());
+    return run_builtin();
+  }
+
+  Result<> assign() {
+    const bool is_temporary = entry_ && !is_special();
+    const bool exports = is_temporary || (has(Builtin::kIsExec) && arguments().size() > 1);
+    for (const Assignment& assignment : command_.assignments()) {
+      if (is_temporary) shell_.variables.make_local(assignment.name);
+      SIMI_TRY(shell_.expander.assign(assignment));
+      if (exports) shell_.variables.set_exported(assignment.name, true);
+    }
+    return {};
+  }
+
+  Outcome dispatch() {
+    if (builtin_) return run_builtin();
+    if (is_function_) return call_function(shell_, *entry_, arguments(), position_);
+    if (!entry_) return shell_.substitution_status;
+    return run_external(shell_, {arguments()[0], arguments(), uses_default_path_}, command_, position_);
+  }
+
+  Outcome run_builtin() {
+    const size_t locals = shell_.variables.local_count();
+    shell_.builtin_context = {position_, masks_};
+    const BuiltinResult result = builtin_->run(shell_, arguments());
+    Outcome outcome = result ? *result : shell_.fail(error(builtin_->name, result.error()));
+    if (shell_.output.text.size() > shell_.output.start || shell_.output.write_error != 0)
+      outcome = deliver(outcome);
+    if (outcome.jump == Jump::kError && !is_special()) [[unlikely]] {
+      shell_.variables.unwind_locals(locals);
+      return outcome.status;
+    }
+    return outcome;
+  }
+
+  // Writes what the built-in produced.
+  Outcome deliver(Outcome outcome) {
+    Output& output = shell_.output;
+    // A write may raise SIGPIPE, which must end only the subshell.
+    if (shell_.light_subshell && outcome.jump != Jump::kHandedOver &&
+        !shell_.light_subshell->can_hold(output.pending().size())) {
+      if (const Result<> forked = shell_.require_process(); !forked) return shell_.fail(forked.error());
+    }
+    output.flush();
+    if (output.write_error == 0) return outcome;
+    shell_.report({builtin_->name, ": write error: ", Error{std::exchange(output.write_error, 0)}.message()});
+    return outcome.status == 0 && !outcome.jumps() ? 1 : outcome;
+  }
+
+  Shell& shell_;
+  const SimpleCommand& command_;
+  const Position position_;
+  bool is_function_ = false;
+  bool uses_default_path_ = false;
+  uint32_t next_word_ = 0;
+  size_t name_index_ = 0;                // Past any `command` and its options.
+  const CommandEntry* entry_ = nullptr;  // Null if there is no command name.
+  const Builtin* builtin_ = nullptr;
+  const Mask* const* masks_ = nullptr;
+  Fields fields_;
+};
+
+}  // namespace
+
+[[gnu::noinline]] Outcome run_simple_command(Shell& shell, const SimpleCommand& command, Position position) {
+  const Arena::Scope scope(shell.scratch);
+  shell.substitution_status = 0;
+  if (command.word_count > 0 || command.redirections || shell.options.xtrace)
+    return Invocation(shell, command, position).run();
+  for (const Assignment& assignment : command.assignments()) {
+    if (const Result<> assigned = shell.expander.assign(assignment); !assigned)
+      return shell.fail(assigned.error());
+  }
+  return shell.substitution_status;
+}
+
+}  // namespace simi

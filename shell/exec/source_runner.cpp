@@ -1,0 +1,44 @@
+#include "shell/exec/source_runner.h"
+
+#include <algorithm>
+#include <cerrno>
+
+#include "shell/exec/command.h"
+
+namespace simi {
+
+std::optional<Outcome> run_next_command(Shell& shell, Parser& parser, Position position) {
+  const TreeRef tree;
+  const Command* const command = parser.parse_complete_command(*tree, shell.options.monitor);
+  if (const std::optional<SyntaxError>& failure = parser.error()) {
+    if (failure->read_error == EINTR) return Outcome(kStatusSignal + SIGINT, Jump::kInterrupt);
+    shell.line = failure->line;
+    return shell.fail(error(failure->message));
+  }
+  if (!command) return std::nullopt;
+  const ScopedValue in_tree(shell.tree, &*tree);
+  return run_command(shell, *command, parser.is_exhausted() ? position : Position::kInner);
+}
+
+Outcome run_source(Shell& shell, Source& source, uint32_t first_line, Position position) {
+  const ScopedValue line(shell.line, shell.line);
+  Parser parser(source, shell.variables.names(), &shell, first_line);
+  Outcome outcome = take_step(shell);
+  while (!outcome.jumps() && !parser.is_exhausted())
+    outcome = run_next_command(shell, parser, position).value_or(outcome);
+  return outcome;
+}
+
+Outcome run_string(Shell& shell, std::string_view text, Position position) {
+  StringSource source(text);
+  return run_source(shell, source, std::max(shell.line, 1U), position);
+}
+
+Outcome run_dot_script(Shell& shell, ScriptSource& source, std::string_view name) {
+  const ScopedValue source_name(shell.source_name, name);
+  const ScopedIncrement depth(shell.call_depth);
+  const Outcome outcome = run_source(shell, source, 1, Position::kInner);
+  return outcome.jump == Jump::kReturn ? outcome.status : outcome;
+}
+
+}  // namespace simi

@@ -1,0 +1,48 @@
+#include "shell/exec/trace.h"
+
+#include "shell/base/text.h"
+#include "shell/syntax/parser.h"
+
+namespace simi {
+
+Result<std::string> expand_prompt(Shell& shell, std::string_view text) {
+  std::string original(text);
+  if (text.find_first_of("$`\\") == std::string_view::npos) return original;
+  const TreeRef tree;
+  StringSource source(original);
+  Parser parser(source, shell.variables.names(), &shell, shell.line);
+  const Word word = parser.parse_expandable_text(*tree);
+
+  const Arena::Scope scope(shell.scratch);
+  const ScopedValue in_tree(shell.tree, &*tree);
+  const ScopedValue no_trace(shell.options.xtrace, false);
+  const ScopedValue status(shell.substitution_status, 0);
+  const Result<std::string_view> expanded =
+      parser.error() ? error(parser.error()->message) : shell.expander.expand_briefly(word);
+  if (expanded) return std::string(*expanded);
+  if (shell.fail(expanded.error()).jump == Jump::kHandedOver) return expanded.error();
+  return original;
+}
+
+Result<> trace_command(Shell& shell, const SimpleCommand& command, Arguments fields,
+                       const Redirections& redirections) {
+  Result<std::string> line = expand_prompt(shell, shell.variables.value_of("PS4"));
+  SIMI_TRY(line);
+  const char* separator = "";
+  for (const Assignment& assignment : command.assignments()) {
+    const std::string_view value = assignment.name->slot<Variable>().value();
+    *line += join({std::exchange(separator, " "), assignment.name->name(), "=",
+                   value.empty() ? "" : quoted_if_needed(value)});
+  }
+  for (const std::string_view field : fields) {
+    *line += join(
+        {std::exchange(separator, " "), is_reserved_word(field) ? quoted(field) : quoted_if_needed(field)});
+  }
+  *line += '\n';
+  const int fd = parse_count(shell.variables.value_of("BASH_XTRACEFD")).value_or(2);
+  if (fd <= 1) SIMI_TRY(shell.require_process());
+  if (!sys::PrivateFd::is_private(fd)) (void)sys::write_all(redirections.original(fd), *line);
+  return {};
+}
+
+}  // namespace simi

@@ -1,0 +1,106 @@
+#include "shell/exec/traps.h"
+
+#include "shell/exec/shell.h"
+#include "shell/exec/source_runner.h"
+
+namespace simi {
+namespace {
+
+using sys::Disposition;
+
+Disposition disposition_of(const Shell& shell, int signal) {
+  if (const std::string* action = shell.traps.action(signal)) {
+    return action->empty() ? Disposition::kIgnore : Disposition::kCatch;
+  }
+  if (shell.is_interactive()) {
+    if (signal == SIGINT) return Disposition::kCatch;
+    const bool stops = signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
+    if (signal == SIGQUIT || signal == SIGTERM || (stops && shell.options.monitor))
+      return Disposition::kDiscard;
+  }
+  const bool survives = signal == SIGQUIT && !shell.options.posix && !shell.in_subshell;
+  return survives ? Disposition::kDiscard : Disposition::kDefault;
+}
+
+Outcome run_action(Shell& shell, int condition, Outcome outcome) {
+  const std::string action = *shell.traps.action(condition);  // It may replace itself.
+  const ScopedValue status(shell.last_status, outcome.status);
+  const ScopedValue status_before(shell.status_before_trap, outcome.status);
+  const ScopedValue depth(shell.trap_call_depth, shell.call_depth);
+  const ScopedValue errexit(shell.errexit_ignore_depth, 0);
+  const Outcome result = run_string(shell, action, Position::kInner);
+  return result.jumps() ? result : outcome;
+}
+
+}  // namespace
+
+bool Traps::has_commands() const {
+  if (are_inherited_) return false;
+  for (const std::string* text : actions_) {
+    if (text && !text->empty()) return true;
+  }
+  return false;
+}
+
+void Traps::set(int condition, const std::string_view* action) {
+  if (are_inherited_) drop_inherited();
+  delete std::exchange(actions_[condition], action ? new std::string(*action) : nullptr);
+}
+
+void Traps::enter_subshell(bool lists_inherited) {
+  are_inherited_ = true;
+  if (!lists_inherited) drop_inherited();
+}
+
+void Traps::drop_inherited() {
+  for (std::string*& text : actions_) {
+    if (text && !text->empty()) delete std::exchange(text, nullptr);
+  }
+  are_inherited_ = false;
+}
+
+void set_trap(Shell& shell, int condition, const std::string_view* action) {
+  shell.traps.set(condition, action);
+  if (condition == Traps::kErr) {
+    shell.err_trap_is_off = false;
+  } else if (condition != Traps::kExit && condition != SIGKILL && condition != SIGSTOP) {
+    sys::set_disposition(condition, disposition_of(shell, condition));
+  }
+}
+
+void apply_own_dispositions(Shell& shell) {
+  if (shell.in_subshell) return;
+  for (const int signal : {SIGQUIT, SIGINT, SIGTERM, SIGTSTP, SIGTTIN, SIGTTOU}) {
+    sys::set_disposition(signal, disposition_of(shell, signal));
+    if (!shell.options.interactive) break;
+  }
+}
+
+[[gnu::noinline]] Outcome run_pending_traps(Shell& shell, Outcome outcome) {
+  // The traps are the parent's, which runs them once the subshell has ended.
+  if (shell.light_subshell) return outcome;
+  for (int signal; outcome.jump < Jump::kExit && (signal = sys::first_pending_signal()) != 0;) {
+    sys::take_signal(signal);
+    if (shell.traps.action(signal)) {
+      outcome = run_action(shell, signal, outcome);
+    } else if (signal == SIGINT && shell.is_interactive()) {
+      outcome = {kStatusSignal + SIGINT, Jump::kInterrupt};
+    }
+  }
+  return outcome;
+}
+
+Outcome run_err_trap(Shell& shell, Outcome outcome) {
+  if (!shell.traps.action(Traps::kErr) || shell.err_trap_is_off || shell.light_subshell) return outcome;
+  const ScopedValue not_again(shell.err_trap_is_off, true);
+  return run_action(shell, Traps::kErr, outcome);
+}
+
+int run_exit_trap(Shell& shell, int status) {
+  if (!shell.traps.action(Traps::kExit)) return status;
+  shell.loop_depth = 0;
+  const Outcome outcome = run_action(shell, Traps::kExit, status);
+  return outcome.ends_shell() ? outcome.status : status;
+}
+
+}  // namespace simi

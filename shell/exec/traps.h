@@ -1,0 +1,51 @@
+// Traps (XCU 2.15, trap), and what the shell does with signals that have none.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "shell/base/scoped.h"
+#include "shell/exec/outcome.h"
+#include "shell/sys/signals.h"
+
+namespace simi {
+
+class Shell;
+
+class Traps : Pinned {
+ public:
+  // The conditions are the signal numbers and these two.
+  static constexpr int kExit = 0;
+  static constexpr int kErr = sys::kSignalCount;
+  static constexpr int kCount = kErr + 1;
+
+  // Null for the default, and empty to ignore.
+  [[nodiscard]] const std::string* action(int condition) const {
+    const std::string* text = actions_[condition];
+    return text && are_inherited_ && !text->empty() ? nullptr : text;
+  }
+  // As `action`, but a subshell lists its parent's traps until it sets one.
+  [[nodiscard]] const std::string* listed_action(int condition) const { return actions_[condition]; }
+  // Whether any trap has commands to run.
+  [[nodiscard]] bool has_commands() const;
+
+  void set(int condition, const std::string_view* action);
+  void enter_subshell(bool lists_inherited);
+
+ private:
+  void drop_inherited();
+
+  std::string* actions_[kCount] = {};
+  bool are_inherited_ = false;
+};
+
+void set_trap(Shell& shell, int condition, const std::string_view* action);
+// For the signals that an interactive shell, or ash, treats specially.
+void apply_own_dispositions(Shell& shell);
+
+// These give back `outcome`, unless an action jumps.
+Outcome run_pending_traps(Shell& shell, Outcome outcome);
+Outcome run_err_trap(Shell& shell, Outcome outcome);
+int run_exit_trap(Shell& shell, int status);
+
+}  // namespace simi

@@ -1,0 +1,2 @@
+interactive_sources = files('prompting_source.cpp', 'session.cpp')
+interactive_tests = files()

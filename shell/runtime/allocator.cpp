@@ -1,0 +1,118 @@
+// The static binary's allocator. musl's own is built for safety under threads, and would be a large share of
+// the shell's time. This one has a free list for each size class, and relies on sized deallocation.
+#include <sys/mman.h>
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <utility>
+
+namespace {
+
+constexpr size_t kLargestPooled = size_t{128} << 10;  // Anything larger is a mapping of its own.
+constexpr size_t kChunkSize = size_t{1} << 20;
+
+struct FreeBlock {
+  FreeBlock* next;
+};
+
+struct SizeClass {
+  size_t index;
+  size_t size;
+};
+
+// Steps of 16 bytes up to 256, and then four steps for each doubling.
+constexpr SizeClass class_of(size_t size) {
+  if (size <= 256) return {(size + 15) / 16, size == 0 ? 16 : (size + 15) & ~size_t{15}};
+  const size_t shift = std::bit_width(size - 1) - 3;
+  const size_t steps = ((size - 1) >> shift) + 1;
+  return {shift * 4 + steps - 12, steps << shift};
+}
+
+FreeBlock* free_lists[class_of(kLargestPooled).index + 1];
+// The first chunk costs no system call, and its untouched pages cost nothing at all.
+alignas(16) char first_chunk[kChunkSize / 4];
+char* chunk_next = first_chunk;
+size_t chunk_left = sizeof first_chunk;
+std::new_handler on_exhaustion = nullptr;
+
+void* map(size_t size) {
+  void* memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return memory == MAP_FAILED ? nullptr : memory;
+}
+
+void* allocate(size_t size) {
+  if (size > kLargestPooled) return map(size);
+  const SizeClass size_class = class_of(size);
+  if (FreeBlock*& first = free_lists[size_class.index]) return std::exchange(first, first->next);
+  if (chunk_left < size_class.size) {
+    void* chunk = map(kChunkSize);
+    if (!chunk) return nullptr;
+    chunk_next = static_cast<char*>(chunk);
+    chunk_left = kChunkSize;
+  }
+  chunk_left -= size_class.size;
+  return std::exchange(chunk_next, chunk_next + size_class.size);
+}
+
+// The C library's own allocations, for directories and regular expressions, carry their size in front.
+constexpr size_t kHeaderSize = 16;
+
+size_t* header_of(void* memory) {
+  return reinterpret_cast<size_t*>(static_cast<char*>(memory) - kHeaderSize);
+}
+
+}  // namespace
+
+std::new_handler std::set_new_handler(std::new_handler handler) noexcept {
+  return std::exchange(on_exhaustion, handler);
+}
+
+[[gnu::noinline]] void* operator new(size_t size) {
+  void* memory;
+  while (!(memory = allocate(size))) on_exhaustion();
+  return memory;
+}
+
+// There is no unsized form, so a use of one fails to link.
+[[gnu::noinline]] void operator delete(void* memory, size_t size) noexcept {
+  if (!memory) return;
+  if (size > kLargestPooled) {
+    ::munmap(memory, size);
+    return;
+  }
+  FreeBlock*& first = free_lists[class_of(size).index];
+  first = new (memory) FreeBlock{first};
+}
+
+extern "C" {
+
+void* malloc(size_t size) {
+  void* block = size <= PTRDIFF_MAX ? allocate(size + kHeaderSize) : nullptr;
+  if (!block) return nullptr;
+  *static_cast<size_t*>(block) = size;
+  return static_cast<char*>(block) + kHeaderSize;
+}
+
+void free(void* memory) {
+  if (memory) ::operator delete(header_of(memory), *header_of(memory) + kHeaderSize);
+}
+
+// The compiler must not turn this body back into a call of calloc.
+__attribute__((no_builtin)) void* calloc(size_t count, size_t size) {
+  void* memory = __builtin_mul_overflow(count, size, &size) ? nullptr : malloc(size);
+  return memory ? std::memset(memory, 0, size) : nullptr;
+}
+
+void* realloc(void* memory, size_t size) {
+  void* moved = malloc(size);
+  if (moved && memory) {
+    std::memcpy(moved, memory, size < *header_of(memory) ? size : *header_of(memory));
+    free(memory);
+  }
+  return moved;
+}
+}

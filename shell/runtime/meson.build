@@ -1,0 +1,27 @@
+# How the boot binary is built: clang, libc++'s headers and musl, with this folder in place of a C++ library.
+assert(cpp.get_id() == 'clang', 'static_musl needs clang: set CXX=clang++')
+
+fs = import('fs')
+machine = get_option('static_musl')
+musl_include = '/usr/include' / machine + '-linux-musl'
+musl_lib = '/usr/lib' / machine + '-linux-musl'
+assert(fs.exists(musl_lib / 'libc.a'), 'static_musl needs the musl-dev package for ' + machine)
+
+target = ['--target=' + machine + '-linux-gnu']
+resource_dir = run_command(cpp.cmd_array(), '-print-resource-dir', check: true).stdout().strip()
+libgcc = run_command(cpp.cmd_array(), target, '-print-libgcc-file-name', check: true).stdout().strip()
+
+shell_args += target + [
+  '-flto', '-fno-pic', '-fno-pie', '-fno-asynchronous-unwind-tables', '-fno-unwind-tables',
+  '-fno-threadsafe-statics', '-fno-stack-protector', '-ffunction-sections', '-fdata-sections',
+  '-DNDEBUG', '-D_LIBCPP_HAS_MUSL_LIBC', '-D_LIBCPP_VERBOSE_ABORT(...)=__builtin_trap()',
+  '-nostdinc',
+  '-isystem', '/usr/include/c++/v1', '-isystem', musl_include, '-isystem', resource_dir / 'include',
+]
+shell_link_args = target + [
+  '-flto', '-fuse-ld=lld', '-static', '-no-pie', '-nostdlib', '-s',
+  '-Wl,--gc-sections,--icf=all,--build-id=none,-O2,-z,norelro,--no-eh-frame-hdr',
+  musl_lib / 'crt1.o', musl_lib / 'crti.o', musl_lib / 'libc.a', libgcc, musl_lib / 'crtn.o',
+]
+hot_sources += files('allocator.cpp')
+cold_sources += files('runtime.cpp')
