@@ -79,7 +79,13 @@ subdir('generate')
 subdir('shrink')
 subdir('survey')
 
-difftest_exe = executable('simi-difftest', difftest_sources, dependencies: difftest_deps, install: true)
+difftest_exe = executable(
+  'simi-difftest',
+  difftest_sources,
+  dependencies: difftest_deps,
+  link_args: '-Wl,-z,now',  # Or every sandbox, being a fresh fork, looks the same symbols up again.
+  install: true,
+)
 
 if with_tests
   test(
@@ -102,4 +108,15 @@ if with_tests
   foreach name, script : difftest_python_tests
     test(name, python, args: script, env: difftest_env, depends: difftest_programs, timeout: 900)
   endforeach
+  if is_variable('simi_exe')
+    test(
+      'corpus',
+      python,
+      args: files('tests/corpus_test.py'),
+      env: difftest_env,
+      depends: difftest_programs,
+      suite: 'release-only',
+      timeout: 1800,
+    )
+  endif
 endif

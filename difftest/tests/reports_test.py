@@ -3,9 +3,12 @@
 import json
 import os
 import pty
+import re
+import shutil
 import subprocess
 import unittest
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree import ElementTree
 
 from harness import DIFFTEST, LabTest
@@ -111,6 +114,17 @@ class Shards(ReportTest):
             merged = self.difftest("merge", *files, *self.REPORTS)
             self.assertEqual((merged.returncode, merged.stdout), (whole.returncode, whole.stdout))
             self.assertEqual(self.reports(), expected)
+
+    @unittest.skipUnless(shutil.which("parallel"), "needs GNU parallel")
+    def test_the_recipe_for_parallel_in_the_manual(self):
+        manual = (Path(__file__).parents[2] / "docs/difftest.md").read_text()
+        recipe = re.search(r"```sh\n(seq .*?)```", manual, re.DOTALL)[1]
+        on_our_cases = f'[ $1 = merge ] || set -- "$@" --candidate bash cases\nexec "{DIFFTEST}" "$@"\n'
+        self.write("bin/simi-difftest", "#!/bin/sh\n" + on_our_cases, 0o755)
+        environment = {"PATH": f"{self.folder}/bin:{os.environ['PATH']}", "HOME": str(self.folder)}
+        done = self.difftest(recipe, program=["sh", "-c"], env=environment)
+        self.assertIn("\nbash DIVERGE=2 PASS=2 ", done.stdout, done.stderr)
+        self.assertIn("cases/known.sh", (self.folder / "report.html").read_text())
 
     def test_a_reformatted_report_is_read(self):
         report = json.loads((self.folder / self.shard("1/1", "1.json")).read_text())
