@@ -41,7 +41,7 @@ if is_static
   subdir('runtime')
   hot_code = static_library(
     'hot', hot_syntax_sources, hot_sources,
-    cpp_args: shell_args + '-O2', include_directories: root_include, pic: false, build_by_default: false,
+    cpp_args: shell_args + ['-Os', '-fno-vectorize', '-fno-slp-vectorize'], include_directories: root_include, pic: false, build_by_default: false,
   )
   simi_exe = executable(
     'simi', 'main/main.cpp', cold_syntax_sources, cold_sources,

@@ -96,13 +96,13 @@ Result<Ending> read_line(const Request& request, Buffer& text) {
       const int64_t left = (deadline - sys::steady_time() + 999) / 1000;
       const Result<bool> ready =
           sys::wait_until_readable(request.fd, static_cast<int>(std::clamp<int64_t>(left, 0, INT_MAX)));
-      if (!ready && !sys::any_signal_pending()) continue;
+      if (!ready && sys::first_pending_signal() == 0) continue;
       if (!ready || !*ready || left <= 0) return Ending::kTimeout;
     }
     const Result<bool> read = sys::read_record(request.fd, request.delimiter, text,
                                                deadline != 0 ? 1 : request.limit - text.size());
     if (!read && read.error().code != EINTR) return error("cannot read", read.error());
-    if (!read && !sys::any_signal_pending()) continue;
+    if (!read && sys::first_pending_signal() == 0) continue;
     if (!read || !*read) return Ending::kEndOfFile;
     const std::string_view before = slice(text.view(), 0, text.size() - 1);
     if (text.view().back() == request.delimiter && (request.is_raw || !ends_escaped(before))) {

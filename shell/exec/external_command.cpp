@@ -114,7 +114,8 @@ Outcome run_external(Shell& shell, const Utility& utility, const Command& comman
   if (const CommandEntry* handler = not_found_handler(shell, utility)) {
     if (const Result<> forked = shell.require_process(); !forked) return shell.fail(forked.error());
     const std::string_view arguments[] = {"command_not_found_handle", utility.name};
-    const Outcome outcome = call_function(shell, *handler, arguments, Position::kInner);
+    const Outcome outcome =
+        call_function(shell, *handler, arguments, shell.variables.local_count(), Position::kInner);
     return outcome.jumps() ? outcome : kStatusNotFound;
   }
   if (may_end_process(shell, position)) return replace_process(shell, utility);
@@ -122,12 +123,9 @@ Outcome run_external(Shell& shell, const Utility& utility, const Command& comman
   Job job = make_job(shell, command);
   int status = 0;
   const Result<pid_t> pid = start(shell, utility, job, status);
+  if (pid && *pid == 0) return status;
+  if (shell.light_subshell) return shell.fail(shell.light_subshell->hand_over(pid));
   if (!pid) return shell.fail(pid.error());
-  if (*pid == 0) return status;
-  if (shell.light_subshell) {
-    shell.light_subshell->hand_over_to(*pid);
-    return {0, Jump::kHandedOver};
-  }
   job.processes.push_back({*pid, RunState::kRunning});
   return shell.jobs.wait_in_foreground(job);
 }

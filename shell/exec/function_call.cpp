@@ -5,8 +5,8 @@
 namespace simi {
 namespace {
 
-Outcome run_body(Shell& shell, const Command& body, Position position) {
-  FunctionFrame frame{shell.variables.local_count()};
+Outcome run_body(Shell& shell, const Command& body, size_t first_local, Position position) {
+  FunctionFrame frame{first_local};
   const ScopedValue in_function(shell.function, &frame);
   Variables::Scope locals(shell.variables);
   const Outcome outcome = run_command(shell, body, position);
@@ -20,7 +20,8 @@ Outcome run_body(Shell& shell, const Command& body, Position position) {
 
 }  // namespace
 
-Outcome call_function(Shell& shell, const CommandEntry& entry, Arguments arguments, Position position) {
+Outcome call_function(Shell& shell, const CommandEntry& entry, Arguments arguments, size_t first_local,
+                      Position position) {
   if (const Outcome step = take_step(shell); step.jumps()) return step;
   // The function may redefine itself while it runs.
   const TreeRef body(*entry.function_tree);
@@ -32,10 +33,10 @@ Outcome call_function(Shell& shell, const CommandEntry& entry, Arguments argumen
   const ScopedValue err_trap(shell.err_trap_is_off, shell.err_trap_is_off || !shell.options.errtrace);
   const ScopedIncrement depth(shell.call_depth);
   const Parameters::Scope parameters(shell.parameters, arguments.subspan(1));
-  if (shell.options.posix) return run_body(shell, *entry.function, position);
+  if (shell.options.posix) return run_body(shell, *entry.function, first_local, position);
   // In ash each set of positional parameters has its own `getopts` scan.
   const ScopedValue getopts(shell.getopts, {});
-  return run_body(shell, *entry.function, position);
+  return run_body(shell, *entry.function, first_local, position);
 }
 
 }  // namespace simi

@@ -132,7 +132,7 @@ void JobTable::poll() {
 
 int JobTable::wait_for_change() {
   const sys::SignalBlock block;
-  if (!sys::any_signal_pending() && !reap(false, nullptr)) block.wait_for_child();
+  if (sys::first_pending_signal() == 0 && !reap(false, nullptr)) block.wait_for_child();
   return sys::first_pending_signal();
 }
 

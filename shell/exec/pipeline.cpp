@@ -76,7 +76,7 @@ Outcome run_pipeline(Shell& shell, const Pipeline& pipeline, Position position) 
 Outcome run_in_background(Shell& shell, const Command& command) {
   if (const Result<> forked = shell.require_process(); !forked) return shell.fail(forked.error());
   shell.note_background_pid();
-  shell.jobs.poll();
+  watch_children(shell);
   Job job = make_job(shell, command, true);
   const Command* const whole = &command;
   const bool is_pipeline = command.kind == CommandKind::kPipeline && !command.as<Pipeline>().negated;

@@ -84,6 +84,7 @@ Result<> Redirections::apply_one(Shell& shell, const Redirection& redirection, s
       return {};
     }
     if (const std::optional<int> source = parse_count(target)) {
+      if (*source == fd) return {};
       if (sys::PrivateFd::is_private(*source) || !sys::is_open(*source)) return error(target, Error{EBADF});
       return duplicate(*source, fd);
     }

@@ -177,7 +177,10 @@ class Invocation : Pinned {
 
   Outcome dispatch() {
     if (builtin_) return run_builtin();
-    if (is_function_) return call_function(shell_, *entry_, arguments(), position_);
+    if (is_function_) {
+      const size_t first_local = shell_.variables.local_count() - command_.assignment_count;
+      return call_function(shell_, *entry_, arguments(), first_local, position_);
+    }
     if (!entry_) return shell_.substitution_status;
     return run_external(shell_, {arguments()[0], arguments(), uses_default_path_}, command_, position_);
   }

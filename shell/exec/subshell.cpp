@@ -87,11 +87,9 @@ Result<Process> Subshell::start(Shell& shell, const Plan& plan, const Command& c
   const Variables::Transaction transaction(shell.variables);
   const Parameters::Scope parameters(shell.parameters, shell.parameters.all());
   const bool is_controlled = plan.job && shell.jobs.has_control();
-  if (!shell.shortcuts || is_controlled || plan.kind >= Kind::kBackground) {
-    const Result<> forked = subshell.fork();
-    if (!forked && subshell.pid_ == 0) return forked.error();
-  }
-  const int status = subshell.pid_ == 0 ? subshell.run(command) : 0;
+  const bool starts_light = shell.shortcuts && !is_controlled && plan.kind < Kind::kBackground;
+  const int status = starts_light || subshell.fork() ? subshell.run(command) : 0;
+  SIMI_TRY(subshell.started_);
   return Process{subshell.pid_, subshell.pid_ == 0 ? RunState::kDone : RunState::kRunning,
                  static_cast<uint8_t>(status)};
 }
@@ -124,8 +122,23 @@ Result<sys::Fd> Subshell::make_output() {
   return std::move(pipe->writer);
 }
 
+Error Subshell::hand_over(Result<pid_t> process) {
+  shell_.output.text.set_size(shell_.output.start);
+  if (process) {
+    pid_ = *process;
+  } else {
+    started_ = process.error();
+  }
+  return {Error::kHandedOver};
+}
+
 Result<> Subshell::connect() {
   if (!shell_.output.pending().empty()) return fork();
+  const Result<> connected = take_descriptors();
+  return connected ? connected : hand_over(connected.error());
+}
+
+Result<> Subshell::take_descriptors() {
   const Result<sys::Fd> writer = make_output();
   SIMI_TRY(writer);
   if (*writer) SIMI_TRY(connections_.duplicate((*writer).get(), 1));
@@ -137,15 +150,10 @@ Result<> Subshell::connect() {
 
 Result<> Subshell::fork() {
   Result<sys::Fd> writer = make_output();
-  SIMI_TRY(writer);
+  if (!writer) return hand_over(writer.error());
   const sys::Fd input(lacks(0) ? plan_.input->release() : -1);
   const Result<pid_t> pid = fork_shell(shell_, plan_.kind, plan_.job, plan_.input, start_time_);
-  SIMI_TRY(pid);
-  if (*pid != 0) {
-    pid_ = *pid;
-    shell_.output.text.set_size(shell_.output.start);
-    return Error{Error::kHandedOver};
-  }
+  if (!pid || *pid != 0) return hand_over(pid);
   is_child_ = true;
   connections_.make_permanent();
   if (plan_.output) plan_.output->reset();

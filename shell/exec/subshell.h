@@ -37,7 +37,8 @@ class Subshell : Pinned {
   Result<> fork();
   // Gives this process the subshell's descriptors, so that it can spawn the subshell's last command.
   Result<> connect();
-  void hand_over_to(pid_t pid) { pid_ = pid; }
+  // Gives the subshell its process, or the reason why it cannot have one. Returns Error::kHandedOver.
+  Error hand_over(Result<pid_t> process);
 
   // Whether the subshell's descriptor `fd` is not yet this process's.
   [[nodiscard]] bool lacks(int fd) const {
@@ -57,6 +58,7 @@ class Subshell : Pinned {
   ~Subshell();
   int run(const Command& command);
   Result<sys::Fd> make_output();
+  Result<> take_descriptors();
 
   Shell& shell_;
   const Plan& plan_;
@@ -68,6 +70,7 @@ class Subshell : Pinned {
   int64_t steps_left_;
   Redirections connections_;
   pid_t pid_ = 0;
+  Result<> started_;
   bool is_connected_ = false;
   bool is_child_ = false;
 };

@@ -36,7 +36,7 @@ Result<std::string_view> Shell::substitute_command(const Command* command) {
 
 Result<int> Shell::substitute_process(const Command* command, bool reads_output) {
   SIMI_TRY(require_process());
-  jobs.poll();
+  watch_children(*this);
   sys::PrivateFd ours;
   sys::PrivateFd input;
   if (!reads_output || !command) {

@@ -9,9 +9,10 @@ namespace {
 using sys::Disposition;
 
 Disposition disposition_of(const Shell& shell, int signal) {
-  if (const std::string* action = shell.traps.action(signal)) {
-    return action->empty() ? Disposition::kIgnore : Disposition::kCatch;
-  }
+  const std::string* action = shell.traps.action(signal);
+  if (action && !action->empty()) return Disposition::kCatch;
+  if (signal == SIGCHLD) return Disposition::kNotice;
+  if (action) return Disposition::kIgnore;
   if (shell.is_interactive()) {
     if (signal == SIGINT) return Disposition::kCatch;
     const bool stops = signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
@@ -68,8 +69,11 @@ void set_trap(Shell& shell, int condition, const std::string_view* action) {
   }
 }
 
+void watch_children(Shell& shell) { sys::set_disposition(SIGCHLD, disposition_of(shell, SIGCHLD), true); }
+
 void apply_own_dispositions(Shell& shell) {
   if (shell.in_subshell) return;
+  if (shell.pid == 1) watch_children(shell);
   for (const int signal : {SIGQUIT, SIGINT, SIGTERM, SIGTSTP, SIGTTIN, SIGTTOU}) {
     sys::set_disposition(signal, disposition_of(shell, signal));
     if (!shell.options.interactive) break;
@@ -79,6 +83,7 @@ void apply_own_dispositions(Shell& shell) {
 [[gnu::noinline]] Outcome run_pending_traps(Shell& shell, Outcome outcome) {
   // The traps are the parent's, which runs them once the subshell has ended.
   if (shell.light_subshell) return outcome;
+  if (sys::take_child_notice()) shell.jobs.poll();
   for (int signal; outcome.jump < Jump::kExit && (signal = sys::first_pending_signal()) != 0;) {
     sys::take_signal(signal);
     if (shell.traps.action(signal)) {

@@ -40,6 +40,8 @@ class Traps : Pinned {
 };
 
 void set_trap(Shell& shell, int condition, const std::string_view* action);
+// From here on, a child that ends is reaped after the command in hand, even in a loop of built-ins.
+void watch_children(Shell& shell);
 // For the signals that an interactive shell, or ash, treats specially.
 void apply_own_dispositions(Shell& shell);
 

@@ -19,7 +19,7 @@ shell_args += target + [
   '-isystem', '/usr/include/c++/v1', '-isystem', musl_include, '-isystem', resource_dir / 'include',
 ]
 shell_link_args = target + [
-  '-flto', '-fuse-ld=lld', '-static', '-no-pie', '-nostdlib', '-s',
+  '-flto', '-fuse-ld=lld', '-static', '-nostdlib', '-s',
   '-Wl,--gc-sections,--icf=all,--build-id=none,-O2,-z,norelro,--no-eh-frame-hdr',
   musl_lib / 'crt1.o', musl_lib / 'crti.o', musl_lib / 'libc.a', libgcc, musl_lib / 'crtn.o',
 ]

@@ -70,7 +70,7 @@ Command* Parser::for_clause(const Opening& opening) {
   if (!accept(TokenKind::kSemicolon) && skip_to_command().kind == TokenKind::kIn) {
     lexer_.consume();
     Pile<Word> words(stack_);
-    for (; lexer_.peek().is_word(); lexer_.consume()) words.push(lexer_.peek().word);
+    for (; lexer_.peek_argument().is_word(); lexer_.consume()) words.push(lexer_.peek().word);
     loop.has_words = true;
     loop.words = words.copy_to(*tree_);
     if (!accept(TokenKind::kNewline) && !expect(TokenKind::kSemicolon, opening)) return nullptr;
@@ -125,7 +125,8 @@ const Command* Parser::function_definition(const Word& name, const Opening& open
     return nullptr;
   }
   if (!is_name(name.bare_text())) {
-    input_.fail({"syntax error: bad function name (expecting letters, digits and underscores)"}, opening.line);
+    input_.fail({"syntax error: bad function name (expecting letters, digits and underscores)"},
+                opening.line);
     return nullptr;
   }
   skip_to_command();

@@ -69,12 +69,14 @@ WordPart WordReader::read_braces(bool quoted) {
   Modifier modifier{.kind = ModifierKind::kInvalid};
 
   // `${#` begins a length only if a parameter and the brace follow: ${#-x} and ${##x} operate on $#.
-  if (input_.accept('#') && read_parameter(modifier.subject, true) && input_.accept('}')) {
+  const bool has_hash = input_.accept('#');
+  const bool is_lone_operator = has_hash && contains("=+%", input_.peek_joined()) && input_.here()[1] == '}';
+  if (has_hash && read_parameter(modifier.subject, true) && input_.accept('}')) {
     modifier.kind = ModifierKind::kLength;
   } else if (!input_.error()) {
     input_.go_back_to(start);
     modifier.subject = {};
-    if (read_parameter(modifier.subject, true)) {
+    if (!is_lone_operator && read_parameter(modifier.subject, true)) {
       if (input_.accept('}')) return modifier.subject;
       read_operator(modifier);
     }

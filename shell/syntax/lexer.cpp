@@ -93,9 +93,8 @@ void Lexer::read_token() {
     }
     if (input_.error()) token_.kind = TokenKind::kEnd;
     has_token_ = true;
-    // The first word of the value is in its turn a candidate (XCU 2.3.1).
-    follows_blank_alias_ = may_be_alias && token_.is_word() && substitute_alias();
-  } while (!has_token_);
+    token_.may_be_alias = may_be_alias;
+  } while (token_.kind == TokenKind::kWord && substitute_after_blank());
 }
 
 TokenKind Lexer::read_operator(char c) {
@@ -163,6 +162,12 @@ void Lexer::read_here_documents() {
     document.redirection->target = words_.read_here_document(document.delimiter);
   }
   documents_.resize(outer_documents_);
+}
+
+// The first word of the value is in its turn a candidate (XCU 2.3.1).
+bool Lexer::substitute_after_blank() {
+  follows_blank_alias_ = token_.may_be_alias && substitute_alias();
+  return follows_blank_alias_;
 }
 
 bool Lexer::substitute_alias() {

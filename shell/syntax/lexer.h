@@ -65,6 +65,7 @@ struct Token {
   TokenKind kind;
   RedirectionKind redirection;
   bool strips_tabs;
+  bool may_be_alias;  // It follows an alias that ends with a blank.
   int fd;
   uint32_t line;
   size_t position;
@@ -88,6 +89,12 @@ class Lexer : Pinned {
   // As peek, where a command name may stand.
   const Token& peek_command() {
     while (peek().kind == TokenKind::kWord && substitute_alias()) {
+    }
+    return token_;
+  }
+  // As peek, where no word is reserved.
+  const Token& peek_argument() {
+    while (peek().kind > TokenKind::kWord && substitute_after_blank()) {
     }
     return token_;
   }
@@ -119,6 +126,7 @@ class Lexer : Pinned {
   void read_redirection(char c);
   void read_here_documents();
   bool substitute_alias();
+  bool substitute_after_blank();
 
   Input& input_;
   WordReader& words_;

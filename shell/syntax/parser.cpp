@@ -167,7 +167,7 @@ const Command* Parser::simple_command() {
   }
   Pile<Word> words(stack_);
   for (;;) {
-    if (const Token& token = lexer_.peek(); token.is_word()) {
+    if (const Token& token = lexer_.peek_argument(); token.is_word()) {
       words.push(token.word);
       lexer_.consume();
       if (words.size() == 1 && token.word.bare_text() == "[[") conditional_words(words);

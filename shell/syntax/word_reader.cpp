@@ -100,9 +100,9 @@ bool WordReader::at_delimiter(const HereDelimiter& delimiter) {
   if (peek() == Input::kEnd) return true;
   const size_t start = input_.position();
   std::string_view rest = delimiter.text;
-  for (; !rest.empty() && input_.peek() == rest[0]; rest.remove_prefix(1)) input_.advance();
-  if (rest.empty() && input_.peek() == Input::kEnd) return true;
-  if (rest.empty() && input_.peek() == '\n') {
+  for (; !rest.empty() && peek() == rest[0]; rest.remove_prefix(1)) input_.advance();
+  if (rest.empty() && peek() == Input::kEnd) return true;
+  if (rest.empty() && peek() == '\n') {
     input_.advance();
     return true;
   }

@@ -16,6 +16,7 @@ namespace {
 
 void prepare_for_child() {
   forget_read_ahead();
+  // With SIGCHLD ignored, the kernel would keep no status for us to wait for.
   if (was_ignored_on_entry(SIGCHLD)) set_disposition(SIGCHLD, Disposition::kDefault, true);
 }
 

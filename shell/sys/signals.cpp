@@ -9,9 +9,9 @@ namespace {
 
 // Linux's numbering on x86-64 and aarch64.
 constexpr char kNames[][7] = {
-    "EXIT", "HUP",  "INT",  "QUIT", "ILL",  "TRAP", "ABRT",   "BUS",  "FPE",   "KILL", "USR1",
-    "SEGV", "USR2", "PIPE", "ALRM", "TERM", "STKFLT", "CHLD", "CONT", "STOP",  "TSTP", "TTIN",
-    "TTOU", "URG",  "XCPU", "XFSZ", "VTALRM", "PROF", "WINCH", "POLL", "PWR",  "SYS",
+    "EXIT", "HUP",  "INT",  "QUIT", "ILL",    "TRAP",   "ABRT",  "BUS",  "FPE",  "KILL", "USR1",
+    "SEGV", "USR2", "PIPE", "ALRM", "TERM",   "STKFLT", "CHLD",  "CONT", "STOP", "TSTP", "TTIN",
+    "TTOU", "URG",  "XCPU", "XFSZ", "VTALRM", "PROF",   "WINCH", "POLL", "PWR",  "SYS",
 };
 // As glibc counts them, whichever library we link: the programs that we signal mostly use that.
 constexpr int kFirstRealtime = 34;
@@ -25,18 +25,24 @@ struct SignalState {
 
 SignalState states[kSignalCount];
 volatile std::sig_atomic_t pending[kSignalCount];
+volatile std::sig_atomic_t child_has_changed = 0;
 int caught_count = 0;
 
 void discard(int /*signal*/) {}
 
+void notice_child(int /*signal*/) {
+  child_has_changed = 1;
+  detail::some_signal_is_pending = 1;
+}
 
 void install(int signal, Disposition disposition) {
   struct sigaction action {};
   action.sa_handler = disposition == Disposition::kCatch     ? mark_pending
                       : disposition == Disposition::kDiscard ? discard
+                      : disposition == Disposition::kNotice  ? notice_child
                       : disposition == Disposition::kIgnore  ? SIG_IGN
                                                              : SIG_DFL;
-  action.sa_flags = disposition == Disposition::kDiscard ? SA_RESTART : 0;
+  action.sa_flags = disposition >= Disposition::kDiscard ? SA_RESTART : 0;
   ::sigaction(signal, &action, nullptr);
 }
 
@@ -59,8 +65,7 @@ void set_disposition(int signal, Disposition disposition, bool overrides_entry) 
   SignalState& state = states[signal];
   if (was_ignored_on_entry(signal) && !overrides_entry) return;
   state.ignored_on_entry = false;
-  // With SIGCHLD ignored, the kernel would keep no status for us to wait for.
-  if (signal == SIGCHLD && disposition == Disposition::kIgnore) disposition = Disposition::kDefault;
+
   if (state.disposition == disposition) return;
   caught_count += int{disposition == Disposition::kCatch} - int{state.disposition == Disposition::kCatch};
   state.disposition = disposition;
@@ -79,12 +84,14 @@ void forget_entry_state() {
 }
 
 void mark_pending(int signal) {
+  if (signal == SIGCHLD) child_has_changed = 1;
   pending[signal] = 1;
   detail::some_signal_is_pending = 1;
 }
 
 int first_pending_signal() {
   detail::some_signal_is_pending = 0;
+  if (child_has_changed) detail::some_signal_is_pending = 1;
   for (int signal = 1; signal < kSignalCount; ++signal) {
     if (pending[signal]) {
       detail::some_signal_is_pending = 1;
@@ -98,6 +105,12 @@ bool take_signal(int signal) {
   if (!pending[signal]) return false;
   pending[signal] = 0;
   first_pending_signal();
+  return true;
+}
+
+bool take_child_notice() {
+  if (!child_has_changed) return false;
+  child_has_changed = 0;
   return true;
 }
 
@@ -142,7 +155,8 @@ std::string signal_name(int signal) {
 }
 
 std::optional<int> parse_signal(std::string_view text) {
-  if (const std::optional<int> number = parse_count(text)) return *number < kSignalCount ? number : std::nullopt;
+  if (const std::optional<int> number = parse_count(text))
+    return *number < kSignalCount ? number : std::nullopt;
   std::string name(text);
   for (char& c : name) c = is_letter(c) ? static_cast<char>(c & ~0x20) : c;
   const std::string_view bare = drop(name, name.starts_with("SIG") ? 3 : 0);

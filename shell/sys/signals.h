@@ -19,6 +19,7 @@ enum class Disposition : uint8_t {
   kIgnore,
   kCatch,    // Recorded as pending; it interrupts `read` and `wait`.
   kDiscard,  // Ignored by this process, but not by the programs that it starts.
+  kNotice,  // For SIGCHLD: it interrupts nothing, and shows only in any_signal_pending and take_child_notice.
 };
 
 // A signal that was ignored when the shell started stays ignored (XCU 2.15, trap), unless `overrides_entry`.
@@ -38,6 +39,8 @@ inline bool any_signal_pending() { return detail::some_signal_is_pending != 0; }
 int first_pending_signal();
 // Whether the signal was pending; it no longer is.
 bool take_signal(int signal);
+// Whether SIGCHLD has come since the last call.
+bool take_child_notice();
 // As a signal handler would.
 void mark_pending(int signal);
 bool catches_any_signal();
