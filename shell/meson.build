@@ -67,5 +67,5 @@ shell_dep = declare_dependency(
 simi_exe = executable('simi', 'main/main.cpp', cpp_args: shell_args, dependencies: shell_dep, install: true)
 
 if with_tests
-  subdir('tests/autotools')
+  subdir('tests')
 endif

@@ -1,0 +1,147 @@
+#!/usr/bin/env python3
+"""Run the cases in scripts/*.cases on a real shell, with its shortcuts on and off.
+
+A case is a `### name` line, a script, and any of these, in this order:
+
+    --- stdout          the exact output follows (without this part, there must be none)
+    --- status N        the exit status (0 without it)
+    --- stderr REGEX    standard error must contain a match (without it, there must be no error output)
+
+The script runs as ./script in an empty folder, with LC_ALL=C and the shell's path in $SH.
+"""
+
+import argparse
+import contextlib
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+TIMEOUT_SECONDS = 120
+CASE = re.compile(
+    r"(?P<name>[^\n]+)\n(?P<script>.*?)"
+    r"(?:^--- stdout\n(?P<stdout>.*?))?"
+    r"(?:^--- status (?P<status>\d+)\n)?"
+    r"(?:^--- stderr (?P<stderr>[^\n]+)\n)?",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    script: str
+    stdout: str
+    status: int
+    stderr: str | None
+
+
+def load(path: Path) -> list[Case]:
+    cases = []
+    for text in re.split(r"^### ", path.read_text(), flags=re.MULTILINE)[1:]:
+        parts = CASE.fullmatch(text.rstrip("\n") + "\n")
+        if not parts or re.search(r"^--- st", parts["script"] + (parts["stdout"] or ""), re.MULTILINE):
+            sys.exit(f"{path}: malformed case: {text.splitlines()[0]}")
+        name = f"{path.stem}: {parts['name']}"
+        cases.append(
+            Case(name, parts["script"], parts["stdout"] or "", int(parts["status"] or 0), parts["stderr"])
+        )
+    return cases
+
+
+def run(shell: str, case: Case, shortcuts: str) -> str | None:
+    """What went wrong, if anything did."""
+    with tempfile.TemporaryDirectory() as top:
+        work, out, err = Path(top, "work"), Path(top, "out"), Path(top, "err")
+        work.mkdir()
+        Path(work, "script").write_text(case.script)
+        environment = {"PATH": "/usr/bin:/bin", "LC_ALL": "C", "SH": shell, "SIMI_SHORTCUTS": shortcuts}
+        # The shell ends with _exit and keeps its state to the last, so there is nothing for a leak check to learn.
+        environment["ASAN_OPTIONS"] = "detect_leaks=0"
+        with out.open("wb") as stdout, err.open("wb") as stderr:
+            process = subprocess.Popen(
+                [shell, "./script"],
+                cwd=work,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+                start_new_session=True,
+                umask=0o022,
+            )
+        try:
+            status = process.wait(TIMEOUT_SECONDS)
+        except subprocess.TimeoutExpired:
+            return "it did not finish"
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+        output, errors = (file.read_text(errors="backslashreplace") for file in (out, err))
+
+    status = 128 - status if status < 0 else status
+    errors_fit = re.search(case.stderr, errors) if case.stderr else not errors
+    sanitizer_spoke = re.search(r"Sanitizer|runtime error:", errors)
+    if (status, output) == (case.status, case.stdout) and errors_fit and not sanitizer_spoke:
+        return None
+    return (
+        f"\n  expected status {case.status}, stdout {case.stdout!r}, stderr {case.stderr!r}"
+        f"\n  got      status {status}, stdout {output[:2000]!r}, stderr {errors[:2000]!r}"
+    )
+
+
+def as_one_program(command: list[str], folder: str) -> str:
+    """$SH must be one path, so a command with an emulator in front gets a wrapper."""
+    words = [
+        os.path.abspath(shutil.which(word) or word) if i == 0 or "/" in word else word
+        for i, word in enumerate(command)
+    ]
+    if len(words) == 1:
+        return words[0]
+    wrapper = Path(folder, "sh")
+    wrapper.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+    wrapper.chmod(0o755)
+    return str(wrapper)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--only", default="", metavar="REGEX", help="run the cases whose names match")
+    parser.add_argument(
+        "command", nargs="*", help="the shell, after an emulator if any (default: $SIMI_STATIC)"
+    )
+    options = parser.parse_args()
+    # Ignored signals are inherited, and a shell cannot trap those.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
+
+    cases = [case for path in sorted(Path(__file__).parent.glob("scripts/*.cases")) for case in load(path)]
+    runs = [
+        (case, shortcuts)
+        for case in cases
+        if re.search(options.only, case.name)
+        for shortcuts in ("on", "off")
+    ]
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        shell = as_one_program(options.command or [os.environ["SIMI_STATIC"]], folder)
+        problems = list(pool.map(lambda item: run(shell, *item), runs))
+    for (case, shortcuts), problem in zip(runs, problems, strict=True):
+        if problem:
+            print(f"FAIL {case.name} (shortcuts {shortcuts}): {problem}")
+    passed = problems.count(None)
+    print(f"{passed} passed, {len(runs) - passed} failed")
+    return 0 if runs and passed == len(runs) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
