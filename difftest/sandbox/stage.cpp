@@ -133,7 +133,7 @@ std::string Stage::stand_in(const std::vector<std::string>& instructions) const 
 }
 
 std::string Stage::new_scratch() const {
-  const std::string path = fmt::format("{}/{}", temporary_.path, scratches_++);
+  std::string path = fmt::format("{}/{}", temporary_.path, scratches_++);
   fs::create_directory(path);
   return path;
 }

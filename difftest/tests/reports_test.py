@@ -54,7 +54,8 @@ class Reports(ReportTest):
         self.assertIn(f"    +{MARKUP}! \\x1b[2J\\xff\\x00\n", done.stdout)
         self.assertRegex(
             done.stdout,
-            r"\ndash DIVERGE=0 PASS=4 .*\nbash DIVERGE=2 PASS=2 .* ERROR=1 new=1 known=1 stale=0 notices=1\n$",
+            r"\ndash DIVERGE=0 PASS=4 .*"
+            r"\nbash DIVERGE=2 PASS=2 .* ERROR=1 new=1 known=1 stale=0 notices=1\n$",
         )
         as_json, as_junit, as_html = self.reports()
 
