@@ -20,3 +20,30 @@ initramfs_exe = custom_target(
   install: true,
   install_dir: get_option('bindir'),
 )
+
+install_man('../docs/man/simi.1', '../docs/man/simi-initramfs.1')
+if with_lab
+  install_man('../docs/man/liveness-check.1', '../docs/man/simi-difftest.1', '../docs/man/simi-observer.1')
+endif
+
+if with_tests
+  test(
+    'initramfs',
+    python,
+    args: [files('tests/initramfs_test.py'), initramfs_exe, simi_exe],
+    suite: 'release-only',
+    timeout: 600,
+  )
+endif
+if with_tests and with_lab
+  test(
+    'manual-pages',
+    python,
+    args: [
+      files('tests/manual_test.py'), meson.project_source_root() / 'docs/man',
+      simi_exe, initramfs_exe, observer_exe, difftest_exe, liveness_check_exe,
+    ],
+    suite: 'release-only',
+    timeout: 120,
+  )
+endif
