@@ -1,33 +1,86 @@
 #include "shell/interactive/session.h"
 
-#include "shell/exec/source_runner.h"
+#include <cerrno>
+
+#include "shell/base/text.h"
+#include "shell/exec/command.h"
+#include "shell/interactive/history_builtins.h"
 #include "shell/interactive/prompting_source.h"
+#include "shell/syntax/parser.h"
 
 namespace simi {
+namespace {
+
+using interactive::PromptingSource;
+
+void tell(std::string_view text) { (void)sys::write_all(2, text); }
+
+void choose_history_file(Shell& shell) {
+  const std::string_view home = shell.variables.value_of("HOME");
+  if (home.empty() || shell.variables.value_of("HISTFILE").data() || !sys::is_terminal(0)) return;
+  (void)shell.variables.assign("HISTFILE", join({home, "/.ash_history"}));
+}
+
+// A command enters the history before it runs, and even if it cannot be parsed. Nothing if there was none.
+std::optional<Outcome> read_and_run(Shell& shell, Parser& parser, PromptingSource& prompts) {
+  const TreeRef tree;
+  const Command* const command = parser.parse_complete_command(*tree, shell.options.monitor);
+  prompts.finish_command();
+  if (const std::optional<SyntaxError>& failure = parser.error()) {
+    if (failure->read_error == EINTR) return Outcome(kStatusSignal + SIGINT, Jump::kInterrupt);
+    shell.line = failure->line;
+    const Outcome outcome = shell.fail(error(failure->message));
+    return failure->read_error == 0 ? outcome : Outcome(outcome.status, Jump::kExit);
+  }
+  if (!command) return std::nullopt;
+  const ScopedValue in_tree(shell.tree, &*tree);
+  return run_command(shell, *command, Position::kInner);
+}
+
+bool has_stopped_jobs(Shell& shell) {
+  shell.jobs.poll();
+  for (const Job* job : shell.jobs.all()) {
+    if (job->state() == RunState::kStopped) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 Outcome run_interactively(Shell& shell, Source* script) {
   constexpr int kMostIgnoredEnds = 50;  // A terminal that has gone gives ends of file for ever.
-  PromptingSource prompts(shell);
+  interactive::CommandLog log(shell);
+  interactive::current_log = &log;
+  choose_history_file(shell);
+  PromptingSource prompts(shell, log);
   Parser parser(script ? *script : prompts, shell.variables.names(), &shell);
+  bool has_warned = false;
   for (int ends = 0;;) {
     shell.note_background_pid();
     shell.jobs.report_changes();
-    Outcome outcome = run_next_command(shell, parser, Position::kInner).value_or(shell.last_status);
+    const std::optional<Outcome> ran = read_and_run(shell, parser, prompts);
+    Outcome outcome = ran.value_or(shell.last_status);
+    ends = !ran && parser.met_end() ? ends + 1 : 0;
+    if (ends > 0 && !script && shell.options.ignoreeof && ends <= kMostIgnoredEnds) {
+      tell("Use \"exit\" to leave shell.\n");
+    } else if (ends > 0 || outcome.jump == Jump::kExit) {
+      if (script || has_warned || !has_stopped_jobs(shell)) return outcome;
+      tell("You have stopped jobs.\n");
+      has_warned = true;
+    } else if (ran) {
+      has_warned = false;
+    }
+
+    if (outcome.jump == Jump::kExit) outcome.jump = Jump::kNone;
     outcome = run_pending_traps(shell, outcome);
-    if (outcome.jump == Jump::kExit ||
-        (parser.error() && parser.error()->read_error > 0 && outcome.jump == Jump::kError)) {
-      return outcome;
+    if (outcome.jump == Jump::kInterrupt) tell("\n");
+    if (outcome.jumps() && outcome.jump != Jump::kExit) {
+      prompts.discard_unread();
+      outcome = run_pending_traps(shell, outcome.status);
     }
-    if (outcome.jump == Jump::kInterrupt) {
-      (void)sys::write_all(2, "\n");
-      if (outcome = run_pending_traps(shell, outcome.status); outcome.jump == Jump::kExit) return outcome;
-    }
+    if (outcome.jump == Jump::kExit) return outcome;
     shell.variables.unwind_locals(0);
     shell.last_status = outcome.status;
-    ends = parser.met_end() ? ends + 1 : 0;
-    if (ends == 0) continue;
-    if (script || !shell.options.ignoreeof || ends > kMostIgnoredEnds) return outcome;
-    (void)sys::write_all(2, "\nUse \"exit\" to leave shell.\n");
   }
 }
 

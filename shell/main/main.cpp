@@ -8,6 +8,7 @@
 #include "shell/builtins/builtins.h"
 #include "shell/exec/source_runner.h"
 #include "shell/exec/trace.h"
+#include "shell/interactive/history_builtins.h"
 #include "shell/interactive/session.h"
 
 namespace simi {
@@ -29,7 +30,7 @@ constexpr std::string_view kUsage =
 
 [[noreturn]] void run_shell(Arguments arguments, const char* const* environment);
 
-constexpr Program kProgram{find_builtin, run_shell};
+constexpr Program kProgram{interactive::find_any_builtin, run_shell};
 
 void run_startup_file(Shell& shell, std::string_view unexpanded_path) {
   const Result<std::string> path = expand_prompt(shell, unexpanded_path);

@@ -1,0 +1,18 @@
+// The person at the prompt: their name, and files that only they may read.
+#pragma once
+
+#include "shell/base/result.h"
+#include "shell/sys/fd.h"
+
+namespace simi::sys {
+
+unsigned effective_user();
+// Null if the user database has no entry.
+const char* user_name(unsigned user);
+
+// Opens for writing, without waiting. A file that it creates is private.
+Result<Fd> create_private(const char* path, int flags);
+Result<> rename_file(const char* from, const char* to);
+void remove_file(const char* path);
+
+}  // namespace simi::sys
