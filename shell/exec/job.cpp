@@ -7,7 +7,6 @@
 
 #include "shell/base/text.h"
 #include "shell/exec/outcome.h"
-#include "shell/sys/signals.h"
 
 namespace simi {
 
@@ -49,10 +48,6 @@ bool Job::record(pid_t pid, int wait_status) {
 
 std::string describe_state(const Process& process) {
   if (process.state == RunState::kRunning) return "Running";
-  if (process.state == RunState::kStopped) {
-    return process.signal == SIGTSTP ? "Stopped"
-                                     : join({"Stopped (SIG", sys::signal_name(process.signal), ")"});
-  }
   if (process.signal != 0)
     return join({::strsignal(process.signal), process.dumped_core ? " (core dumped)" : ""});
   return process.status == 0 ? "Done" : join({"Done(", Decimal(process.status), ")"});

@@ -195,14 +195,18 @@ void JobTable::mark_reported(Job& job) {
   if (job.state() == RunState::kDone) remove(job);
 }
 
+bool JobTable::has_news() {
+  poll();
+  return has_control_ &&
+         std::any_of(jobs_.begin(), jobs_.end(), [](const Job* job) { return job->has_news; });
+}
+
 void JobTable::report_changes() {
   poll();
   for (size_t i = jobs_.size(); has_control_ && i-- > 0;) {
     if (!jobs_[i]->has_news) continue;
     (void)sys::write_all(2, describe(*jobs_[i], false));
-    // A script that has the pid may still ask `wait` for the status.
-    jobs_[i]->has_news = false;
-    if (!jobs_[i]->pid_is_known) mark_reported(*jobs_[i]);
+    mark_reported(*jobs_[i]);
   }
 }
 

@@ -43,6 +43,7 @@ class JobTable : Pinned {
   [[nodiscard]] std::string describe(const Job& job, bool with_pid) const;
   // Marks the job's state as told, and so forgets one that is done.
   void mark_reported(Job& job);
+  [[nodiscard]] bool has_news();
   // Writes the news of all jobs to standard error.
   void report_changes();
 

@@ -7,7 +7,9 @@ namespace {
 
 constexpr int kDefaultSize = 1000;
 
-int size_limit(Shell& shell) { return parse_count(shell.variables.value_of("HISTSIZE")).value_or(kDefaultSize); }
+int size_limit(Shell& shell) {
+  return parse_count(shell.variables.value_of("HISTSIZE")).value_or(kDefaultSize);
+}
 
 }  // namespace
 

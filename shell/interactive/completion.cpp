@@ -28,7 +28,8 @@ void offer_files(std::string_view directory, WordRole role, bool in_path, Matche
     if (sys::is_directory(path.c_str())) {
       if (in_path) continue;
       path.append('/');
-    } else if (role == WordRole::kDirectory || (role == WordRole::kCommand && !sys::may_access(path.c_str(), X_OK))) {
+    } else if (role == WordRole::kDirectory ||
+               (role == WordRole::kCommand && !sys::may_access(path.c_str(), X_OK))) {
       continue;
     }
     matches.offer(drop(path.view(), start));

@@ -17,7 +17,8 @@ struct Files : Vocabulary {
     REQUIRE(mkdtemp(home.data()) != nullptr);
     fs::current_path(home);
     for (const char* name : {"bin", "data", "two words"}) fs::create_directory(name);
-    for (const char* name : {"bin/tool", "bin/text", "date", "it's $5", "né", "nè", "x\ny"}) std::ofstream{name};
+    for (const char* name : {"bin/tool", "bin/text", "date", "it's $5", "né", "nè", "x\ny"})
+      std::ofstream{name};
     fs::permissions("bin/tool", fs::perms::owner_all);
     fs::create_symlink("data", "link");
     fs::create_symlink("missing", "broken");
@@ -29,7 +30,9 @@ struct Files : Vocabulary {
 
   void offer_commands(Matches& matches) override { matches.offer("echo"); }
   void offer_variables(Matches& matches) override { matches.offer("HOME"); }
-  const char* variable(std::string_view name) override { return name == "PATH" ? "/missing:bin:bin" : home.c_str(); }
+  const char* variable(std::string_view name) override {
+    return name == "PATH" ? "/missing:bin:bin" : home.c_str();
+  }
 
   std::string completed(const std::string& line) {
     Matches matches;
@@ -44,7 +47,8 @@ struct Files : Vocabulary {
 };
 
 TEST_CASE_FIXTURE(Files, "a command is completed wherever one may start") {
-  for (const std::string start : {"", "a; ", "a|", "a && ", "if ", "x=1 ", "a $(", "a \"$(", "a `", ">f ", "a\n"}) {
+  for (const std::string start :
+       {"", "a; ", "a|", "a && ", "if ", "x=1 ", "a $(", "a \"$(", "a `", ">f ", "a\n"}) {
     CHECK(completed(start + "t") == start + "tool ");
     CHECK(completed(start + "ec") == start + "echo ");
   }

@@ -5,7 +5,9 @@
 namespace simi::interactive {
 namespace {
 
-void release(std::string_view command) { ::operator delete(const_cast<char*>(command.data()), command.size() + 1); }
+void release(std::string_view command) {
+  ::operator delete(const_cast<char*>(command.data()), command.size() + 1);
+}
 
 }  // namespace
 

@@ -32,7 +32,8 @@ Result<long> find_command(const CommandLog& log, std::string_view operand) {
 // Has the user edit `commands`, and returns the editor's outcome.
 BuiltinResult edit(Shell& shell, std::string_view editor, Buffer& commands) {
   const std::string_view directory = shell.variables.value_of("TMPDIR");
-  const std::string path = join({directory.empty() ? "/tmp" : directory, "/simi-fc.", Decimal(sys::real_time())});
+  const std::string path =
+      join({directory.empty() ? "/tmp" : directory, "/simi-fc.", Decimal(sys::real_time())});
   Result<sys::Fd> file = sys::create_private(path.c_str(), O_EXCL);
   if (!file) return error(path, file.error());
   Result<> done = sys::write_all(file->get(), commands.view());

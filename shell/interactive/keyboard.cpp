@@ -10,10 +10,10 @@ constexpr int kWithinKeyMs = 100;
 
 // ESC [ NUMBER ~, as the Linux console, screen and rxvt send them.
 constexpr uint16_t kNumberedKeys[] = {kUnknownKey, control('A'), kUnknownKey,  kDelete,     control('E'),
-                                           kUnknownKey, kUnknownKey,  control('A'), control('E')};
+                                      kUnknownKey, kUnknownKey,  control('A'), control('E')};
 // ESC [ LETTER or ESC O LETTER, from A.
 constexpr uint16_t kLetteredKeys[] = {control('P'), control('N'), control('F'), control('B'),
-                                           kUnknownKey,  control('E'), kUnknownKey,  control('A')};
+                                      kUnknownKey,  control('E'), kUnknownKey,  control('A')};
 
 }  // namespace
 

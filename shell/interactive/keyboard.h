@@ -45,9 +45,9 @@ class Keyboard {
   // Whether a byte arrives in time. It is kept for the next read, so ask only if there will be one.
   bool has_input(int timeout_ms = 0);
 
-  Text queued;    // Read before the terminal is.
-  Text recorded;  // Every byte read since the owner last cleared this.
-  WindowSize report;     // The row and column, from 1, of the last kCursorReport.
+  Text queued;        // Read before the terminal is.
+  Text recorded;      // Every byte read since the owner last cleared this.
+  WindowSize report;  // The row and column, from 1, of the last kCursorReport.
 
  private:
   int peek(int timeout_ms);

@@ -143,8 +143,8 @@ void LineEditor::edit(Key key) {
     case meta('d'):
     case meta(kBackspace): {
       const size_t edge = key == meta('f') || key == meta('d')
-                                   ? skip_forwards(skip_forwards(cursor_, kSeparators), kAlphanumeric)
-                                   : skip_backwards(skip_backwards(cursor_, kSeparators), kAlphanumeric);
+                              ? skip_forwards(skip_forwards(cursor_, kSeparators), kAlphanumeric)
+                              : skip_backwards(skip_backwards(cursor_, kSeparators), kAlphanumeric);
       if (key == meta('b') || key == meta('f')) {
         cursor_ = edge;
       } else {
@@ -323,9 +323,7 @@ void LineEditor::complete_word() {
   }
 }
 
-size_t LineEditor::after(size_t offset) const {
-  return offset + first_glyph(line_.c_str() + offset).size;
-}
+size_t LineEditor::after(size_t offset) const { return offset + first_glyph(line_.c_str() + offset).size; }
 
 size_t LineEditor::before(size_t offset) const { return previous_glyph(line_.c_str(), offset); }
 

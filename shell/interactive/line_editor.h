@@ -31,13 +31,15 @@ class LineEditor {
   // Without the final newline. A command from the history may have several lines.
   std::string_view line() const { return line_.view(); }
 
+  // For output while a line is being read: goes to the end of the line and writes `mark`; draws it again.
+  void leave_line(const char* mark);
+  void refresh();
+
  private:
   // line_editor.cpp: the Emacs keys, which also work in vi mode.
   Reading handle(Key key);
   void edit(Key key);
   Key next_key();
-  void refresh();
-  void leave_line(const char* mark);
   void ask_terminal();
   void take_report();
   void replace(size_t from, size_t to, const char* text);
@@ -83,7 +85,7 @@ class LineEditor {
   bool within_change_ = false;  // undo_line_ is from before the change under way.
 
   long recalled_ = 0;  // The number of the command in line_.
-  Text draft_;  // The new line, while an old one is shown.
+  Text draft_;         // The new line, while an old one is shown.
   Text pattern_;
   const char* search_label_ = nullptr;  // Stands in for the prompt during a search.
 
@@ -92,8 +94,8 @@ class LineEditor {
   int reported_column_ = 0;
 
   bool command_mode_ = false;
-  Text last_change_;  // As typed, for vi's `.`.
-  Key find_direction_ = 0;   // f, F, t or T.
+  Text last_change_;        // As typed, for vi's `.`.
+  Key find_direction_ = 0;  // f, F, t or T.
   Key find_target_ = 0;
 };
 

@@ -12,7 +12,8 @@ namespace {
 // A person who types `input` slowly: each byte comes only when the editor waits for it.
 struct Typist final : Console, Vocabulary {
   int read_byte(int timeout_ms) override {
-    return timeout_ms == 0 || position == input.size() ? kNoInput : static_cast<unsigned char>(input[position++]);
+    return timeout_ms == 0 || position == input.size() ? kNoInput
+                                                       : static_cast<unsigned char>(input[position++]);
   }
   void write(std::string_view text) override { output += text; }
   WindowSize size() override { return window; }
@@ -128,24 +129,49 @@ TEST_CASE("a dumb terminal is edited with backspaces") {
 
 TEST_CASE("vi motions") {
   const std::pair<const char*, const char*> cases[] = {
-      {"w", "ab|.c de fg"},  {"W", "ab.c |de fg"},    {"3w", "ab.c |de fg"}, {"e", "a|b.c de fg"},
-      {"E", "ab.|c de fg"},  {"$", "ab.c de f|g"},    {"$bb", "ab.c |de fg"}, {"WB", "|ab.c de fg"},
-      {"fd", "ab.c |de fg"}, {"t ", "ab.|c de fg"},   {"f ;", "ab.c de| fg"}, {"2f ,", "ab.c| de fg"},
-      {"$T.", "ab.|c de fg"}, {"fz", "|ab.c de fg"},  {"4|", "ab.|c de fg"},  {"99lh", "ab.c de |fg"},
+      {"w", "ab|.c de fg"},   {"W", "ab.c |de fg"},  {"3w", "ab.c |de fg"},  {"e", "a|b.c de fg"},
+      {"E", "ab.|c de fg"},   {"$", "ab.c de f|g"},  {"$bb", "ab.c |de fg"}, {"WB", "|ab.c de fg"},
+      {"fd", "ab.c |de fg"},  {"t ", "ab.|c de fg"}, {"f ;", "ab.c de| fg"}, {"2f ,", "ab.c| de fg"},
+      {"$T.", "ab.|c de fg"}, {"fz", "|ab.c de fg"}, {"4|", "ab.|c de fg"},  {"99lh", "ab.c de |fg"},
   };
   for (const auto& [motion, result] : cases) CHECK(in_vi("ab.c de fg", std::string(motion) + "i|") == result);
 }
 
 TEST_CASE("vi changes") {
   const std::pair<const char*, const char*> cases[] = {
-      {"x", " bb cc"},          {"3x", "b cc"},        {"$X", "a bb c"},        {"dw", "bb cc"},
-      {"d2w", "cc"},            {"wde", "a  cc"},      {"wD", "a "},            {"dd", ""},
-      {"cwX", "X bb cc"},       {"c2wX", "X cc"},      {"wCX", "a X"},          {"SX", "X"},
-      {"dfb", "b cc"},          {"dtb", "bb cc"},      {"$db", "a bb c"},       {"ré", "é bb cc"},
-      {"3~", "A Bb cc"},        {"xp", " abb cc"},     {"ywP", "a a bb cc"},    {"aX", "aX bb cc"},
-      {"AX\033IY", "Ya bb ccX"}, {"dw.", "cc"},        {"cwX\033w.", "X X cc"}, {"cwXY\033u", "a bb cc"},
-      {"#", "#a bb cc"},        {"kk", "ls second"},   {"kj", "a bb cc"},       {"/echo\rn", "echo first one"},
-      {"\033[Cx", "abb cc"},    {"dzx", " bb cc"},     {"xywu", "a bb cc"},     {"$Fbd;", "a b cc"}, {"cfbxx\033$.", "xxb cc"},
+      {"x", " bb cc"},
+      {"3x", "b cc"},
+      {"$X", "a bb c"},
+      {"dw", "bb cc"},
+      {"d2w", "cc"},
+      {"wde", "a  cc"},
+      {"wD", "a "},
+      {"dd", ""},
+      {"cwX", "X bb cc"},
+      {"c2wX", "X cc"},
+      {"wCX", "a X"},
+      {"SX", "X"},
+      {"dfb", "b cc"},
+      {"dtb", "bb cc"},
+      {"$db", "a bb c"},
+      {"ré", "é bb cc"},
+      {"3~", "A Bb cc"},
+      {"xp", " abb cc"},
+      {"ywP", "a a bb cc"},
+      {"aX", "aX bb cc"},
+      {"AX\033IY", "Ya bb ccX"},
+      {"dw.", "cc"},
+      {"cwX\033w.", "X X cc"},
+      {"cwXY\033u", "a bb cc"},
+      {"#", "#a bb cc"},
+      {"kk", "ls second"},
+      {"kj", "a bb cc"},
+      {"/echo\rn", "echo first one"},
+      {"\033[Cx", "abb cc"},
+      {"dzx", " bb cc"},
+      {"xywu", "a bb cc"},
+      {"$Fbd;", "a b cc"},
+      {"cfbxx\033$.", "xxb cc"},
   };
   for (const auto& [commands, result] : cases) {
     const std::string keys = commands;
@@ -155,10 +181,11 @@ TEST_CASE("vi changes") {
 }
 
 TEST_CASE("random keys never make the editor read past a line's end") {
-  const std::vector<std::string> keys = {
-      "a",    " ",    "語",   "\u0301", "\xe6", "\xaa", "\033", "[",    "\001", "\002", "\004", "\005", "\006",
-      "\013", "\014", "\016", "\020",   "\022", "\024", "\026", "\027", "\031", "\037", "\177", "2",    "b",
-      "c",    "d",    "e",    "f",      "p",    "r",    "u",    "w",    "x",    "y",    ".",    ";",    "~"};
+  const std::vector<std::string> keys = {"a",    " ",    "語",   "\u0301", "\xe6", "\xaa", "\033", "[",
+                                         "\001", "\002", "\004", "\005",   "\006", "\013", "\014", "\016",
+                                         "\020", "\022", "\024", "\026",   "\027", "\031", "\037", "\177",
+                                         "2",    "b",    "c",    "d",      "e",    "f",    "p",    "r",
+                                         "u",    "w",    "x",    "y",      ".",    ";",    "~"};
   std::mt19937 random(1);
   for (int round = 0; round < 1000; ++round) {
     Typist typist;
@@ -166,7 +193,8 @@ TEST_CASE("random keys never make the editor read past a line's end") {
     typist.history.add("a 語\nb");
     std::string input = "z";
     for (int i = 0; i < 40; ++i) input += keys[random() % keys.size()];
-    const Reading reading = typist.type(input + "z\rrest", {.vi = round % 2 == 0, .dumb_terminal = round % 5 == 0});
+    const Reading reading =
+        typist.type(input + "z\rrest", {.vi = round % 2 == 0, .dumb_terminal = round % 5 == 0});
     CAPTURE(input);
     CHECK(reading != Reading::kInterrupted);
     CHECK(typist.position <= input.size() + 2);

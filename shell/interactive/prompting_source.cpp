@@ -35,16 +35,17 @@ Result<> PromptingSource::read_typed_line(bool continues_command) {
   append_prompt(prompt, shell_, continues_command, log_.history.end());
   if (sys::is_terminal(2) && modes_.enter()) {
     const bool is_dumb = std::strcmp(variable("TERM"), "dumb") == 0;
-    const Reading reading = editor_.read_line(prompt.c_str(), {shell_.options.vi, is_dumb, continues_command});
+    const Reading reading =
+        editor_.read_line(prompt.c_str(), {shell_.options.vi, is_dumb, continues_command});
     modes_.leave();
     if (reading == Reading::kInterrupted) {
       sys::mark_pending(SIGINT);
       return Error{EINTR};
     }
     if (reading == Reading::kLine) {
- typed_.append(editor_.line());
- typed_.append("\n");
-}
+      typed_.append(editor_.line());
+      typed_.append("\n");
+    }
     return {};
   }
   write(prompt.view());
@@ -60,6 +61,12 @@ bool PromptingSource::is_interrupted(bool is_editing) {
   if (sys::take_signal(SIGINT)) {
     sys::mark_pending(SIGINT);
     return true;
+  }
+  // Process 1 reaps orphans here too.
+  if (sys::take_child_notice() && shell_.jobs.has_news() && shell_.options.notify && is_editing) {
+    editor_.leave_line("\n");
+    shell_.jobs.report_changes();
+    editor_.refresh();
   }
   if (sys::first_pending_signal() == 0) return false;
   if (is_editing) modes_.leave();

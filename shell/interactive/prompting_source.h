@@ -1,4 +1,5 @@
-// The lines that a person types, each after a prompt, and through the line editor if they come from a terminal.
+// The lines that a person types, each after a prompt, and through the line editor if they come from a
+// terminal.
 #pragma once
 
 #include <string_view>
@@ -13,7 +14,8 @@ namespace simi::interactive {
 
 class PromptingSource final : public Source, Console, Vocabulary, Pinned {
  public:
-  PromptingSource(Shell& shell, CommandLog& log) : shell_(shell), log_(log), editor_(*this, log.history, *this) {}
+  PromptingSource(Shell& shell, CommandLog& log)
+      : shell_(shell), log_(log), editor_(*this, log.history, *this) {}
 
   // An interrupt gives EINTR, and leaves SIGINT pending.
   Result<std::string_view> next_line(bool continues_command) override;

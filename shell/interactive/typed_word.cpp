@@ -10,7 +10,8 @@ namespace {
 // What the words after `command` are.
 WordRole role_after(std::string_view command) {
   if (command.data()[name_length(command)] == '=') return WordRole::kCommand;
-  for (std::string_view rest = "! { command do elif else exec if then time type until while"; !rest.empty();) {
+  for (std::string_view rest = "! { command do elif else exec if then time type until while";
+       !rest.empty();) {
     if (take_until(rest, ' ') == command) return WordRole::kCommand;
   }
   return command == "cd" ? WordRole::kDirectory : WordRole::kPathname;
@@ -35,11 +36,11 @@ void find_last_word(const char* line, Vocabulary& vocabulary, TypedWord& word) {
       const std::string_view name(line + braced, name_length(line + braced));
       line = name.data() + name.size();
       if (*line == '\0') {
- word.text.assign(name);
- word.role = WordRole::kVariable;
- word.quote = braced ? '}' : '\0';
- return;
- }
+        word.text.assign(name);
+        word.role = WordRole::kVariable;
+        word.quote = braced ? '}' : '\0';
+        return;
+      }
       line += braced;
       word.text.append(name.empty() ? "$" : vocabulary.variable(name));
     } else if (word.quote != '\0' && !substitutes) {

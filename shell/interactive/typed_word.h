@@ -13,7 +13,7 @@ enum class WordRole : uint8_t { kCommand, kPathname, kDirectory, kVariable };
 struct TypedWord {
   Text text;  // Without quotes, and with ~ and plain variables replaced by their values.
   WordRole role = WordRole::kCommand;
-  char quote = '\0';   // The quote that is open; for a variable, its brace.
+  char quote = '\0';     // The quote that is open; for a variable, its brace.
   bool escaped = false;  // It ends with a backslash that quotes whatever comes next.
 };
 

@@ -61,6 +61,16 @@ class Jobs(ShellTest):
         self.assert_matches(self.notice("(exit 3) &"), r".*\[1\] ?\+ +Done\(3\) +\( ?exit 3 ?\)\n")
         self.assertEqual(self.shell.run("jobs"), "")
 
+    def test_notify_does_not_wait_for_enter(self):
+        os.mkfifo(self.home / "gate")
+        self.shell.run("set -b; cat gate &")
+        self.shell.type("echo ke")
+        self.shell.expect("echo ke")
+        (self.home / "gate").write_text("")
+        self.shell.expect("Done")
+        self.shell.expect(PROMPT + "echo ke")
+        self.assertEqual(self.shell.run("pt"), "kept\n")
+
     def test_job_ids(self):
         self.shell.run("sleep 600 & tail -f /dev/null &")
         for job, number in {"%1": 1, "%-": 1, "%sle": 1, "%%": 2, "%+": 2, "'%?null'": 2}.items():
