@@ -39,15 +39,17 @@ shell_args = ['-fno-exceptions', '-fno-rtti', '-fsized-deallocation']
 if is_static
   shell_link_args = []
   subdir('runtime')
-  hot_code = static_library(
-    'hot', hot_syntax_sources, hot_sources,
-    cpp_args: shell_args + ['-Os', '-fno-vectorize', '-fno-slp-vectorize'], include_directories: root_include, pic: false, build_by_default: false,
-  )
-  simi_exe = executable(
-    'simi', 'main/main.cpp', cold_syntax_sources, cold_sources,
-    objects: hot_code.extract_all_objects(recursive: false),
-    cpp_args: shell_args + '-Oz', link_args: shell_link_args, include_directories: root_include, install: true,
-  )
+  objects = []
+  foreach part : [
+    ['cold', ['main/main.cpp', cold_syntax_sources, cold_sources], ['-Oz']],
+    ['hot', [hot_syntax_sources, hot_sources], ['-Os', '-fno-vectorize', '-fno-slp-vectorize']],
+  ]
+    objects += static_library(
+      part[0], part[1],
+      cpp_args: shell_args + part[2], include_directories: root_include, pic: false, build_by_default: false,
+    ).extract_all_objects(recursive: false)
+  endforeach
+  simi_exe = executable('simi', objects: objects, link_args: shell_link_args, link_language: 'cpp', install: true)
   subdir_done()
 endif
 

@@ -21,7 +21,7 @@ class Arena : Pinned {
   Arena() = default;
   ~Arena();
 
-  void* allocate(size_t size) {
+  [[gnu::always_inline]] void* allocate(size_t size) {
     size = (size + 7) & ~size_t{7};
     if (size > static_cast<size_t>(end_ - next_)) [[unlikely]]
       add_block(size);

@@ -5,6 +5,15 @@
 
 namespace simi {
 
+[[gnu::noinline]] void copy_many_bytes(char* to, const char* from, size_t size) {
+  if (size > 256) {
+    std::memcpy(to, from, size);
+    return;
+  }
+  for (size_t at = 0; at + 16 < size; at += 16) std::memcpy(to + at, from + at, 16);
+  std::memcpy(to + size - 16, from + size - 16, 16);
+}
+
 Buffer::~Buffer() {
   if (data_) ::operator delete(data_, capacity_);
 }

@@ -11,9 +11,10 @@
 namespace simi {
 
 // memcpy, without the call for the short strings that scripts are made of.
-inline void copy_bytes(char* to, const char* from, size_t size) {
+void copy_many_bytes(char* to, const char* from, size_t size);
+[[gnu::always_inline]] inline void copy_bytes(char* to, const char* from, size_t size) {
   if (size > 16) {
-    std::memcpy(to, from, size);
+    copy_many_bytes(to, from, size);
   } else if (size >= 8) {
     std::memcpy(to, from, 8);
     std::memcpy(to + size - 8, from + size - 8, 8);
@@ -38,7 +39,7 @@ class Buffer : Pinned {
   [[nodiscard]] std::string_view view(size_t from = 0) const { return {data_ + from, size_ - from}; }
 
   // Makes room for `count` more bytes and a terminator, and returns where they go.
-  char* reserve(size_t count) {
+  [[gnu::always_inline]] char* reserve(size_t count) {
     if (capacity_ - size_ <= count) [[unlikely]]
       grow(count);
     return data_ + size_;
@@ -50,7 +51,7 @@ class Buffer : Pinned {
   // `text` must not lie in this buffer.
   void append(std::string_view text);
   void append(size_t count, char c);
-  void push_back(char c) {
+  [[gnu::always_inline]] void push_back(char c) {
     *reserve(1) = c;
     ++size_;
   }

@@ -1,16 +1,15 @@
 #include "shell/base/escape.h"
 
 #include "shell/base/text.h"
-#include "shell/base/utf8.h"
 
 namespace simi {
 namespace {
 
-char32_t take_digits(std::string_view& text, int base, int most, char32_t largest) {
+char32_t take_digits(std::string_view& text, int base, int most) {
   char32_t value = 0;
   for (; most > 0 && !text.empty() && digit_value(text[0]) < base; --most) {
     const char32_t next = value * base + digit_value(text[0]);
-    if (next > largest) break;
+    if (next > 0xff) break;
     value = next;
     text.remove_prefix(1);
   }
@@ -31,13 +30,11 @@ void decode_escape(std::string_view& text, EscapeStyle style, Buffer& out) {
     out.push_back(kValues[known]);
   } else if (digit_value(c) < 8) {
     if (style == EscapeStyle::kEcho && c == '0') text.remove_prefix(1);
-    out.push_back(static_cast<char>(take_digits(text, 8, 3, 0xff)));
+    out.push_back(static_cast<char>(take_digits(text, 8, 3)));
   } else if (c == 'x' && hex_follows) {
     text.remove_prefix(1);
-    out.push_back(static_cast<char>(take_digits(text, 16, 2, 0xff)));
-  } else if (in_quotes && (c == 'u' || c == 'U') && hex_follows) {
-    text.remove_prefix(1);
-    append_utf8(out, take_digits(text, 16, c == 'u' ? 4 : 8, 0x10ffff));
+    out.push_back(static_cast<char>(take_digits(text, 16, 2)));
+
   } else if (in_quotes && c == 'c' && text.size() > 1) {
     out.push_back(static_cast<char>(text[1] == '?' ? 0x7f : text[1] & 0x1f));
     text.remove_prefix(text.starts_with("c\\\\") ? 3 : 2);

@@ -10,7 +10,7 @@ namespace simi {
 enum class EscapeStyle {
   kFormat,       // printf's format: up to three octal digits.
   kEcho,         // echo -e and %b: a leading zero does not count among the three.
-  kDollarQuote,  // XCU 2.2.4: also \' \" \? \cX, and \u and \U.
+  kDollarQuote,  // XCU 2.2.4: also \' \" \? and \cX.
 };
 
 // Decodes the escape whose backslash came just before `text`, and removes it from `text`.

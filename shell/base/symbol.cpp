@@ -10,9 +10,21 @@ namespace simi {
 namespace {
 
 uint32_t hash_of(std::string_view name) {
-  uint32_t hash = 2166136261U;  // FNV-1a
-  for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
-  return hash ^ (hash >> 15);
+  uint64_t hash = name.size();
+  const auto mix = [&](uint64_t bits) { hash = (hash ^ hash >> 32 ^ bits) * 0x9e3779b97f4a7c15; };
+  uint64_t bits = 0;
+  if (name.size() < 8) {
+    for (const char c : name) bits = bits << 8 | static_cast<unsigned char>(c);
+  } else {
+    for (size_t at = 0; at + 8 < name.size(); at += 8) {
+      std::memcpy(&bits, name.data() + at, 8);
+      mix(bits);
+    }
+    std::memcpy(&bits, name.data() + name.size() - 8, 8);
+  }
+  mix(bits);
+  mix(0);
+  return hash >> 32;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Small operations on bytes and strings that do not depend on the locale.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -14,7 +15,12 @@ namespace simi {
 constexpr bool is_digit(int c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(int c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 constexpr bool is_name_start(int c) { return is_letter(c) || c == '_'; }
-constexpr bool is_name_char(int c) { return is_name_start(c) || is_digit(c); }
+inline constexpr auto kNameCharacters = [] {
+  std::array<bool, 256> table{};
+  for (int c = 0; c < 128; ++c) table[c] = is_name_start(c) || is_digit(c);
+  return table;
+}();
+constexpr bool is_name_char(char c) { return kNameCharacters[static_cast<unsigned char>(c)]; }
 constexpr bool is_blank(int c) { return c == ' ' || c == '\t'; }
 constexpr bool is_space(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 // The value of a digit in bases up to 36, or 36 for any other character.

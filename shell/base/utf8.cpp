@@ -1,6 +1,7 @@
 #include "shell/base/utf8.h"
 
 #include <clocale>
+#include <utility>
 
 #include "shell/base/text.h"
 
@@ -42,13 +43,6 @@ size_t size_of_characters(std::string_view text, size_t count, bool utf8) {
   size_t size = 0;
   for (; count > 0 && size < text.size(); --count) size += first_character(drop(text, size), true).size;
   return size;
-}
-
-void append_utf8(Buffer& out, char32_t value) {
-  if (value < 0x80) return out.push_back(static_cast<char>(value));
-  int following = value < 0x800 ? 1 : value < 0x10000 ? 2 : 3;
-  out.push_back(static_cast<char>(0xff80 >> following | value >> 6 * following));
-  while (following-- > 0) out.push_back(static_cast<char>(0x80 | (value >> 6 * following & 0x3f)));
 }
 
 void set_library_encoding(bool utf8) {

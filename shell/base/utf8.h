@@ -4,8 +4,6 @@
 #include <cstddef>
 #include <string_view>
 
-#include "shell/base/buffer.h"
-
 namespace simi {
 
 // A byte that belongs to no valid sequence is a character of its own, with this added to its value.
@@ -32,8 +30,6 @@ inline Character last_character(std::string_view text, bool utf8) {
 size_t count_characters(std::string_view text, bool utf8);
 // The size in bytes of the first `count` characters, or of all if there are fewer.
 size_t size_of_characters(std::string_view text, size_t count, bool utf8);
-
-void append_utf8(Buffer& out, char32_t value);
 
 // Tells the C library the encoding, before a call that classifies or measures characters.
 void set_library_encoding(bool utf8);

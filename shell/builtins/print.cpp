@@ -26,6 +26,9 @@ bool append_escaped(std::string_view text, Buffer& out) {
   return true;
 }
 
+// What a conversion gets when the values have run out. Unlike an empty value, it is a valid number.
+constexpr char kMissing[2] = {};
+
 struct Conversion {
   char flags[6];
   bool left_aligns;
@@ -89,7 +92,7 @@ class Formatter {
   std::string_view take_value(int position) {
     next_ = position > 0 ? position : next_ + 1;
     used_ = std::max(used_, next_);
-    return next_ <= values_.size() ? values_[next_ - 1] : "";
+    return next_ <= values_.size() ? values_[next_ - 1] : kMissing;
   }
 
   int take_size(const char*& at) {
@@ -192,7 +195,9 @@ class Formatter {
 
   void check_number(std::string_view text, const char* end) {
     if (errno == ERANGE) outcome_ = complain(shell_, arguments_, error(text, "number out of range"));
-    if (*end != '\0') outcome_ = complain(shell_, arguments_, error(text, "invalid number"));
+    if (*end != '\0' || (text.empty() && text.data() != kMissing)) {
+      outcome_ = complain(shell_, arguments_, error(quoted_if_needed(text), "invalid number"));
+    }
   }
 
   int64_t integer(std::string_view text, bool is_signed) {

@@ -102,7 +102,7 @@ void print_limit(Shell& shell, const Limit& limit, bool is_hard, bool with_name)
   shell.output.write({value == RLIM_INFINITY ? "unlimited" : std::string_view(number), "\n"});
 }
 
-Result<> set_limit(const Limit& limit, std::string_view text, bool soft, bool hard) {
+Result<> set_limit(Shell& shell, const Limit& limit, std::string_view text, bool soft, bool hard) {
   rlim_t value = RLIM_INFINITY;
   if (text != "unlimited") {
     const int64_t number = parse_integer(text).value_or(-1);
@@ -116,6 +116,7 @@ Result<> set_limit(const Limit& limit, std::string_view text, bool soft, bool ha
   if (hard || !soft) values.rlim_max = value;
   if (::setrlimit(limit.resource, &values) < 0) return error("cannot set the limit", Error{errno});
   forget_stack_limit();
+  shell.has_fatal_limit |= value != RLIM_INFINITY && contains("dtv", limit.letter);
   return {};
 }
 
@@ -170,7 +171,7 @@ BuiltinResult ulimit(Shell& shell, Arguments arguments) {
   for (const std::string_view word : arguments.subspan(1)) {
     if (!word.starts_with('-')) {
       const Result<> done =
-          waiting ? set_limit(*waiting, word, soft, hard) : error(word, "too many arguments");
+          waiting ? set_limit(shell, *waiting, word, soft, hard) : error(word, "too many arguments");
       if (!done) return complain(shell, arguments, done.error());
       waiting = nullptr;
       continue;

@@ -13,7 +13,7 @@ constexpr Builtin kBuiltins[] = {
     {":", kSpecial | kContained, builtins::succeed},
     {"[", kContained, builtins::test},
     {"[[", kContained | Builtin::kConditional, builtins::test},
-    {"alias", 0, builtins::alias},
+    {"alias", Builtin::kDeclares, builtins::alias},
     {"bg", 0, builtins::fg_or_bg},
     {"break", kSpecial | kContained, builtins::break_loop},
     {"cd", 0, builtins::cd},

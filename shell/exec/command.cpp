@@ -141,15 +141,17 @@ Outcome run_case(Shell& shell, const CaseCommand& command, Position position) {
 
 // What follows the failure of a command whose status no condition tests.
 [[gnu::noinline]] Outcome handle_failure(Shell& shell, Outcome outcome) {
-  outcome = run_err_trap(shell, outcome);
-  return shell.options.errexit && !outcome.jumps() ? Outcome(outcome.status, Jump::kExit) : outcome;
+  // A trapped signal that made the command fail gets its turn first.
+  if (sys::any_signal_pending()) outcome = run_pending_traps(shell, outcome);
+  if (!outcome.jumps()) outcome = run_err_trap(shell, outcome);
+  // `return 1` is itself a command that fails, so the EXIT trap still sees the function's locals.
+  const bool exits =
+      shell.options.errexit && outcome.status != 0 && (!outcome.jumps() || outcome.jump == Jump::kReturn);
+  return exits ? Outcome(outcome.status, Jump::kExit) : outcome;
 }
 
 Outcome checked(Shell& shell, Outcome outcome) {
-  if (outcome.status == 0 || outcome.jumps() || shell.errexit_ignore_depth > 0) return outcome;
-  // A trapped signal that made the command fail gets its turn before `set -e` does.
-  if (sys::any_signal_pending()) outcome = run_pending_traps(shell, outcome);
-  return outcome.jumps() ? outcome : handle_failure(shell, outcome);
+  return outcome.status == 0 || shell.errexit_ignore_depth > 0 ? outcome : handle_failure(shell, outcome);
 }
 
 Outcome run_compound(Shell& shell, const Command& command, Position position) {

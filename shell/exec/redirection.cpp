@@ -8,6 +8,7 @@
 #include "shell/exec/shell.h"
 #include "shell/exec/subshell.h"
 #include "shell/sys/files.h"
+#include "shell/sys/record_reader.h"
 
 namespace simi {
 namespace {
@@ -64,7 +65,11 @@ Outcome Redirections::apply(Shell& shell, const Redirection* first) {
     const Result<std::string_view> target = redirection->kind == kHereDocument
                                                 ? shell.expander.expand_briefly(redirection->target)
                                                 : *next_target++;
-    if (!target) return shell.fail(target.error());
+    if (!target) {
+      // As in ash, an error in a here-document fails the redirection, not the shell.
+      const Outcome failure = shell.fail(target.error());
+      return failure.jump == Jump::kError ? kStatusRedirectionFailed : failure;
+    }
     if (const Result<> ready = require_process_for(shell, *redirection, *target); !ready)
       return shell.fail(ready.error());
     if (const Result<> applied = apply_one(shell, *redirection, *target); !applied) {
@@ -97,6 +102,7 @@ Result<> Redirections::apply_one(Shell& shell, const Redirection& redirection, s
   if (!file) return is_document ? error("here-document", file.error()) : file.error();
   if (const Result<> moved = sys::move_onto(std::move(*file), fd); !moved)
     return error(Decimal(fd), moved.error());
+  if (is_document) sys::expect_in_pipe(fd, target);
   return redirection.kind == kBothOutputs || redirection.kind == kDuplicateOutput ? duplicate(1, 2)
                                                                                   : Result<>();
 }

@@ -43,6 +43,7 @@ class Shell final : public ShellState, Substitutions {
   Traps traps;
   JobTable jobs;
   Subshell* light_subshell = nullptr;  // The innermost one, while it has no process of its own.
+  bool has_fatal_limit = false;        // On memory or time: a subshell that passes it must die alone.
   FunctionFrame* function = nullptr;
   int substitution_status = 0;        // Of the latest command substitution.
   std::vector<int> substitution_fds;  // Of process substitutions, until their command ends.

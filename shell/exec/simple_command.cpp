@@ -158,9 +158,10 @@ class Invocation : Pinned {
   Outcome run_into_file() {
     const Result<std::string_view> path = shell_.expander.expand_text(command_.redirections->target);
     if (!path) return shell_.fail(path.error());
-    const Result<sys::Fd> file = open_redirected(shell_, command_.redirections->kind, *path);
+    Result<sys::Fd> file = open_redirected(shell_, command_.redirections->kind, *path);
+    if (file && file->get() == 2) file = sys::duplicate_above(2, 3, true);  // Messages must not land in it.
     if (!file) return shell_.fail(file.error(), kStatusRedirectionFailed).status;
-    const ScopedValue into_file(shell_.output.fd, (*file).get());
+    const ScopedValue into_file(shell_.output.fd, file->get());
     return run_builtin();
   }
 

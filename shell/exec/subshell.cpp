@@ -9,9 +9,11 @@
 namespace simi {
 namespace {
 
-// A light subshell holds up the rest of its pipeline, and cannot be ended by a signal that the shell traps.
-// After this many rounds and calls it gets a process, which by then is a small part of its cost.
-constexpr int64_t kStepsBeforeFork = 2000;
+// After this many rounds and calls a subshell gets a process, which can be killed, and by then is a small
+// part of its cost. It is sooner if the rest of a pipeline is waiting, or the shell traps a signal that
+// should end it.
+constexpr int kStepsBeforeFork = 100000;
+constexpr int kStepsBeforeEarlyFork = 2000;
 
 // XCU 2.9.3.1: without job control, a background command reads nothing and ignores the keyboard's signals.
 Result<> detach_from_keyboard(bool has_input) {
@@ -57,7 +59,8 @@ Subshell::Subshell(Shell& shell, const Plan& plan)
       output_start_(std::exchange(shell.output.start, shell.output.text.size())),
       output_fd_(std::exchange(shell.output.fd, plan.output ? Output::kCaptured : 1)),
       start_time_(sys::PrivateFd::now()),
-      steps_left_(plan.kind == Kind::kStage || sys::catches_any_signal() ? kStepsBeforeFork : INT64_MAX) {
+      steps_left_(plan.kind == Kind::kStage || sys::catches_any_signal() ? kStepsBeforeEarlyFork
+                                                                         : kStepsBeforeFork) {
   shell.in_subshell = true;
   shell.random_state = 0;
   shell.status_before_trap.reset();
@@ -87,7 +90,8 @@ Result<Process> Subshell::start(Shell& shell, const Plan& plan, const Command& c
   const Variables::Transaction transaction(shell.variables);
   const Parameters::Scope parameters(shell.parameters, shell.parameters.all());
   const bool is_controlled = plan.job && shell.jobs.has_control();
-  const bool starts_light = shell.shortcuts && !is_controlled && plan.kind < Kind::kBackground;
+  const bool starts_light =
+      shell.shortcuts && !shell.has_fatal_limit && !is_controlled && plan.kind < Kind::kBackground;
   const int status = starts_light || subshell.fork() ? subshell.run(command) : 0;
   SIMI_TRY(subshell.started_);
   return Process{subshell.pid_, subshell.pid_ == 0 ? RunState::kDone : RunState::kRunning,

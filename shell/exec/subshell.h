@@ -67,7 +67,7 @@ class Subshell : Pinned {
   const size_t output_start_;
   const int output_fd_;
   const uint64_t start_time_;
-  int64_t steps_left_;
+  int steps_left_;
   Redirections connections_;
   pid_t pid_ = 0;
   Result<> started_;

@@ -41,7 +41,7 @@ Result<> trace_command(Shell& shell, const SimpleCommand& command, Arguments fie
   *line += '\n';
   const int fd = parse_count(shell.variables.value_of("BASH_XTRACEFD")).value_or(2);
   if (fd <= 1) SIMI_TRY(shell.require_process());
-  if (!sys::PrivateFd::is_private(fd)) (void)sys::write_all(redirections.original(fd), *line);
+  if (!sys::PrivateFd::is_private(fd)) shell.write_diagnostic(redirections.original(fd), *line);
   return {};
 }
 

@@ -15,17 +15,8 @@ namespace {
 
 // Whether the word is one parameter with one value, which can be used where it lies.
 bool is_lone_parameter(const Word& word) {
-  return word.count == 1 && (word.first->kind == PartKind::kVariable || word.first->kind == PartKind::kPositional);
-}
-
-// Whether expanding the parts certainly changes no variable.
-bool only_reads(std::span<const WordPart> parts) {
-  return std::all_of(parts.begin(), parts.end(), [](const WordPart& part) {
-    if (part.kind != PartKind::kModified) return part.kind != PartKind::kArithmetic;
-    const Modifier& modifier = *part.modifier;
-    return modifier.kind != ModifierKind::kAssignDefault && modifier.kind != ModifierKind::kSubstring &&
-           !modifier.second && !stack_is_low() && only_reads(modifier.operand.word.parts());
-  });
+  return word.count == 1 &&
+         (word.first->kind == PartKind::kVariable || word.first->kind == PartKind::kPositional);
 }
 
 }  // namespace
@@ -89,7 +80,8 @@ Result<> Expander::append_parts(std::span<const WordPart> parts, Mode mode, Mask
 
 Result<> Expander::append_substitution(const WordPart& part, Mode mode, Mask mask) {
   if (part.kind >= PartKind::kProcessInput) {
-    const Result<int> fd = substitutions_.substitute_process(part.command, part.kind == PartKind::kProcessInput);
+    const Result<int> fd =
+        substitutions_.substitute_process(part.command, part.kind == PartKind::kProcessInput);
     SIMI_TRY(fd);
     append("/dev/fd/", mode, kQuoted);
     append(Decimal(*fd), mode, kQuoted);
@@ -146,22 +138,20 @@ Result<> Expander::assign(const Assignment& assignment) {
     SIMI_TRY(number);
     return shell_.variables.assign_number(assignment.name, *number);
   }
-  const bool starts_with_itself = parts[0].kind == PartKind::kVariable && parts[0].name == assignment.name;
-  if (!starts_with_itself) {
+  if (parts[0].kind != PartKind::kVariable || parts[0].name != assignment.name) {
     const Result<std::string_view> value = expand_briefly(assignment.value, true);
     SIMI_TRY(value);
     return shell_.variables.assign(assignment.name, *value);
   }
   // x=$x... appends in place, so that building a string takes linear time.
-  const Variable& variable = assignment.name->slot<Variable>();
-  const bool appends = shell_.shortcuts && variable.data && variable.role < Role::kRandom && only_reads(parts);
+  SIMI_TRY(required_value_of(parts[0]));
+  Variables::Extension extension(shell_.variables, assignment.name);
   const Run run(*this);
-  SIMI_TRY(append_parts(parts.subspan(appends), Mode::kAssignment));
-  return appends ? shell_.variables.append(assignment.name, run.text())
-                 : shell_.variables.assign(assignment.name, run.text());
+  SIMI_TRY(append_parts(parts.subspan(1), Mode::kAssignment));
+  return extension.finish(run.text());
 }
 
-Result<> Expander::expand_general_fields(const Word& word, Fields& out) {
+[[gnu::noinline]] Result<> Expander::expand_general_fields(const Word& word, Fields& out) {
   if (!word.may_split && !word.may_glob) {
     const Result<std::string_view> text = expand_briefly(word);
     SIMI_TRY(text);
@@ -169,7 +159,14 @@ Result<> Expander::expand_general_fields(const Word& word, Fields& out) {
   } else if (is_lone_parameter(word)) {
     const Result<std::string_view> value = required_value_of(*word.first);
     SIMI_TRY(value);
-    split_fields({*value, nullptr}, out);
+    const auto is_ordinary = [&](char c) {
+      return shell_.separators.kind_of(c) == Separators::kNone && c != '*' && c != '?' && c != '[';
+    };
+    if (!std::all_of((*value).begin(), (*value).end(), is_ordinary)) {
+      split_fields({*value, nullptr}, out);
+    } else if (!(*value).empty()) {
+      out.push_copy(*value);
+    }
   } else if (word.count == 1 && word.first->is_special('@') && word.first->quoted) {
     for (const std::string_view parameter : shell_.parameters.all()) out.push_copy(parameter);
   } else {

@@ -30,7 +30,7 @@ class Expander final : arith::Variables, Pinned {
   Expander(ShellState& shell, Substitutions& substitutions) : shell_(shell), substitutions_(substitutions) {}
 
   // All the steps, with field splitting and pathname expansion.
-  Result<> expand_fields(const Word& word, Fields& out) {
+  [[gnu::always_inline]] Result<> expand_fields(const Word& word, Fields& out) {
     if (!word.is_literal() || word.may_glob) return expand_general_fields(word, out);
     out.push(word.first->text());
     return {};
@@ -57,7 +57,8 @@ class Expander final : arith::Variables, Pinned {
   void split_fields(MaskedText text, Fields& out);
   void add_field(MaskedText field, Fields& out);
 
-  // `literal_mask` is for the word's own unquoted text, which is split if the word is the operand of `${x-...}`.
+  // `literal_mask` is for the word's own unquoted text, which is split if the word is the operand of
+  // `${x-...}`.
   Result<> append_parts(std::span<const WordPart> parts, Mode mode, Mask literal_mask = kUnquoted);
   Result<> append_substitution(const WordPart& part, Mode mode, Mask mask);
   void append(std::string_view text, Mode mode, Mask mask);
@@ -74,15 +75,16 @@ class Expander final : arith::Variables, Pinned {
   Result<std::string_view> replace(const Modifier& modifier, const Pattern& pattern, std::string_view value);
   Result<std::string_view> substring(const Modifier& modifier, std::string_view value);
   // Null data if it is unset.
-  std::string_view value_of(const WordPart& parameter) {
+  [[gnu::always_inline]] std::string_view value_of(const WordPart& parameter) {
     if (parameter.kind == PartKind::kVariable) return shell_.variables.read(parameter.name).value();
     return value_of_other(parameter);
   }
   std::string_view value_of_other(const WordPart& parameter);
   // The same, but under `set -u` an unset parameter is an error.
-  Result<std::string_view> required_value_of(const WordPart& parameter) {
+  [[gnu::always_inline]] Result<std::string_view> required_value_of(const WordPart& parameter) {
     const std::string_view value = value_of(parameter);
-    if (!value.data() && shell_.options.nounset) [[unlikely]] return not_set(parameter);
+    if (!value.data() && shell_.options.nounset) [[unlikely]]
+      return not_set(parameter);
     return value;
   }
   static Error not_set(const WordPart& parameter, std::string_view why = "parameter not set");

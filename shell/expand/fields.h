@@ -15,8 +15,9 @@ class Fields : Pinned {
   explicit Fields(Arena& arena) : arena_(arena) {}
 
   // `field` must be followed by a NUL, and live as long as the arena's scope.
-  void push(std::string_view field) {
-    if (size_ == capacity_) [[unlikely]] grow();
+  [[gnu::always_inline]] void push(std::string_view field) {
+    if (size_ == capacity_) [[unlikely]]
+      grow();
     data_[size_++] = field;
   }
   void push_copy(std::string_view field) { push(arena_.copy(field)); }

@@ -32,7 +32,7 @@ Error Expander::not_set(const WordPart& parameter, std::string_view why) {
   return error(std::string(1, static_cast<char>(parameter.number)), why);
 }
 
-std::string_view Expander::value_of_other(const WordPart& parameter) {
+[[gnu::noinline]] std::string_view Expander::value_of_other(const WordPart& parameter) {
   const Arguments all = shell_.parameters.all();
   if (parameter.kind == PartKind::kPositional) {
     if (parameter.number == 0) return shell_.name;
@@ -82,7 +82,8 @@ void Expander::append_separately(Arguments values, Mask mask) {
 
 Result<> Expander::append_modified(const Modifier& modifier, Mode mode, Mask mask) {
   if (modifier.kind <= ModifierKind::kUseAlternative) return append_tested(modifier, mode, mask);
-  if (modifier.kind == ModifierKind::kInvalid) return error(join({"${", modifier.subject.text()}), "bad substitution");
+  if (modifier.kind == ModifierKind::kInvalid)
+    return error(join({"${", modifier.subject.text()}), "bad substitution");
   const bool is_separate = mode == Mode::kFields && keeps_parameters_apart(modifier.subject, mask);
   if (is_separate && modifier.kind != ModifierKind::kLength) return append_edited_parameters(modifier, mask);
 
@@ -94,7 +95,8 @@ Result<> Expander::append_modified(const Modifier& modifier, Mode mode, Mask mas
   }
   if (value->data()) {
     // Expanding the operands may assign to the variable.
-    const bool is_stable = !modifier.operand.word.has_expansion && !modifier.second && modifier.kind != ModifierKind::kSubstring;
+    const bool is_stable =
+        !modifier.operand.word.has_expansion && !modifier.second && modifier.kind != ModifierKind::kSubstring;
     value = edit(modifier, is_stable ? *value : shell_.scratch.copy(*value));
     SIMI_TRY(value);
   }
@@ -109,7 +111,8 @@ Result<> Expander::append_modified(const Modifier& modifier, Mode mode, Mask mas
   SIMI_TRY(edited);
   std::string_view rest = *edited;
   Fields values(shell_.scratch);
-  for (auto count = std::count(rest.begin(), rest.end(), '\0'); count >= 0; --count) values.push(take_until(rest, '\0'));
+  for (auto count = std::count(rest.begin(), rest.end(), '\0'); count >= 0; --count)
+    values.push(take_until(rest, '\0'));
   append_separately(values.all(), mask);
   return {};
 }
@@ -117,7 +120,8 @@ Result<> Expander::append_modified(const Modifier& modifier, Mode mode, Mask mas
 Result<> Expander::append_tested(const Modifier& modifier, Mode mode, Mask mask) {
   const WordPart& subject = modifier.subject;
   const std::string_view value = value_of(subject);
-  const bool has_fields = mode == Mode::kFields && keeps_parameters_apart(subject, mask) && shell_.parameters.all().size() > 1;
+  const bool has_fields =
+      mode == Mode::kFields && keeps_parameters_apart(subject, mask) && shell_.parameters.all().size() > 1;
   const bool is_set = value.data() && !(modifier.colon && value.empty() && !has_fields);
   const size_t size_before = text_.size();
   if (is_set == (modifier.kind == ModifierKind::kUseAlternative) &&
@@ -157,7 +161,8 @@ Result<std::string_view> Expander::edit(const Modifier& modifier, std::string_vi
 
 [[gnu::noinline]] Result<std::string_view> Expander::replace(const Modifier& modifier, const Pattern& pattern,
                                                              std::string_view value) {
-  const Result<std::string_view> replacement = modifier.second ? expand_briefly(modifier.second->word) : std::string_view();
+  const Result<std::string_view> replacement =
+      modifier.second ? expand_briefly(modifier.second->word) : std::string_view();
   SIMI_TRY(replacement);
   if (pattern.is_empty()) return value;
   Buffer result;

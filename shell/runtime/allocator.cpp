@@ -25,7 +25,7 @@ struct SizeClass {
 };
 
 // Steps of 16 bytes up to 256, and then four steps for each doubling.
-constexpr SizeClass class_of(size_t size) {
+[[gnu::always_inline]] constexpr SizeClass class_of(size_t size) {
   if (size <= 256) return {(size + 15) / 16, size == 0 ? 16 : (size + 15) & ~size_t{15}};
   const size_t shift = std::bit_width(size - 1) - 3;
   const size_t steps = ((size - 1) >> shift) + 1;

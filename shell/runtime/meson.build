@@ -21,7 +21,10 @@ shell_args += target + [
 shell_link_args = target + [
   '-flto', '-fuse-ld=lld', '-static', '-nostdlib', '-s',
   '-Wl,--gc-sections,--icf=all,--build-id=none,-O2,-z,norelro,--no-eh-frame-hdr',
+  # Start-up time is mostly page faults: this layout needs the fewest.
+  '-Wl,--no-rosegment,-z,separate-loadable-segments',
   musl_lib / 'crt1.o', musl_lib / 'crti.o', musl_lib / 'libc.a', libgcc, musl_lib / 'crtn.o',
 ]
-hot_sources += files('allocator.cpp')
+# The allocator comes last, so that its first chunk does not push other data onto further pages.
+hot_sources += files('byte_search.cpp', 'allocator.cpp')
 cold_sources += files('runtime.cpp')

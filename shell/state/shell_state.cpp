@@ -56,8 +56,10 @@ uint64_t next_random(uint64_t& state) {
 
 // No variable is read only yet, so the assignments here cannot fail.
 ShellState::ShellState(const char* const* environment) : pid(::getpid()) {
+  scratch.allocate(1);  // A block that no scope gives back, so that commands need not each fetch one.
   variables.import(environment);
-  for (const Predefined& variable : kPredefined) variables.predefine(variable.name, variable.role, variable.value);
+  for (const Predefined& variable : kPredefined)
+    variables.predefine(variable.name, variable.role, variable.value);
   const auto reset = [&](std::string_view variable, std::string_view value) {
     if (variables.value_of(variable) != value) (void)variables.assign(variable, value);
   };
@@ -86,7 +88,8 @@ void ShellState::find_working_directory() {
   if (!is_usable || inherited == working_directory) return;
   sys::FileStatus named;
   sys::FileStatus actual;
-  if (sys::get_status(inherited.data(), named) && sys::get_status(".", actual) && sys::is_same_file(named, actual)) {
+  if (sys::get_status(inherited.data(), named) && sys::get_status(".", actual) &&
+      sys::is_same_file(named, actual)) {
     working_directory = inherited;
   }
 }
@@ -115,7 +118,8 @@ void ShellState::compute_variable(Role role, Buffer& value) {
   if (role == Role::kRandom) {
     // Subshells without a process may follow one another within a tick of the clock.
     static uint64_t seedings = 0;
-    if (random_state == 0) random_state = next_random(seedings) ^ sys::real_time() ^ uint64_t{1} * ::getpid() << 40;
+    if (random_state == 0)
+      random_state = next_random(seedings) ^ sys::real_time() ^ uint64_t { 1 } * ::getpid() << 40;
     return value.append(Decimal(static_cast<int64_t>(next_random(random_state) >> 49)));
   }
   const int64_t now = sys::real_time();
@@ -130,7 +134,12 @@ void ShellState::compute_variable(Role role, Buffer& value) {
   output.flush();
   const bool has_line = line > 0 && !(options.interactive && source_name.data() == name.data());
   const std::string place = has_line ? join({": line ", Decimal(line)}) : std::string();
-  (void)sys::write_all(2, join({source_name, place, ": ", join(message), "\n"}));
+  write_diagnostic(2, join({source_name, place, ": ", join(message), "\n"}));
+}
+
+void ShellState::write_diagnostic(int fd, std::string_view text) const {
+  // In a subshell without a process, SIGPIPE would end the parent.
+  if (!variables.is_in_transaction() || !sys::is_broken_pipe(fd)) (void)sys::write_all(fd, text);
 }
 
 }  // namespace simi

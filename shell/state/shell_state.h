@@ -72,6 +72,7 @@ class ShellState : public Registers, public ParseEnvironment, VariableRoles, Pin
 
   // Writes "script: line N: message" to standard error.
   void report(Pieces message);
+  void write_diagnostic(int fd, std::string_view text) const;
 
   [[nodiscard]] std::optional<std::string_view> find_alias(std::string_view word) const override {
     return commands.find_alias(word);

@@ -9,7 +9,7 @@ namespace simi {
 namespace {
 
 void free_value(Variable& variable) {
-  if (variable.capacity > 0) ::operator delete(variable.data, size_t{variable.capacity});
+  if (variable.capacity > 0) ::operator delete (variable.data, size_t{variable.capacity});
 }
 
 // Replaces what follows the first `kept` bytes of the value.
@@ -63,14 +63,16 @@ void Variables::changed(Symbol* name) {
   Variable& variable = name->slot<Variable>();
   environment_is_stale_ |= variable.exported;
   if (variable.role != Role::kNone) roles_.variable_changed(variable.role, variable);
-  const bool is_in_use = variable.data || variable.exported || variable.readonly || variable.role != Role::kNone;
+  const bool is_in_use =
+      variable.data || variable.exported || variable.readonly || variable.role != Role::kNone;
   if (is_in_use == variable.holds_name) return;
   variable.holds_name = is_in_use;
   is_in_use ? name->retain() : name->release();
 }
 
 Result<> Variables::write(Symbol* name, size_t kept, std::string_view text) {
-  if (name->slot<Variable>().readonly) [[unlikely]] return read_only(name);
+  if (name->slot<Variable>().readonly) [[unlikely]]
+    return read_only(name);
   if (kept + text.size() > kLargestValue) [[unlikely]] {
     return error(name->name(), "not enough space: a value is limited to 2 GiB");
   }
@@ -96,7 +98,26 @@ Result<> Variables::assign_number(Symbol* name, int64_t number) {
   return {};
 }
 
-Result<> Variables::append(Symbol* name, std::string_view text) { return write(name, read(name).size, text); }
+Variables::Extension::Extension(Variables& variables, Symbol* name)
+    : variables_(variables), name_(name), start_(variables.edit(name)) {
+  name->slot<Variable>().capacity = 0;
+}
+
+Variables::Extension::~Extension() {
+  if (start_.capacity > 0 && !give_back()) free_value(start_);
+}
+
+bool Variables::Extension::give_back() {
+  Variable& variable = name_->slot<Variable>();
+  if (variable.data != start_.data) return false;
+  variable.capacity = std::exchange(start_.capacity, 0);
+  return true;
+}
+
+Result<> Variables::Extension::finish(std::string_view text) {
+  if (give_back()) return variables_.write(name_, start_.size, text);
+  return variables_.assign(name_, join({start_.value(), text}));
+}
 
 Result<> Variables::unset(Symbol* name) {
   if (name->slot<Variable>().readonly) return read_only(name);

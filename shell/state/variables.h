@@ -61,9 +61,10 @@ class Variables : Pinned {
 
   SymbolTable& names() { return names_; }
 
-  const Variable& read(Symbol* name) {
+  [[gnu::always_inline]] const Variable& read(Symbol* name) {
     const Variable& variable = name->slot<Variable>();
-    if (variable.role >= Role::kRandom) [[unlikely]] compute(name);
+    if (variable.role >= Role::kRandom) [[unlikely]]
+      compute(name);
     return variable;
   }
   // Empty, and with null data, if the variable is unset.
@@ -73,7 +74,7 @@ class Variables : Pinned {
   Result<> assign(Symbol* name, std::string_view value);
   Result<> assign(std::string_view name, std::string_view value);
   Result<> assign_number(Symbol* name, int64_t number);
-  Result<> append(Symbol* name, std::string_view text);
+
   Result<> unset(Symbol* name);
   void set_exported(Symbol* name, bool exported);
   void set_readonly(Symbol* name);
@@ -104,6 +105,22 @@ class Variables : Pinned {
     size_t count_;
   };
 
+  // Assigns the value that a variable has now, followed by text that is yet to be expanded. Unless that
+  // expansion changes the variable, the value is not copied.
+  class Extension : Pinned {
+   public:
+    Extension(Variables& variables, Symbol* name);
+    ~Extension();
+    Result<> finish(std::string_view text);
+
+   private:
+    bool give_back();
+
+    Variables& variables_;
+    Symbol* name_;
+    Variable start_;  // Owns the value, which the variable borrows meanwhile.
+  };
+
   // Undoes, when it ends, every change made since it began.
   class Transaction : Pinned {
    public:
@@ -116,6 +133,7 @@ class Variables : Pinned {
     size_t log_size_;
     uint32_t outer_;
   };
+  [[nodiscard]] bool is_in_transaction() const { return transaction_ != 0; }
   // In a process that will never return from the open transactions.
   void stop_logging() { transaction_ = 0; }
 

@@ -63,7 +63,7 @@ Command* Parser::loop(CommandKind kind, const Opening& opening) {
 }
 
 Command* Parser::for_clause(const Opening& opening) {
-  const std::string_view name = lexer_.peek().word.bare_text();
+  const std::string_view name = lexer_.peek_argument().word.bare_text();
   if (!is_name(name)) return unexpected("a variable name", &opening);
   lexer_.consume();
   ForLoop loop{.name = tree_->intern(names_, name)};
@@ -83,7 +83,7 @@ Command* Parser::for_clause(const Opening& opening) {
 }
 
 Command* Parser::case_clause(const Opening& opening) {
-  if (!lexer_.peek().is_word()) return unexpected("a word", &opening);
+  if (!lexer_.peek_argument().is_word()) return unexpected("a word", &opening);
   const Word subject = lexer_.peek().word;
   lexer_.consume();
   skip_to_command();

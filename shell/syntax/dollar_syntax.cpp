@@ -37,16 +37,25 @@ void WordReader::read_dollar(Parts& parts, Context context) {
   parts.push(part);
 }
 
+Symbol* WordReader::read_name() {
+  size_t length = 0;
+  while (is_name_char(input_.here()[length])) ++length;
+  std::string_view name(input_.here(), length);
+  input_.advance(length);
+  if (*input_.here() == '\\') {  // A line continuation may lie within the name.
+    for (text_.append(name); is_name_char(input_.peek_joined()); input_.advance())
+      text_.push_back(*input_.here());
+    name = text_.view();
+    text_.clear();
+  }
+  return arena_->intern(names_, name);
+}
+
 bool WordReader::read_parameter(WordPart& part, bool in_braces) {
   char c = input_.peek_joined();
   if (is_name_start(c)) {
-    for (; is_name_char(c); c = input_.peek_joined()) {
-      text_.push_back(c);
-      input_.advance();
-    }
     part.kind = PartKind::kVariable;
-    part.name = arena_->intern(names_, text_.view());
-    text_.clear();
+    part.name = read_name();
   } else if (is_digit(c)) {
     part.kind = PartKind::kPositional;
     do {

@@ -41,7 +41,7 @@ char Input::fetch_line() {
   return *here();
 }
 
-char Input::skip_continuations() {
+[[gnu::noinline]] char Input::skip_continuations() {
   while (peek() == '\\' && here()[1] == '\n') position_ += 2;
   return *here();
 }
@@ -69,8 +69,10 @@ void Input::start_command() {
 }
 
 bool Input::substitute_alias(std::string_view name, size_t begin, std::string_view value) {
-  if (std::any_of(aliases_.begin(), aliases_.end(), [&](const auto& alias) { return alias.name == name; })) {
-    return false;
+  for (const Input* input = this; input; input = input->outer_) {
+    for (const ActiveAlias& alias : input->aliases_) {
+      if (alias.name == name) return false;
+    }
   }
   if (aliases_.size() == kDeepestAlias) {
     fail({"aliases are nested too deeply: the limit is ", Decimal(kDeepestAlias)});
@@ -82,9 +84,10 @@ bool Input::substitute_alias(std::string_view name, size_t begin, std::string_vi
   aliases_.push_back({std::string(name), end, !value.empty() && is_blank(value.back())});
 
   text_.reserve(value.size());
-  std::memmove(text_.data() + end, here(), rest + 1);
+  std::memmove(text_.data() + end, here(), rest);
   copy_bytes(text_.data() + begin, value.data(), value.size());
   text_.set_size(end + rest);
+  terminate();
   position_ = begin;
   return true;
 }

@@ -27,12 +27,12 @@ class Input : Pinned {
 
   Input(Source& source, uint32_t first_line, uint32_t first_offset);
 
-  char peek() {
+  [[gnu::always_inline]] char peek() {
     const char c = text_.data()[position_];
     return c != kEnd ? c : fetch_line();
   }
   // As peek, but past any line continuations (XCU 2.2.1).
-  char peek_joined() {
+  [[gnu::always_inline]] char peek_joined() {
     const char c = text_.data()[position_];
     return c != '\\' && c != kEnd ? c : skip_continuations();
   }
@@ -65,6 +65,8 @@ class Input : Pinned {
   // Replaces the text from `begin` to here, the name of an alias, and goes back to read the value.
   // Returns false if the name comes from that alias's own value.
   bool substitute_alias(std::string_view name, size_t begin, std::string_view value);
+  // For the text of backquotes: the aliases whose values hold them are not substituted again.
+  void nest_in(const Input& outer) { outer_ = &outer; }
   // To be called at the start of each token: whether the value of an alias just ended with a blank.
   bool leave_aliases() { return !aliases_.empty() && leave_ended_aliases(); }
 
@@ -88,6 +90,7 @@ class Input : Pinned {
   void terminate() { *text_.reserve(0) = kEnd; }
 
   Source& source_;
+  const Input* outer_ = nullptr;
   Buffer text_;
   size_t position_ = 0;
   uint32_t base_offset_;

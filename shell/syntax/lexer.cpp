@@ -1,6 +1,7 @@
 #include "shell/syntax/lexer.h"
 
-#include <cstring>
+#include <array>
+#include <cstdlib>
 
 #include "shell/base/text.h"
 
@@ -13,16 +14,31 @@ constexpr char kSpellings[][12] = {
     "while",       "in",      "}",    "do", "done", "elif", "else", "esac",     "fi", "then",
 };
 
-TokenKind classify(std::string_view text) {
-  if (text.empty() || text.size() > 8) return TokenKind::kWord;
+// A perfect hash of the reserved words: the table below does not compile if two collide.
+constexpr size_t slot_of(std::string_view text) {
+  return (static_cast<unsigned char>(text.front()) * 1U + static_cast<unsigned char>(text.back()) * 10U +
+          text.size()) %
+         64;
+}
+
+constexpr auto kReservedWords = [] {
+  std::array<TokenKind, 64> table{};
   for (auto kind = static_cast<size_t>(TokenKind::kBang); kind < std::size(kSpellings); ++kind) {
-    const char* spelling = kSpellings[kind];
-    if (spelling[0] == text[0] && spelling[text.size()] == '\0' && spelling[text.size() - 1] == text.back() &&
-        std::memcmp(spelling, text.data(), text.size()) == 0) {
-      return static_cast<TokenKind>(kind);
-    }
+    TokenKind& slot = table[slot_of(kSpellings[kind])];
+    if (slot != TokenKind::kEnd) std::abort();
+    slot = static_cast<TokenKind>(kind);
   }
-  return TokenKind::kWord;
+  return table;
+}();
+
+[[gnu::always_inline]] inline TokenKind classify(std::string_view text) {
+  if (text.empty() || text.size() > 8) return TokenKind::kWord;
+  const TokenKind kind = kReservedWords[slot_of(text)];
+  const char* spelling = kSpellings[static_cast<size_t>(kind)];
+  for (const char c : text) {
+    if (c != *spelling++) return TokenKind::kWord;
+  }
+  return *spelling == '\0' ? kind : TokenKind::kWord;
 }
 
 bool starts_operator(const char* text) {
@@ -57,7 +73,11 @@ void Lexer::start_command() {
 
 char Lexer::skip_blanks() {
   char c;
-  while (is_blank(c = input_.peek_joined())) input_.advance();
+  do {
+    size_t count = 0;
+    while (is_blank(input_.here()[count])) ++count;
+    input_.advance(count);
+  } while (is_blank(c = input_.peek_joined()));
   if (c != '#') return c;
   const std::string_view comment = input_.rest_of_line();
   input_.advance(comment.size() - (comment.back() == '\n'));

@@ -57,6 +57,7 @@ const Command* Parser::parse_parenthesized(std::string_view opener) {
 const Command* Parser::parse_backquoted(std::string_view text, uint32_t line, uint32_t offset) {
   StringSource source(text);
   Parser inner(source, names_, environment_, line, offset);
+  inner.input_.nest_in(input_);
   inner.start(*tree_);
   const Command* body = inner.list(false);
   if (inner.lexer_.peek().kind != TokenKind::kEnd) inner.unexpected();
@@ -234,7 +235,7 @@ bool Parser::redirection(const Redirection**& link) {
       unexpected("the delimiter of a here-document");
       return false;
     }
-  } else if (lexer_.peek().is_word()) {
+  } else if (lexer_.peek_argument().is_word()) {
     node->target = token.word;
     lexer_.consume();
   } else {

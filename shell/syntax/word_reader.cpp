@@ -29,7 +29,7 @@ constexpr auto kClasses = [] {
   mark(" \t\n;&|<>()", kEndsWord);
   mark("}/:()?", kEndsOperand);
   mark("\n", kNewline);
-  mark("*?[~", kPatternOrTilde);
+  mark("*?[]~", kPatternOrTilde);
   mark("=", kEquals);
   return classes;
 }();
@@ -145,13 +145,12 @@ char WordReader::read_parts(Parts& parts, Context context) {
                                                                     : kEndsOperand);
   size_t open = 0;  // Parentheses in an expression, and in an offset `?` that await their `:`.
   for (;;) {
-    input_.peek();
     if (const size_t run = ordinary_run(input_.here(), stops); run > 0) {
       add_text(parts, {input_.here(), run}, quoted);
       input_.advance(run);
-      continue;
     }
     const char c = input_.peek_joined();
+    if (!(class_of(c) & stops)) continue;  // A new line has been fetched.
     if (c == Input::kEnd || (c == '"' && in_quotes)) return c;
     if (c == '\\') {
       read_backslash(parts, context);
@@ -289,6 +288,7 @@ Word WordReader::finish(Parts& parts, uint32_t begin, bool with_tildes) {
     } else if (!part.quoted) {
       if (&part == parts.items().data()) word.is_assignment = starts_with_assignment(part.text());
       for (const char c : part.text()) {
+        if (!(class_of(c) & kPatternOrTilde)) continue;
         has_tilde = has_tilde || c == '~';
         has_bracket = has_bracket || c == '[';
         if (c == '*' || c == '?' || (c == ']' && has_bracket)) word.may_glob = true;

@@ -73,6 +73,7 @@ class WordReader : Pinned {
   void read_double_quotes(Parts& parts, Context inside);
   void read_backquotes(Parts& parts, Context context);
   void read_dollar(Parts& parts, Context context);
+  Symbol* read_name();
   bool read_parameter(WordPart& part, bool in_braces);
   WordPart read_braces(bool quoted);
   void read_operator(Modifier& modifier);

@@ -1,6 +1,7 @@
 #include "shell/sys/fd.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -78,7 +79,8 @@ Result<> move_onto(Fd from, int to) {
 
 Result<Fd> duplicate_above(int fd, int lowest, bool closes_on_exec) {
   // Directly, because musl's fcntl makes a second call, for kernels of long ago.
-  const int copy = static_cast<int>(::syscall(SYS_fcntl, fd, closes_on_exec ? F_DUPFD_CLOEXEC : F_DUPFD, lowest));
+  const int copy =
+      static_cast<int>(::syscall(SYS_fcntl, fd, closes_on_exec ? F_DUPFD_CLOEXEC : F_DUPFD, lowest));
   if (copy < 0 && errno == EINVAL) return Error{EMFILE};  // The limit on descriptors is below `lowest`.
   return owned(copy);
 }
@@ -86,6 +88,11 @@ Result<Fd> duplicate_above(int fd, int lowest, bool closes_on_exec) {
 bool is_open(int fd) { return ::fcntl(fd, F_GETFD) >= 0; }
 
 bool is_terminal(int fd) { return ::isatty(fd) != 0; }
+
+bool is_broken_pipe(int fd) {
+  pollfd request{fd, POLLOUT};
+  return ::poll(&request, 1, 0) > 0 && (request.revents & POLLERR);
+}
 
 Result<> write_all(int fd, std::string_view text) {
   if (may_overwrite) forget_read_ahead();

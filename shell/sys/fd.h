@@ -57,6 +57,7 @@ Result<> move_onto(Fd from, int to);
 Result<Fd> duplicate_above(int fd, int lowest, bool closes_on_exec);
 bool is_open(int fd);
 bool is_terminal(int fd);
+bool is_broken_pipe(int fd);
 
 Result<> write_all(int fd, std::string_view text);
 // Appends at most `size` bytes, and returns how many: 0 at the end.

@@ -39,9 +39,13 @@ Directory::~Directory() {
 const dirent* Directory::next() { return stream_ ? ::readdir(stream_) : nullptr; }
 
 Result<std::string> working_directory() {
-  char path[PATH_MAX];
-  if (!::getcwd(path, sizeof path)) return Error{errno};
-  return std::string(path);
+  // The small buffer comes first because start-up asks, and a page touched costs more than a call.
+  for (const size_t size : {size_t{128}, size_t{PATH_MAX}}) {
+    std::string path(size, '\0');
+    if (::getcwd(path.data(), size))
+      return std::string(path.c_str());  // NOLINT(readability-redundant-string-cstr)
+  }
+  return Error{errno};
 }
 
 Result<> change_directory(const char* path) { return checked(::chdir(path)); }

@@ -31,24 +31,26 @@ struct {
   size_t block_size;
   off_t offset;  // Of the file, where `ahead` begins.
   std::string_view ahead;
-  char block[kLargestBlock];
+  char* block;  // Of kLargestBlock bytes, from first use on.
 } reader;
 
-void begin_reading(int fd) {
-  struct stat status {};
-  reader.method = Method::kBytes;
-  if (!reader.disabled && ::fstat(fd, &status) == 0) {
-    // Files that claim to be empty are those of /proc, where reading may consume.
-    if (S_ISREG(status.st_mode) && status.st_size > 0 && (reader.offset = ::lseek(fd, 0, SEEK_CUR)) >= 0) {
-      reader.method = Method::kFile;
-    }
-    if (S_ISFIFO(status.st_mode)) reader.method = Method::kPipe;
-  }
+void start_over(int fd, Method method) {
+  if (!reader.block) reader.block = static_cast<char*>(::operator new(kLargestBlock));
   reader.is_valid = true;
+  reader.method = method;
   reader.fd = fd;
   reader.bytes_read = 0;
   reader.block_size = kFirstBlock;
   reader.ahead = {};
+}
+
+void begin_reading(int fd) {
+  struct stat status {};
+  if (!reader.disabled) ::fstat(fd, &status);
+  // Files that claim to be empty are those of /proc, where reading may consume.
+  const bool is_file =
+      S_ISREG(status.st_mode) && status.st_size > 0 && (reader.offset = ::lseek(fd, 0, SEEK_CUR)) >= 0;
+  start_over(fd, is_file ? Method::kFile : S_ISFIFO(status.st_mode) ? Method::kPipe : Method::kBytes);
 }
 
 // Whatever goes wrong here, the plain read that follows meets it too, and reports it.
@@ -112,6 +114,13 @@ Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit) {
     reader.ahead = std::string_view(place, count) == piece ? drop(reader.ahead, count) : std::string_view();
   } while (out.size() == start || (out.view().back() != delimiter && out.size() - start < limit));
   return true;
+}
+
+void expect_in_pipe(int fd, std::string_view text) {
+  if (reader.disabled || text.size() > kPipeCapacity) return;
+  start_over(fd, Method::kPipe);
+  copy_bytes(reader.block, text.data(), text.size());
+  reader.ahead = {reader.block, text.size()};
 }
 
 void forget_read_ahead(int fd) { reader.is_valid = reader.is_valid && reader.fd != fd; }

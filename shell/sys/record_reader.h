@@ -15,6 +15,9 @@ namespace simi::sys {
 // A caught signal gives EINTR, and what was read by then is in `out`.
 Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit = SIZE_MAX);
 
+// Spares the look into the pipe that make_readable has just filled with `text`.
+void expect_in_pipe(int fd, std::string_view text);
+
 // To be called when what was read ahead may have changed: of one descriptor, or of any.
 void forget_read_ahead(int fd);
 void forget_read_ahead();
