@@ -38,7 +38,7 @@ fetch() {
 	url=${url//\{MAC\}/$mac}
 	url=${url//\{ARCH\}/$(uname -m)}
 	echo -n "Fetching $(unescape "${url##*/}") from $(echo "$url" | cut -d/ -f3): "
-	sum=$(wget -q -O - "$url" | tee /run/image.part | sha256sum) || { echo "error $?"; return 1; }
+	sum=$(wget -q -T 30 -O - "$url" | tee /run/image.part | sha256sum) || { echo "error $?"; return 1; }
 	[ "${sum%% *}" = "$KOPT_sha256" ] || { echo "bad checksum"; return 1; }
 	mv /run/image.part /run/image && echo ok
 }

@@ -4,7 +4,9 @@ namespace simi::difftest {
 
 const char* const kCommandRules = R"RULES(
 program:
-  1 | «helpers»¶«files»¶«variables»¶«functions»¶«statements +f0 +f1 +f2»¶state¶«ending +f0 +f1 +f2»¶
+  1 | #: simi-case 1¶#: dir dir¶«helpers»¶«files»¶«variables»¶«functions +function +repeat +defining»¶«main +f0 +f1 +f2 +exits»¶
+main:
+  1 | «statements»¶state¶«ending»
 helpers:
   1 | «define_show»¶«define_state»¶«define_lines»¶«define_slurp»¶ret() { return "$1"; }
 define_show:
@@ -17,12 +19,12 @@ define_lines:
 define_slurp:
   1 | slurp() { got=; while IFS= read -r line; do got=$got$line/; done; show "$got$line"; }
 files:
-  1 | mkdir -p work/dir && cd work || exit¶: >a.txt >b.txt >'c d.txt' >.hidden >dir/x.c >dir/y.h
+  1 | : >a.txt >b.txt >'c d.txt' >.hidden >dir/x.c >dir/y.h
 variables:
   1 | a=«literal» b=«literal» c=«literal» e= n=«digit» m=«digit» p='«glob_pattern»'¶set -- «literals»
 glob_pattern: a* *b ? [ab]* *.* *[0-9] *:
 functions:
-  1 | «definition0 +function +repeat»¶«definition1 +function +repeat +f0»¶«definition2 +function +repeat +f0 +f1»
+  1 | «definition0»¶«definition1 +f0»¶«definition2 +f0 +f1 +exits»
 definition0:
   3 | f0() «body»
   1 | function f0 { «list»; }
@@ -43,9 +45,10 @@ statement:
   8 | «and_or»¶show $?
   4 | «and_or»¶state
   3 | (set -e; «list +sub»; «list +sub»; show end)¶show $?
-  1 | (set -u; «list +sub»; show end)¶show $?
-  1 | (trap 'show err $?' ERR; «list +sub»; show end)¶show $?
+  1 | (set -u; «list +sub +nounset -f0 -f1 -f2»; show end)¶show $?
+  1 | (trap 'show err $?' ERR; «list +sub -exits -f2»; show end)¶show $?
   3 | d=$( «substituted +sub»)¶state; show "$@" *.txt "${PWD##*/}"
+  1 | d=$(readonly «var» n; state)¶a=1$a b=2$b c=3$c n=4
   1 | trap «trap_action +trap single» USR1¶kill -USR1 $$¶show $?
   1 | trap «trap_action +trap single» EXIT
   1 | alias say=«alias_text single»¶say «words»¶unalias say
@@ -65,10 +68,10 @@ list:
   1 | «and_or» # «plain» ) ' "¶«and_or»
 and_or:
   14 | «command»
-  2 | «condition» && «command»
-  2 | «condition» || «command»
-  1 | «condition» &&¶«command» || «command»
-  1 | ! «command»
+  2 | «condition +tested» && «command»
+  2 | «condition +tested» || «command»
+  1 | «condition +tested» &&¶«command +tested» || «command»
+  1 | ! «command -function -loop +tested»
 condition:
   5 | «test»
   3 | «status»
@@ -96,8 +99,8 @@ command:
   5 | «jump»
   2 | «utility»
   22 deep | «compound»
-  5 deep | «redirected»
-  4 deep | «here_document»
+  5 deep | «redirected -exits -f2»
+  4 deep !nounset | «here_document»
   4 deep | «pipeline»
 
 print:
@@ -106,10 +109,17 @@ print:
   1 | state
   1 | show "$@"
   1 | show $?
+  1 | («blank_separators»; show «plain»«all» «all»«literal» «all»)
+  1 | show "${«var»«slashes»«search»}"
   1 | printf '«format»' «words»
   1 | printf '«number_format»' $((«sum»))
   1 | echo «echo_option» «literal» 'a\tb'
   1 function !trap | show "$FUNCNAME"
+# With other separators, ash loses an empty field at the start of a parameter.
+blank_separators:
+  1 | unset IFS
+  1 | IFS=' '
+  1 | IFS=
 format: %s\n [%s]\n %s-%s\n %5s|%-4s|\n %.2s\n %s%%\n \101%s\t\n
 number_format: %d\n %04d\n %x\n %+d\n %o\n %-5d|\n %u\n %#x\n
 echo_option: -n -e -E -ne --
@@ -159,7 +169,7 @@ jump:
   3 function !trap | return «small»
   1 function !trap | return
   1 sub | exit «small»
-  1 sub !trap | exit
+  1 sub exits !trap | exit
   1 sub | «fatal»
 leave: break continue
 fatal:
@@ -197,11 +207,10 @@ effect:
   1 function !trap | local «var»="${«name»}" IFS=«separators»
   1 function !trap | { local -; set -f; }
   1 sub | set «sign»e
-  1 sub | readonly «var»
   1 sub | cd dir 2>/dev/null
   1 sub | umask «mask»
   1 sub f0 !function | f0() { show redefined; }
-  2 sub !trap | trap «trap_action +trap -loop single» EXIT
+  2 sub exits !trap | trap «trap_action +trap -loop single» EXIT
   1 sub !trap | trap - EXIT
 separators: : : , $':\x20' $'\x20' '' $'\n' $'\x20\t\n' a ., /
 option: -f +f +f -C +C
@@ -232,25 +241,25 @@ flag: -a -b -ac -bx -abc -z -- x -
 command_name: show cd if no_such_command
 
 compound:
-  4 | if «condition»; then «list»; fi
-  3 | if «condition»; then «list»; else «list»; fi
-  1 | if «list»¶then «command»¶elif «condition»¶then «command»¶else «command»¶fi
+  4 | if «condition +tested»; then «list»; fi
+  3 | if «condition +tested»; then «list»; else «list»; fi
+  1 | if «list +tested»¶then «command»¶elif «condition +tested»¶then «command»¶else «command»¶fi
   3 !repeat | for «var» in «words»; do «list +loop +repeat»; done
   2 | for «var» in «literals»; do «list +loop +repeat»; done
   1 !repeat | for «var» do «list +loop +repeat»; done
   2 | { i«#»=0; while [ $((i«#» += 1)) -le «small» ]; do «list +loop +repeat»; done; }
-  1 | { i«#»=0; until «condition -loop +repeat»; [ $((i«#» += 1)) -gt 2 ]; do «list +loop +repeat»; done; }
+  1 | { i«#»=0; until «condition -loop +repeat +tested»; [ $((i«#» += 1)) -gt 2 ]; do «list +loop +repeat»; done; }
   1 | for i in 1 2; do for j in 1 2; do «command +loop +repeat»; «leave» 2; done; show no; done
   4 | case «value» in «pattern») «list»;; «pattern»|«pattern») «command»;; esac
   2 | case «value» in¶(«pattern») «command»;;¶«literal») ;;¶*) «list»¶esac
   3 | { «list»; }
   4 | ( «list +sub -loop» )
   2 | (set -e; «list +sub -loop»; show on)
-  2 !trap | (trap «trap_action +trap +sub single» EXIT; «list +sub -loop»)
+  3 exits !trap | (trap «trap_action +trap +sub single» EXIT; «list +sub -loop»)
   2 | eval «list single»
   1 | eval «and_or double»
-  1 | { printf '%s\n' «list -loop -function single» >|s«#»; . ./s«#»; }
-  1 | { { «list +sub -loop»; } & wait $!; }
+  2 !tested !defining | { printf '%s\n' «list -loop -function single» >|s«#»; . ./s«#»; }
+  2 !tested !defining | { { «list +sub -loop»; } & wait $!; }
   1 | { g«#»() { «list +function -loop»; }; g«#» «words»; }
 
 # Each use has a file of its own. Standard error never joins the output: messages differ between shells.
@@ -283,14 +292,14 @@ here_document:
   1 | { lines <<A«#»; lines <<\B«#»¶«plain» $a¶A«#»¶«plain» $a¶B«#»¶}
   1 | { cat <<E«#» | lines¶«plain» ${«name»}¶E«#»¶}
   3 !repeat | { «read» <<E«#»¶«document»¶E«#»¶state; }
-  3 | { «read» <<'E«#»'¶«text»«read_tail»¶E«#»¶state; }
+  3 | { «read +escapes» <<'E«#»'¶«text»«read_tail»¶E«#»¶state; }
   1 | { while «read»; do «list +loop +repeat»; done <<E«#»¶«text»¶«text»¶E«#»¶}
 read_tail: «» «» \:x \\y «plain» \¶z
 read:
   3 | read «read_option» «read_names»
   3 | IFS=«separators» read «read_option» «read_names»
 read_option:
-  3 |
+  6 escapes |
   3 | -r
   1 | -r -n 3
   1 | -r -d :
@@ -301,8 +310,8 @@ read_names:
 # The writer ends with exit so that it holds the pipe open until its last command is done.
 pipeline:
   3 | «print» | slurp
-  3 | { «list +sub -loop»; exit; } | lines
-  3 | { «list +sub -loop»; exit; } | { slurp; «list +sub -loop»; }
+  3 | { «list +sub -loop»; exit $?; } | lines
+  3 | { «list +sub -loop»; exit $?; } | { slurp; «list +sub -loop»; }
   1 | «status» | «status»
   1 | «print» | lines | { slurp; «status»; }
   1 | printf '%s\n' «words» | while «read»; do state; done

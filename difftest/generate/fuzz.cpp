@@ -18,9 +18,8 @@ Compares simi, or the given candidates, with the control on generated programs, 
 CaseSource programs(std::int64_t first, std::int64_t count) {
   return [seed = first, end = first + count]() mutable -> std::optional<Case> {
     if (seed == end) return std::nullopt;
-    Case test{.name = fmt::format("{}{}", kNamePrefix, seed), .script = generate_program(seed)};
-    ++seed;
-    return test;
+    const std::int64_t current = seed++;
+    return parse_case(fmt::format("{}{}", kNamePrefix, current), generate_program(current));
   };
 }
 

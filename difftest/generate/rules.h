@@ -10,6 +10,15 @@
 //   sub       inside a subshell, where a fatal error does not end the program
 //   trap      inside a trap action
 //   quoted    inside double quotes or a here-document
+//
+// and those that steer round ash's defects:
+//
+//   exits     allows a subshell's EXIT trap and a bare `exit`, which ash gets wrong under a redirection
+//             or an ERR trap
+//   tested    set -e is suspended, which ash forgets in `.` and `&`; so it may be wherever `defining` is set
+//   defining  inside one of the functions that any statement may call
+//   document  inside a here-document, where ash mishandles errors; `nounset` would cause some
+//   escapes   `read` may go without -r: no field of its input starts with an escape before a blank
 #pragma once
 
 namespace simi::difftest {

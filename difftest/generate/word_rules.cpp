@@ -48,7 +48,6 @@ part:
   5 | «literal»
   8 | «expansion -quoted»
   8 | "«quoted_text +quoted»"
-  1 | «all»
   1 | "«plain»«all»«plain»"
   1 | "$*"
   1 | ""
@@ -87,12 +86,12 @@ expansion:
   2 | ${«var»:«offset»}
   2 | ${«var»:«offset»:«length»}
   3 | ${«var»«slashes»«search»/«replacement»}
-  1 | ${«var»«slashes»«search»}
   3 | $((«arithmetic»))
-  6 deep | $( «substituted +sub -loop -quoted»)
-  1 deep !quoted | «substituted +sub -loop backquoted»
+  2 document | $(«x=var»=«literal»; show "$«x»")
+  6 deep !document | $( «substituted +sub -loop -quoted»)
+  1 deep !quoted !document | «substituted +sub -loop backquoted»
   1 quoted | `echo «plain» $«var»`
-  1 f0 | $(f0 «literal»)
+  1 f0 !document | $(f0 «literal»)
 boundary: . - : , «»"" «»/
 special: ${#} ${#} ${?}
 test_operator: - :- :- + :+
@@ -118,7 +117,7 @@ assigned:
   2 | ${«name»}
   1 | "${«name»}"
 replacement: «plain» «plain» ${«var»} "${«var»}" «» \/ _ "«plain»"
-search: a b ab ? a* *b [ab] [!a] . : \/ "a" \* [[:digit:]] "«plain»" a?
+search: a b ab ? a* *b [ab] [!a] . : \/ "a" \* [[:digit:]] "a.b" '*' a?
 
 pattern:
   5 | «pattern_part»
@@ -171,8 +170,8 @@ divisor: 1 2 3 7 -2
 shifting: << >> **
 
 document:
-  2 | «document_line +quoted»
-  1 | «document_line +quoted»¶«document_line +quoted»
+  2 | «document_line +quoted +document»
+  1 | «document_line +quoted +document»¶«document_line +quoted +document»
 document_line:
   5 | «quoted_text»
   2 | →«plain» «quoted_text» '«plain»' "«plain»"

@@ -51,8 +51,8 @@ Parts separate_directives(const std::string& script) {
 // Decides whether another script, in the world of a case, diverges as that case does.
 class Trial {
  public:
-  Trial(Worker& worker, Case test, std::size_t shell, bool loose, milliseconds timeout)
-      : worker_(worker), test_(std::move(test)), shell_(shell), loose_(loose) {
+  Trial(Worker& worker, Case test, std::size_t shell, milliseconds timeout)
+      : worker_(worker), test_(std::move(test)), shell_(shell) {
     const auto start = std::chrono::steady_clock::now();
     const Observation control = worker_.observe(test_, 0);
     const auto taken = std::chrono::duration_cast<milliseconds>(std::chrono::steady_clock::now() - start);
@@ -78,14 +78,12 @@ class Trial {
     if (control.ending != Ending::kFinished || !std::ranges::includes(complaints_, complaints_of(control))) {
       return false;
     }
-    const Symptom symptom = symptom_of(control, worker_.observe(test_, shell_));
-    return loose_ ? symptom != Symptom() && symptom.endings == symptom_.endings : symptom == symptom_;
+    return symptom_of(control, worker_.observe(test_, shell_)) == symptom_;
   }
 
   Worker& worker_;
   Case test_;
   std::size_t shell_;
-  bool loose_;
   Symptom symptom_;
   std::set<std::string> complaints_;
 };
@@ -111,9 +109,7 @@ void describe(const std::string& name, const Judgement& judgement) {
 }
 
 int shrink_main(const std::vector<std::string>& arguments) {
-  bool loose = false;
-  std::vector<Option> options = {
-      {"loose", "", "accept any divergence, for a shorter result", [&](auto&) { loose = true; }}};
+  std::vector<Option> options;
   LabOptions lab_options;
   add_lab_options(options, lab_options);
   const std::vector<std::string> operands = parse_options(arguments, kUsage, options);
@@ -137,7 +133,7 @@ int shrink_main(const std::vector<std::string>& arguments) {
     return 1;
   }
 
-  Trial trial(worker, test, *shell, loose, lab_options.timeout);
+  Trial trial(worker, test, *shell, lab_options.timeout);
   test.script =
       parts.directives + reduce(parts.body, [&](auto& body) { return trial(parts.directives + body); });
   fmt::print("{}{}", test.script, test.script.ends_with('\n') ? "" : "\n");

@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import unittest
+from pathlib import Path
 
 from harness import DASH, LabTest
 
@@ -59,10 +60,9 @@ class Shrink(LabTest):
         for first, second in (("{a,b}", "{c,d}"), ("{c,d}", "{a,b}")):
             self.assertEqual(self.shrink(f"echo {first}\n{PADDING}echo {second}\n"), f"echo {first}\n")
 
-    def test_loose_takes_any_divergence(self):
+    def test_every_column_that_differed_still_differs(self):
         script = "touch {a,}\necho {c,d}\n"
         self.assertEqual(self.shrink(script), script)
-        self.assertEqual(len(self.shrink(script, "--loose", *BASH).splitlines()), 1)
 
     def test_a_cut_that_makes_a_loop_endless_is_not_taken(self):
         short = self.shrink("until [ $i ]; do i={a,b}; done\neval echo $i\n")
@@ -167,11 +167,17 @@ class Survey(LabTest):
         self.assert_refused(self.difftest("survey", "missing"), "missing")
 
     @unittest.skipUnless("SIMI" in os.environ, "the shell is not built")
-    def test_every_builtin_of_simi_is_known(self):
-        listing = subprocess.run(
-            [os.environ["SIMI"], "-c", "help"], capture_output=True, text=True, check=True
+    def test_it_agrees_with_simi_on_what_is_built_in(self):
+        report = json.loads(
+            self.difftest("survey", "--json", Path(__file__).resolve().parents[2] / "corpus").stdout
         )
-        self.assertEqual(self.uses("external", "\n".join(listing.stdout.split())), {})
+        builtins, external = ([row["name"] for row in report[table]] for table in ("builtins", "external"))
+        script = 'PATH=/empty; for name; do command -v "$name"; done'
+        names = [name for name in builtins + external if "/" not in name]
+        found = subprocess.run(
+            [os.environ["SIMI"], "-c", script, "sh", *names], capture_output=True, text=True
+        )
+        self.assertEqual(found.stdout.split(), builtins)
 
 
 if __name__ == "__main__":
