@@ -3,8 +3,10 @@ assert(cpp.get_id() == 'clang', 'static_musl needs clang: set CXX=clang++')
 
 fs = import('fs')
 machine = get_option('static_musl')
-musl_include = '/usr/include' / machine + '-linux-musl'
-musl_lib = '/usr/lib' / machine + '-linux-musl'
+# A machine file can name a folder where musl-dev is unpacked, as packaging/check-aarch64 does.
+musl_root = meson.get_external_property('musl_root', '/')
+musl_include = musl_root / 'usr/include' / machine + '-linux-musl'
+musl_lib = musl_root / 'usr/lib' / machine + '-linux-musl'
 assert(fs.exists(musl_lib / 'libc.a'), 'static_musl needs the musl-dev package for ' + machine)
 
 target = ['--target=' + machine + '-linux-gnu']
