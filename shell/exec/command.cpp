@@ -38,7 +38,7 @@ Outcome run_negated(Shell& shell, const Pipeline& pipeline) {
   const ScopedIncrement ignore_errexit(shell.errexit_ignore_depth);
   const Outcome outcome = pipeline.commands.size() == 1
                               ? run_command(shell, *pipeline.commands[0], Position::kInner)
-                              : run_pipeline(shell, pipeline, Position::kInner);
+                              : run_pipeline(shell, pipeline);
   return outcome.jumps() ? outcome : Outcome(outcome.status == 0);
 }
 
@@ -158,7 +158,7 @@ Outcome run_compound(Shell& shell, const Command& command, Position position) {
   switch (command.kind) {
     case CommandKind::kPipeline:
       if (command.as<Pipeline>().negated) return run_negated(shell, command.as<Pipeline>());
-      return checked(shell, run_pipeline(shell, command.as<Pipeline>(), position));
+      return checked(shell, run_pipeline(shell, command.as<Pipeline>()));
     case CommandKind::kAndOr:
       return run_and_or(shell, command.as<AndOrList>(), position);
     case CommandKind::kList:

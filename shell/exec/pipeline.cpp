@@ -18,14 +18,12 @@ Result<> pass_on(Shell& shell, size_t start, sys::PrivateFd& reader) {
   return sys::write_all(pipe->writer.get(), text);
 }
 
-// With `last_output`, the last stage's output is piped too.
-Result<> start_stages(Shell& shell, Stages stages, Subshell::Kind kind, Job& job,
-                      sys::PrivateFd* last_output) {
+Result<> start_stages(Shell& shell, Stages stages, Subshell::Kind kind, Job& job) {
   sys::PrivateFd links[2];
   for (size_t i = 0; i < stages.size(); ++i) {
     const bool is_last = i + 1 == stages.size();
     const Subshell::Plan plan{kind, &job, i > 0 ? &links[(i - 1) % 2] : nullptr,
-                              is_last ? last_output : &links[i % 2]};
+                              is_last ? nullptr : &links[i % 2]};
     const size_t start = shell.output.text.size();
     const Result<Process> process = Subshell::start(shell, plan, *stages[i]);
     SIMI_TRY(process);
@@ -34,13 +32,6 @@ Result<> start_stages(Shell& shell, Stages stages, Subshell::Kind kind, Job& job
     if (!is_last && plan.output->get() < 0) SIMI_TRY(pass_on(shell, start, *plan.output));
   }
   return {};
-}
-
-// Whatever has been started is waited for, even if the rest could not be.
-Outcome finish(Shell& shell, Job& job, Result<> started) {
-  const Outcome failure = started ? Outcome() : shell.fail(started.error());
-  const int status = job.processes.empty() ? 0 : shell.jobs.wait_in_foreground(job);
-  return started ? status : failure;
 }
 
 }  // namespace
@@ -54,23 +45,15 @@ Job make_job(const Shell& shell, const Command& command, bool in_background) {
   return job;
 }
 
-Result<> capture_output(Shell& shell, sys::PrivateFd& reader) {
-  const Result<> read = reader.get() >= 0 ? sys::read_to_end(reader.get(), shell.output.text) : Result<>();
-  reader.reset();
-  return read ? read : error("command substitution", read.error());
-}
-
-Outcome run_pipeline(Shell& shell, const Pipeline& pipeline, Position position) {
-  // As the last command of a light subshell, the stages can be this process's children.
-  if (shell.light_subshell && (position != Position::kTail || !shell.light_subshell->may_wait())) {
-    if (const Result<> forked = shell.require_process(); !forked) return shell.fail(forked.error());
-  }
+Outcome run_pipeline(Shell& shell, const Pipeline& pipeline) {
+  // The stages are the subshell's children: one may signal its parent.
+  if (const Result<> forked = shell.require_process(); !forked) return shell.fail(forked.error());
   Job job = make_job(shell, pipeline);
-  sys::PrivateFd output;
-  Result<> result = start_stages(shell, pipeline.commands, Subshell::Kind::kStage, job,
-                                 shell.output.is_captured() ? &output : nullptr);
-  if (result) result = capture_output(shell, output);
-  return finish(shell, job, result);
+  const Result<> started = start_stages(shell, pipeline.commands, Subshell::Kind::kStage, job);
+  // Whatever has been started is waited for, even if the rest could not be.
+  const Outcome failure = started ? Outcome() : shell.fail(started.error());
+  const int status = job.processes.empty() ? 0 : shell.jobs.wait_in_foreground(job);
+  return started ? status : failure;
 }
 
 Outcome run_in_background(Shell& shell, const Command& command) {
@@ -81,8 +64,7 @@ Outcome run_in_background(Shell& shell, const Command& command) {
   const Command* const whole = &command;
   const bool is_pipeline = command.kind == CommandKind::kPipeline && !command.as<Pipeline>().negated;
   const Stages stages = is_pipeline ? command.as<Pipeline>().commands : Stages(&whole, 1);
-  if (const Result<> started = start_stages(shell, stages, Subshell::Kind::kBackground, job, nullptr);
-      !started) {
+  if (const Result<> started = start_stages(shell, stages, Subshell::Kind::kBackground, job); !started) {
     return shell.fail(started.error());
   }
   shell.last_background_pid = job.processes.back().pid;

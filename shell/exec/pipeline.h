@@ -9,14 +9,11 @@
 namespace simi {
 
 // For two stages or more. `!` is the caller's business.
-Outcome run_pipeline(Shell& shell, const Pipeline& pipeline, Position position);
+Outcome run_pipeline(Shell& shell, const Pipeline& pipeline);
 Outcome run_in_background(Shell& shell, const Command& command);
 Outcome run_in_parentheses(Shell& shell, const Group& group);
 
 // A job that is named after `command`, if anyone could ask for its name.
 Job make_job(const Shell& shell, const Command& command, bool in_background = false);
-
-// Reads a pipe to its end into the captured output, and closes it.
-Result<> capture_output(Shell& shell, sys::PrivateFd& reader);
 
 }  // namespace simi

@@ -1,5 +1,4 @@
 // Command substitution (XCU 2.6.3) and ash's process substitution.
-#include "shell/exec/pipeline.h"
 #include "shell/exec/shell.h"
 #include "shell/exec/subshell.h"
 
@@ -25,12 +24,13 @@ Result<std::string_view> Shell::substitute_command(const Command* command) {
   if (reader.get() >= 0) {
     Job job;
     job.processes.push_back(*process);
-    read = capture_output(*this, reader);
+    read = sys::read_to_end(reader.get(), output.text);
+    reader.reset();
     substitution_status = jobs.wait_in_foreground(job);
   }
   const std::string_view text = output.text.view(start);
   output.text.set_size(start);
-  SIMI_TRY(read);
+  if (!read) return error("command substitution", read.error());
   return text;
 }
 

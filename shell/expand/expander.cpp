@@ -145,7 +145,7 @@ Result<> Expander::assign(const Assignment& assignment) {
   }
   // x=$x... appends in place, so that building a string takes linear time.
   SIMI_TRY(required_value_of(parts[0]));
-  Variables::Extension extension(shell_.variables, assignment.name);
+  simi::Variables::Extension extension(shell_.variables, assignment.name);
   const Run run(*this);
   SIMI_TRY(append_parts(parts.subspan(1), Mode::kAssignment));
   return extension.finish(run.text());
