@@ -53,11 +53,12 @@ if is_static
   subdir_done()
 endif
 
-# The parser alone, for the lab's tools. Their exceptions may pass through it.
+# The parser alone, for the lab's tools. Their exceptions may pass through it. The shell's objects, which it
+# calls, have no type information for UBSan to check.
 syntax_dep = declare_dependency(
   link_with: static_library(
     'syntax', hot_syntax_sources, cold_syntax_sources, 'syntax/script.cpp', 'syntax/walk.cpp',
-    cpp_args: '-fsized-deallocation', include_directories: root_include,
+    cpp_args: ['-fsized-deallocation', '-fno-sanitize=vptr'], include_directories: root_include,
   ),
   compile_args: '-fsized-deallocation',
   include_directories: root_include,
@@ -70,4 +71,5 @@ simi_exe = executable('simi', 'main/main.cpp', cpp_args: shell_args, dependencie
 
 if with_tests
   subdir('tests')
+  subdir('interactive/tests')
 endif

@@ -55,7 +55,7 @@ BuiltinResult exit(Shell& shell, Arguments arguments) {
 
 BuiltinResult eval(Shell& shell, Arguments arguments) {
   const Position position = shell.builtin_context.position;
-  const Arguments words = arguments.subspan(1);
+  const Arguments words = shell.options.posix ? operands_of(arguments) : arguments.subspan(1);
   return words.size() == 1 ? run_string(shell, words[0], position)
                            : run_string(shell, join(words, ' '), position);
 }

@@ -41,9 +41,14 @@ Result<> take_shell_options(Shell& shell, Arguments& arguments, ShellOptionsSeen
     seen.double_dash = word == "--";
     if (word == "-" && !is_command_line) shell.options.xtrace = shell.options.verbose = false;
     if (word == "-" || word == "--") break;
-    if (word.starts_with("--") && !(is_command_line && word == "--login"))
-      return error({"illegal option ", abbreviated(word)});
-    for (const char& letter : word == "--login" ? "l" : drop(word, 1)) {
+    if (word.starts_with("--")) {
+      if (!is_command_line) return error({"illegal option ", abbreviated(word)});
+      // ash passes over other shells' long options, such as --norc.
+      if (word != "--login") shell.report({"warning: ignoring the unknown option ", abbreviated(word)});
+      seen.login |= word == "--login";
+      continue;
+    }
+    for (const char& letter : drop(word, 1)) {
       const OptionName* option = find_option(letter);
       if (letter == 'l' && is_command_line) {
         seen.login = true;

@@ -58,6 +58,10 @@ Outcome Redirections::apply(Shell& shell, const Redirection* first) {
     if (redirection->kind == kHereDocument) continue;
     const Result<std::string_view> target = shell.expander.expand_text(redirection->target);
     if (!target) return shell.fail(target.error());
+    const bool needs_number = redirection->kind == kDuplicateInput ||
+                              (redirection->kind == kDuplicateOutput && redirection->fd != 1);
+    if (needs_number && *target != "-" && !parse_count(*target))
+      return shell.fail(error(quoted_if_needed(*target), "not a descriptor number"));
     targets.push(*target);
   }
   const std::string_view* next_target = targets.all().data();
@@ -93,7 +97,6 @@ Result<> Redirections::apply_one(Shell& shell, const Redirection& redirection, s
       if (sys::PrivateFd::is_private(*source) || !sys::is_open(*source)) return error(target, Error{EBADF});
       return duplicate(*source, fd);
     }
-    if (fd != 1 || redirection.kind == kDuplicateInput) return error(target, "not a descriptor number");
   }
   SIMI_TRY(prepare(fd));
   const bool is_document = redirection.kind == kHereDocument;

@@ -67,7 +67,9 @@ Subshell::Subshell(Shell& shell, const Plan& plan)
   if (shell.options.posix) {
     shell.loop_depth = 0;
   } else if (plan.kind == Kind::kSubstitution) {
+    // As in ash, -e is off in a substitution, and works there if it is set again.
     shell.options.errexit = false;
+    shell.errexit_ignore_depth = 0;
   }
 }
 

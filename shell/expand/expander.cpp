@@ -42,7 +42,7 @@ Result<> Expander::append_parts(std::span<const WordPart> parts, Mode mode, Mask
         break;
       case PartKind::kTilde:
       case PartKind::kAssignmentTilde:
-        append_tilde(part, mode, literal_mask);
+        append_tilde(part, &part != &parts.back() && (&part)[1].text().starts_with('/'), mode, literal_mask);
         break;
       case PartKind::kVariable:
       case PartKind::kPositional:
@@ -66,7 +66,8 @@ Result<> Expander::append_parts(std::span<const WordPart> parts, Mode mode, Mask
   return {};
 }
 
-[[gnu::noinline]] void Expander::append_tilde(const WordPart& part, Mode mode, Mask literal_mask) {
+[[gnu::noinline]] void Expander::append_tilde(const WordPart& part, bool slash_follows, Mode mode,
+                                              Mask literal_mask) {
   std::optional<std::string> home;
   if (part.kind == PartKind::kTilde || mode == Mode::kAssignment) {
     if (part.number > 1) {
@@ -75,6 +76,7 @@ Result<> Expander::append_parts(std::span<const WordPart> parts, Mode mode, Mask
       home = value;
     }
   }
+  if (home && home->ends_with('/') && slash_follows && shell_.options.posix) home->pop_back();
   append(home ? *home : part.text(), mode, home ? kQuoted : literal_mask);
 }
 

@@ -63,7 +63,7 @@ class Expander final : arith::Variables, Pinned {
   Result<> append_substitution(const WordPart& part, Mode mode, Mask mask);
   void append(std::string_view text, Mode mode, Mask mask);
   void append_placeholder(Mask mask);
-  void append_tilde(const WordPart& part, Mode mode, Mask literal_mask);
+  void append_tilde(const WordPart& part, bool slash_follows, Mode mode, Mask literal_mask);
 
   // parameter_expansion.cpp
   Result<> append_parameter(const WordPart& part, Mode mode, Mask mask);

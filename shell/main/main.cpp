@@ -101,8 +101,11 @@ Outcome run(Shell& shell, Arguments operands) {
   if (options.has_command_string) {
     const std::string_view text =
         drop(*input, (*input).starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-    const Outcome outcome = run_string(
-        shell, text, options.reads_stdin || options.interactive ? Position::kInner : Position::kTail);
+    StringSource source(text);
+    const Outcome outcome =
+        options.interactive
+            ? run_interactively(shell, &source)
+            : run_source(shell, source, 1, options.reads_stdin ? Position::kInner : Position::kTail);
     if (!options.reads_stdin || outcome.jumps()) return outcome;
   }
   if (options.interactive) return run_interactively(shell, options.reads_stdin ? nullptr : &script);

@@ -135,8 +135,7 @@ TokenKind Lexer::read_operator(char c) {
       return input_.accept('|') ? TokenKind::kOr : TokenKind::kPipe;
     case '&':
       if (input_.accept('&')) return TokenKind::kAnd;
-      if ((environment_ && environment_->is_posix()) || input_.peek_joined() != '>' ||
-          input_.here()[1] == '>') {
+      if ((environment_ && environment_->is_posix()) || input_.peek_joined() != '>') {
         return TokenKind::kAmpersand;
       }
       input_.advance();
