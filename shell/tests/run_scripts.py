@@ -7,6 +7,9 @@ A case is a `### name` line, a script, and any of these, in this order:
     --- status N        the exit status (0 without it)
     --- stderr REGEX    standard error must contain a match (without it, there must be no error output)
 
+A `--- native` line before the script marks a case that holds only for the static binary on real hardware: one
+that depends on the size of stack frames, limits memory, or needs no loader. It runs only with --native.
+
 The script runs as ./script in an empty folder, with LC_ALL=C and the shell's path in $SH.
 """
 
@@ -25,8 +28,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TIMEOUT_SECONDS = 120
+STATUS_SKIPPED = 77  # Meson's convention.
 CASE = re.compile(
-    r"(?P<name>[^\n]+)\n(?P<script>.*?)"
+    r"(?P<name>[^\n]+)\n(?P<native>--- native\n)?(?P<script>.*?)"
     r"(?:^--- stdout\n(?P<stdout>.*?))?"
     r"(?:^--- status (?P<status>\d+)\n)?"
     r"(?:^--- stderr (?P<stderr>[^\n]+)\n)?",
@@ -43,12 +47,14 @@ class Case:
     stderr: str | None
 
 
-def load(path: Path) -> list[Case]:
+def load(path: Path, native: bool) -> list[Case]:
     cases = []
     for text in re.split(r"^### ", path.read_text(), flags=re.MULTILINE)[1:]:
         parts = CASE.fullmatch(text.rstrip("\n") + "\n")
-        if not parts or re.search(r"^--- st", parts["script"] + (parts["stdout"] or ""), re.MULTILINE):
+        if not parts or re.search(r"^--- (st|native)", parts["script"] + (parts["stdout"] or ""), re.MULTILINE):
             sys.exit(f"{path}: malformed case: {text.splitlines()[0]}")
+        if parts["native"] and not native:
+            continue
         name = f"{path.stem}: {parts['name']}"
         cases.append(
             Case(name, parts["script"], parts["stdout"] or "", int(parts["status"] or 0), parts["stderr"])
@@ -116,16 +122,21 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--only", default="", metavar="REGEX", help="run the cases whose names match")
+    parser.add_argument("--native", action="store_true", help="also run the cases marked `--- native`")
     parser.add_argument(
         "command", nargs="*", help="the shell, after an emulator if any (default: $SIMI_STATIC)"
     )
     options = parser.parse_args()
+    if not options.command and "SIMI_STATIC" not in os.environ:
+        print("skipped: no shell was named, and SIMI_STATIC is not set")
+        return STATUS_SKIPPED
     # Ignored signals are inherited, and a shell cannot trap those.
     for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, signal.SIG_DFL)
 
-    cases = [case for path in sorted(Path(__file__).parent.glob("scripts/*.cases")) for case in load(path)]
+    files = sorted(Path(__file__).parent.glob("scripts/*.cases"))
+    cases = [case for path in files for case in load(path, options.native)]
     runs = [
         (case, shortcuts)
         for case in cases
