@@ -44,7 +44,15 @@ class BareRoot(unittest.TestCase):
                 sandbox += ["--ro-bind", str(path), f"/{name}"]
             for shortcuts in ("on", "off"):
                 with self.subTest(shortcuts=shortcuts):
-                    command = [*sandbox, "--setenv", "SIMI_SHORTCUTS", shortcuts, "--remount-ro", "/", "/init"]
+                    command = [
+                        *sandbox,
+                        "--setenv",
+                        "SIMI_SHORTCUTS",
+                        shortcuts,
+                        "--remount-ro",
+                        "/",
+                        "/init",
+                    ]
                     result = subprocess.run(
                         command, input="typed\n", capture_output=True, text=True, timeout=120, check=False
                     )

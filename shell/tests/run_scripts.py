@@ -51,7 +51,9 @@ def load(path: Path, native: bool) -> list[Case]:
     cases = []
     for text in re.split(r"^### ", path.read_text(), flags=re.MULTILINE)[1:]:
         parts = CASE.fullmatch(text.rstrip("\n") + "\n")
-        if not parts or re.search(r"^--- (st|native)", parts["script"] + (parts["stdout"] or ""), re.MULTILINE):
+        if not parts or re.search(
+            r"^--- (st|native)", parts["script"] + (parts["stdout"] or ""), re.MULTILINE
+        ):
             sys.exit(f"{path}: malformed case: {text.splitlines()[0]}")
         if parts["native"] and not native:
             continue
