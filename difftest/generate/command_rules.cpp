@@ -262,6 +262,7 @@ compound:
   2 !tested !defining | { { «list +sub -loop»; } & wait $!; }
   1 | { g«#»() { «list +function -loop»; }; g«#» «words»; }
 
+# Descriptor 42 is clear of those that ash saves from 10 up; it loops for ever if one of them is closed.
 # Each use has a file of its own. Standard error never joins the output: messages differ between shells.
 redirected:
   3 | { { «list»; } >|t«#»; lines <t«#»; }
@@ -273,7 +274,7 @@ redirected:
   1 | { { echo out; echo err >&2; } «both»t«#»; lines <t«#»; }
   1 | { echo out; echo err >&2; } «shuffle» | lines
   1 | { exec 4>|t«#»; show «literals» >&4; exec 4>&-; lines <t«#»; }
-  1 | { echo «plain» >|t«#»; exec 12<t«#»; read -r «var» <&12; exec 12<&-; }
+  1 | { echo «plain» >|t«#»; exec 42<t«#»; read -r «var» <&42; exec 42<&-; }
   1 | { echo «plain» «plain» >|t«#»; echo X 1<>t«#»; lines <t«#»; }
   1 | { >|t«#» show «words»; lines 0<t«#»; }
   1 | { printf '%s\n' «literals» >|t«#»; { «read»; lines; } <t«#»; state; }
@@ -287,7 +288,7 @@ shuffle:
   1 | 3>&1 1>&2 2>&3
 here_document:
   4 | { lines <<E«#»¶«document»¶E«#»¶}
-  1 | { lines <<-E«#»¶→«document»¶→E«#»¶}
+  1 | { lines <<-E«#»¶→«plain»«document»¶→E«#»¶}
   1 | { lines <<'E«#»'¶«document»¶.¶E«#»¶}
   1 | { lines <<A«#»; lines <<\B«#»¶«plain» $a¶A«#»¶«plain» $a¶B«#»¶}
   1 | { cat <<E«#» | lines¶«plain» ${«name»}¶E«#»¶}

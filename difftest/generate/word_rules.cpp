@@ -72,7 +72,7 @@ quoted_part:
   10 | «expansion»
   2 | «plain»
   1 | «quoted_escape»
-quoted_escape: \$ \\ \a \` * ? ~ # : \¶ é
+quoted_escape: \$ \\ \a \` * ? ~ x# : \¶ é
 
 expansion:
   8 | ${«name»}
