@@ -71,7 +71,7 @@ def run(shell: str, case: Case, shortcuts: str) -> str | None:
         work.mkdir()
         Path(work, "script").write_text(case.script)
         environment = {"PATH": "/usr/bin:/bin", "LC_ALL": "C", "SH": shell, "SIMI_SHORTCUTS": shortcuts}
-        # The shell ends with _exit and keeps its state to the last, so there is nothing for a leak check to learn.
+        # The shell ends with _exit and keeps its state to the last, so a leak check has nothing to learn.
         environment["ASAN_OPTIONS"] = "detect_leaks=0"
         with out.open("wb") as stdout, err.open("wb") as stderr:
             process = subprocess.Popen(
