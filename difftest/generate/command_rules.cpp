@@ -46,7 +46,7 @@ statement:
   4 | «and_or»¶state
   3 | (set -e; «list +sub»; «list +sub»; show end)¶show $?
   1 | (set -u; «list +sub +nounset -f0 -f1 -f2»; show end)¶show $?
-  1 | (trap 'show err $?' ERR; «list +sub -exits -f2»; show end)¶show $?
+  1 | (exec 8>&1; trap 'show err $? >&8' ERR; «list +sub -exits -f2»; show end)¶show $?
   3 | d=$( «substituted +sub»)¶state; show "$@" *.txt "${PWD##*/}"
   1 | d=$(readonly «var» n; state)¶a=1$a b=2$b c=3$c n=4
   1 | trap «trap_action +trap single» USR1¶kill -USR1 $$¶show $?
