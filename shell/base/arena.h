@@ -28,6 +28,8 @@ class Arena : Pinned {
     return std::exchange(next_, next_ + size);
   }
 
+  void reserve(size_t size) { add_block(size); }
+
   template <class T>
   T* make(const T& value) {
     static_assert(std::is_trivially_destructible_v<T>);

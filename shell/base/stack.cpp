@@ -23,7 +23,7 @@ namespace simi::detail {
     if (limit.rlim_cur == RLIM_INFINITY) size = kThreadDefault;
   }
   // The reserve is for functions that do not recurse, the C library and a signal frame.
-  stack_floor = top - size + std::min(size / 2, 40960 + size / 32);
+  stack_floor = top - size + std::min(size / 2, 40960 + size / 128);
   return here < stack_floor;
 }
 

@@ -56,8 +56,7 @@ BuiltinResult exit(Shell& shell, Arguments arguments) {
 BuiltinResult eval(Shell& shell, Arguments arguments) {
   const Position position = shell.builtin_context.position;
   const Arguments words = shell.options.posix ? operands_of(arguments) : arguments.subspan(1);
-  return words.size() == 1 ? run_string(shell, words[0], position)
-                           : run_string(shell, join(words, ' '), position);
+  return run_string(shell, words.size() == 1 ? words[0] : shell.scratch.copy(join(words, ' ')), position);
 }
 
 BuiltinResult dot(Shell& shell, Arguments arguments) {

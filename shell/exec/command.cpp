@@ -1,4 +1,5 @@
-// Lists and compound commands.
+// Lists and compound commands. These functions recur with the script, so whatever needs a large frame or is
+// seldom run is kept out of line: the depth that a stack allows depends on it.
 #include "shell/exec/command.h"
 
 #include "shell/base/stack.h"
@@ -15,26 +16,36 @@ Outcome run_condition(Shell& shell, const Command& condition) {
   return run_command(shell, condition, Position::kInner);
 }
 
-Outcome run_list(Shell& shell, const CompoundList& list, Position position) {
+// A compound command mostly ends by running one last command. It leaves that to run_command, which runs it
+// without going deeper.
+struct Progress {
+  const Command* last;  // Null if the command is over.
+  Outcome outcome;
+
+  Progress(const Command* command) : last(command) {}
+  Progress(Outcome result) : last(nullptr), outcome(result) {}
+};
+
+Progress run_list(Shell& shell, const CompoundList& list) {
   for (const Command* command : list.commands.first(list.commands.size() - 1)) {
     if (const Outcome outcome = run_command(shell, *command, Position::kInner); outcome.jumps())
       return outcome;
   }
-  return run_command(shell, *list.commands.back(), position);
+  return list.commands.back();
 }
 
-Outcome run_and_or(Shell& shell, const AndOrList& list, Position position) {
+Progress run_and_or(Shell& shell, const AndOrList& list) {
   Outcome outcome;
   for (const AndOrList::Item& item : list.items) {
     if (item.after_success != (outcome.status == 0)) continue;
-    if (&item == &list.items.back()) return run_command(shell, *item.command, position);
+    if (&item == &list.items.back()) return item.command;
     outcome = run_condition(shell, *item.command);
     if (outcome.jumps()) break;
   }
   return outcome;
 }
 
-Outcome run_negated(Shell& shell, const Pipeline& pipeline) {
+[[gnu::noinline]] Outcome run_negated(Shell& shell, const Pipeline& pipeline) {
   const ScopedIncrement ignore_errexit(shell.errexit_ignore_depth);
   const Outcome outcome = pipeline.commands.size() == 1
                               ? run_command(shell, *pipeline.commands[0], Position::kInner)
@@ -42,16 +53,16 @@ Outcome run_negated(Shell& shell, const Pipeline& pipeline) {
   return outcome.jumps() ? outcome : Outcome(outcome.status == 0);
 }
 
-Outcome run_if(Shell& shell, const IfCommand& command, Position position) {
+Progress run_if(Shell& shell, const IfCommand& command) {
   for (const IfCommand::Clause& clause : command.clauses) {
     if (clause.condition) {
       const Outcome outcome = run_condition(shell, *clause.condition);
       if (outcome.jumps()) return outcome;
       if (outcome.status != 0) continue;
     }
-    return run_command(shell, *clause.body, position);
+    return clause.body;
   }
-  return 0;
+  return Outcome();
 }
 
 // Takes this loop's share of a break or continue, and tells whether the loop ends.
@@ -118,12 +129,13 @@ bool leaves_loop(Outcome& outcome) {
   return command.items.size();
 }
 
-Outcome run_case(Shell& shell, const CaseCommand& command, Position position) {
+Progress run_case(Shell& shell, const CaseCommand& command) {
   const Result<size_t> selected = select_item(shell, command);
   if (!selected) return shell.fail(selected.error());
   Outcome outcome;
   for (const CaseCommand::Item& item : command.items.subspan(*selected)) {
-    if (item.body) outcome = run_command(shell, *item.body, item.falls_through ? Position::kInner : position);
+    if (item.body && !item.falls_through) return item.body;
+    if (item.body) outcome = run_command(shell, *item.body, Position::kInner);
     if (outcome.jumps() || !item.falls_through) break;
   }
   return outcome;
@@ -154,30 +166,30 @@ Outcome checked(Shell& shell, Outcome outcome) {
   return outcome.status == 0 || shell.errexit_ignore_depth > 0 ? outcome : handle_failure(shell, outcome);
 }
 
-Outcome run_compound(Shell& shell, const Command& command, Position position) {
+[[gnu::always_inline]] inline Progress run_compound(Shell& shell, const Command& command) {
   switch (command.kind) {
     case CommandKind::kPipeline:
       if (command.as<Pipeline>().negated) return run_negated(shell, command.as<Pipeline>());
       return checked(shell, run_pipeline(shell, command.as<Pipeline>()));
     case CommandKind::kAndOr:
-      return run_and_or(shell, command.as<AndOrList>(), position);
+      return run_and_or(shell, command.as<AndOrList>());
     case CommandKind::kList:
-      return run_list(shell, command.as<CompoundList>(), position);
+      return run_list(shell, command.as<CompoundList>());
     case CommandKind::kBackground:
       return run_in_background(shell, *command.as<Group>().body);
     case CommandKind::kBraceGroup:
-      return run_command(shell, *command.as<Group>().body, position);
+      return command.as<Group>().body;
     case CommandKind::kSubshell:
       return checked(shell, run_in_parentheses(shell, command.as<Group>()));
     case CommandKind::kIf:
-      return run_if(shell, command.as<IfCommand>(), position);
+      return run_if(shell, command.as<IfCommand>());
     case CommandKind::kWhile:
     case CommandKind::kUntil:
       return run_loop(shell, command.as<Loop>());
     case CommandKind::kFor:
       return run_for(shell, command.as<ForLoop>());
     case CommandKind::kCase:
-      return run_case(shell, command.as<CaseCommand>(), position);
+      return run_case(shell, command.as<CaseCommand>());
     default:
       return define_function(shell, command.as<FunctionDefinition>());
   }
@@ -190,8 +202,11 @@ Outcome run_compound(Shell& shell, const Command& command, Position position) {
     const Outcome outcome = redirections.apply(shell, command.redirections);
     if (outcome.status != 0 || outcome.jumps()) return checked(shell, outcome);
   }
-  return run_compound(shell, command, position);
+  const Progress progress = run_compound(shell, command);
+  return progress.last ? run_command(shell, *progress.last, position) : progress.outcome;
 }
+
+[[gnu::noinline]] Outcome too_deep(Shell& shell) { return shell.fail(error("commands or calls", kTooDeep)); }
 
 [[gnu::noinline]] void close_substitutions(Shell& shell, size_t kept) {
   for (; shell.substitution_fds.size() > kept; shell.substitution_fds.pop_back())
@@ -206,20 +221,23 @@ Outcome take_step(Shell& shell) {
 }
 
 Outcome run_command(Shell& shell, const Command& command, Position position) {
-  shell.line = command.line;
-  if (shell.options.noexec && !shell.options.interactive) [[unlikely]]
-    return shell.last_status;
   if (stack_is_low()) [[unlikely]]
-    return shell.fail(error("commands or calls", kTooDeep));
+    return too_deep(shell);
   const size_t substitutions = shell.substitution_fds.size();
-  Outcome outcome;
-  if (command.kind == CommandKind::kSimple) {
-    outcome = checked(shell, run_simple_command(shell, command.as<SimpleCommand>(), position));
-  } else if (command.redirections && command.kind != CommandKind::kSubshell) {
-    outcome = run_redirected(shell, command, position);
-  } else {
-    outcome = run_compound(shell, command, position);
+  Progress progress(&command);
+  while (const Command* next = progress.last) {
+    shell.line = next->line;
+    if (shell.options.noexec && !shell.options.interactive) [[unlikely]] {
+      progress = Outcome(shell.last_status);
+    } else if (next->kind == CommandKind::kSimple) {
+      progress = checked(shell, run_simple_command(shell, next->as<SimpleCommand>(), position));
+    } else if (next->redirections && next->kind != CommandKind::kSubshell) {
+      progress = run_redirected(shell, *next, position);
+    } else {
+      progress = run_compound(shell, *next);
+    }
   }
+  Outcome outcome = progress.outcome;
   if (shell.substitution_fds.size() > substitutions) [[unlikely]]
     close_substitutions(shell, substitutions);
   if (sys::any_signal_pending()) [[unlikely]]

@@ -110,7 +110,8 @@ int replace_process(Shell& shell, const Utility& utility) {
                                  : report_failure(shell, utility.name, path, failure);
 }
 
-Outcome run_external(Shell& shell, const Utility& utility, const Command& command, Position position) {
+[[gnu::noinline]] Outcome run_external(Shell& shell, const Utility& utility, const Command& command,
+                                       Position position) {
   if (const CommandEntry* handler = not_found_handler(shell, utility)) {
     if (const Result<> forked = shell.require_process(); !forked) return shell.fail(forked.error());
     const std::string_view arguments[] = {"command_not_found_handle", utility.name};

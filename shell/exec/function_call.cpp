@@ -20,8 +20,8 @@ Outcome run_body(Shell& shell, const Command& body, size_t first_local, Position
 
 }  // namespace
 
-Outcome call_function(Shell& shell, const CommandEntry& entry, Arguments arguments, size_t first_local,
-                      Position position) {
+[[gnu::noinline]] Outcome call_function(Shell& shell, const CommandEntry& entry, Arguments arguments,
+                                        size_t first_local, Position position) {
   if (const Outcome step = take_step(shell); step.jumps()) return step;
   // The function may redefine itself while it runs.
   const TreeRef body(*entry.function_tree);

@@ -45,7 +45,7 @@ Job make_job(const Shell& shell, const Command& command, bool in_background) {
   return job;
 }
 
-Outcome run_pipeline(Shell& shell, const Pipeline& pipeline) {
+[[gnu::noinline]] Outcome run_pipeline(Shell& shell, const Pipeline& pipeline) {
   // The stages are the subshell's children: one may signal its parent.
   if (const Result<> forked = shell.require_process(); !forked) return shell.fail(forked.error());
   Job job = make_job(shell, pipeline);
@@ -56,7 +56,7 @@ Outcome run_pipeline(Shell& shell, const Pipeline& pipeline) {
   return started ? status : failure;
 }
 
-Outcome run_in_background(Shell& shell, const Command& command) {
+[[gnu::noinline]] Outcome run_in_background(Shell& shell, const Command& command) {
   if (const Result<> forked = shell.require_process(); !forked) return shell.fail(forked.error());
   shell.note_background_pid();
   watch_children(shell);
@@ -75,7 +75,7 @@ Outcome run_in_background(Shell& shell, const Command& command) {
   return 0;
 }
 
-Outcome run_in_parentheses(Shell& shell, const Group& group) {
+[[gnu::noinline]] Outcome run_in_parentheses(Shell& shell, const Group& group) {
   Job job = make_job(shell, group);
   const Result<Process> process = Subshell::start(shell, {Subshell::Kind::kParentheses, &job}, group);
   if (!process) return shell.fail(process.error());

@@ -155,7 +155,7 @@ class Invocation : Pinned {
   }
 
   // `echo ... >file` needs no descriptor saved, replaced and put back: three system calls in place of seven.
-  Outcome run_into_file() {
+  [[gnu::noinline]] Outcome run_into_file() {
     const Result<std::string_view> path = shell_.expander.expand_text(command_.redirections->target);
     if (!path) return shell_.fail(path.error());
     Result<sys::Fd> file = open_redirected(shell_, command_.redirections->kind, *path);
@@ -201,7 +201,7 @@ class Invocation : Pinned {
   }
 
   // Writes what the built-in produced.
-  Outcome deliver(Outcome outcome) {
+  [[gnu::noinline]] Outcome deliver(Outcome outcome) {
     Output& output = shell_.output;
     // A write may raise SIGPIPE, which must end only the subshell.
     if (shell_.light_subshell && outcome.jump != Jump::kHandedOver &&

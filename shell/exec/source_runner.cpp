@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <memory>
 
 #include "shell/exec/command.h"
 
@@ -22,7 +23,9 @@ std::optional<Outcome> run_next_command(Shell& shell, Parser& parser, Position p
 
 Outcome run_source(Shell& shell, Source& source, uint32_t first_line, Position position) {
   const ScopedValue line(shell.line, shell.line);
-  Parser parser(source, shell.variables.names(), &shell, first_line);
+  // On the heap, since `eval` recurs through here.
+  const auto owned = std::make_unique<Parser>(source, shell.variables.names(), &shell, first_line);
+  Parser& parser = *owned;
   Outcome outcome = take_step(shell);
   while (!outcome.jumps() && !parser.is_exhausted())
     outcome = run_next_command(shell, parser, position).value_or(outcome);

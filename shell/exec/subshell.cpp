@@ -66,7 +66,7 @@ Subshell::Subshell(Shell& shell, const Plan& plan)
   shell.status_before_trap.reset();
   if (shell.options.posix) {
     shell.loop_depth = 0;
-  } else if (plan.kind == Kind::kSubstitution) {
+  } else if (plan.kind == Kind::kSubstitution || plan.kind == Kind::kProcessSubstitution) {
     // As in ash, -e is off in a substitution, and works there if it is set again.
     shell.options.errexit = false;
     shell.errexit_ignore_depth = 0;
@@ -92,8 +92,8 @@ Result<Process> Subshell::start(Shell& shell, const Plan& plan, const Command& c
   const Variables::Transaction transaction(shell.variables);
   const Parameters::Scope parameters(shell.parameters, shell.parameters.all());
   const bool is_controlled = plan.job && shell.jobs.has_control();
-  const bool starts_light =
-      shell.shortcuts && !shell.has_fatal_limit && !is_controlled && plan.kind < Kind::kBackground;
+  const bool could_tell = shell.has_fatal_limit || shell.traps.action(SIGCHLD);
+  const bool starts_light = shell.shortcuts && !could_tell && !is_controlled && plan.kind < Kind::kBackground;
   const int status = starts_light || subshell.fork() ? subshell.run(command) : 0;
   SIMI_TRY(subshell.started_);
   return Process{subshell.pid_, subshell.pid_ == 0 ? RunState::kDone : RunState::kRunning,
@@ -138,7 +138,7 @@ Error Subshell::hand_over(Result<pid_t> process) {
   return {Error::kHandedOver};
 }
 
-Result<> Subshell::connect() {
+[[gnu::noinline]] Result<> Subshell::connect() {
   if (!shell_.output.pending().empty()) return fork();
   const Result<> connected = take_descriptors();
   return connected ? connected : hand_over(connected.error());
@@ -154,7 +154,7 @@ Result<> Subshell::take_descriptors() {
   return {};
 }
 
-Result<> Subshell::fork() {
+[[gnu::noinline]] Result<> Subshell::fork() {
   Result<sys::Fd> writer = make_output();
   if (!writer) return hand_over(writer.error());
   const sys::Fd input(lacks(0) ? plan_.input->release() : -1);

@@ -7,6 +7,15 @@ namespace {
 
 constexpr int kLowestSubstitutionFd = 64;  // As in ash: clear of the numbers that scripts use.
 
+[[gnu::noinline]] Result<> collect(Shell& shell, const Process& process, sys::PrivateFd& reader) {
+  Job job;
+  job.processes.push_back(process);
+  const Result<> read = sys::read_to_end(reader.get(), shell.output.text);
+  reader.reset();
+  shell.substitution_status = shell.jobs.wait_in_foreground(job);
+  return read ? read : error("command substitution", read.error());
+}
+
 }  // namespace
 
 Result<std::string_view> Shell::substitute_command(const Command* command) {
@@ -20,17 +29,10 @@ Result<std::string_view> Shell::substitute_command(const Command* command) {
       Subshell::start(*this, {Subshell::Kind::kSubstitution, nullptr, nullptr, &reader}, *command);
   SIMI_TRY(process);
   substitution_status = (*process).status;
-  Result<> read;
-  if (reader.get() >= 0) {
-    Job job;
-    job.processes.push_back(*process);
-    read = sys::read_to_end(reader.get(), output.text);
-    reader.reset();
-    substitution_status = jobs.wait_in_foreground(job);
-  }
+  const Result<> read = reader.get() >= 0 ? collect(*this, *process, reader) : Result<>();
   const std::string_view text = output.text.view(start);
   output.text.set_size(start);
-  if (!read) return error("command substitution", read.error());
+  SIMI_TRY(read);
   return text;
 }
 

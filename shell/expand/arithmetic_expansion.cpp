@@ -38,28 +38,34 @@ struct Expander::CompiledArithmetic {
       continue;
     }
     const bool is_parameter = part.kind >= PartKind::kVariable && part.kind <= PartKind::kSpecial;
-    const bool is_computed = part.kind == PartKind::kVariable && part.name->slot<Variable>().role >= Role::kRandom;
+    const bool is_computed =
+        part.kind == PartKind::kVariable && part.name->slot<Variable>().role >= Role::kRandom;
     if (!is_parameter || is_computed || count == kMostArguments) return &kNotCompiled;
     offsets[count++] = text.size();
     text.push_back('1');
   }
-  const auto expression = arith::compile(*shell_.tree, shell_.variables.names(), text.view(), {offsets, count});
+  const auto expression =
+      arith::compile(*shell_.tree, shell_.variables.names(), text.view(), {offsets, count});
   return expression ? shell_.tree->make(CompiledArithmetic{*expression}) : &kNotCompiled;
+}
+
+// Null if one of them is not a plain number.
+const int64_t* Expander::arguments_of(const Word& word) {
+  auto* const arguments = shell_.scratch.allocate_array<int64_t>(word.count);
+  int64_t* next = arguments;
+  for (const WordPart& part : word.parts()) {
+    if (part.kind != PartKind::kLiteral && (*next++ = plain_number(value_of(part))) < 0) return nullptr;
+  }
+  return arguments;
 }
 
 Result<int64_t> Expander::evaluate(const CompiledWord& expression) {
   if (!expression.cache && shell_.shortcuts) expression.cache = compile_arithmetic(expression.word);
   const auto* compiled = static_cast<const CompiledArithmetic*>(expression.cache);
   if (compiled && compiled->expression) {
-    int64_t arguments[kMostArguments];
-    int64_t* next = arguments;
-    bool are_plain = true;
-    if (expression.word.has_expansion) {
-      for (const WordPart& part : expression.word.parts()) {
-        if (part.kind != PartKind::kLiteral) are_plain &= (*next++ = plain_number(value_of(part))) >= 0;
-      }
-    }
-    if (are_plain) return arith::evaluate(*compiled->expression, *this, arguments);
+    if (!expression.word.has_expansion) return arith::evaluate(*compiled->expression, *this);
+    if (const int64_t* arguments = arguments_of(expression.word))
+      return arith::evaluate(*compiled->expression, *this, arguments);
   }
   if (stack_is_low()) return error("arithmetic", kTooDeep);
   const Result<std::string_view> text = expand_briefly(expression.word);
@@ -67,7 +73,7 @@ Result<int64_t> Expander::evaluate(const CompiledWord& expression) {
   return evaluate(*text);
 }
 
-Result<int64_t> Expander::evaluate(std::string_view expression) {
+[[gnu::noinline]] Result<int64_t> Expander::evaluate(std::string_view expression) {
   const Arena::Scope scope(shell_.scratch);
   const auto compiled = arith::compile(shell_.scratch, shell_.variables.names(), expression);
   SIMI_TRY(compiled);
@@ -78,11 +84,14 @@ Result<int64_t> Expander::read_number(Symbol* name) {
   const Variable& variable = shell_.variables.read(name);
   if (variable.has_number) return variable.number;
   if (const int64_t number = plain_number(variable.value()); number >= 0) return number;
-  if (!variable.data && shell_.options.nounset && shell_.options.posix) return error(name->name(), "parameter not set");
+  if (!variable.data && shell_.options.nounset && shell_.options.posix)
+    return error(name->name(), "parameter not set");
   if (variable.size == 0) return 0;
   return evaluate(variable.value());
 }
 
-Result<> Expander::write_number(Symbol* name, int64_t value) { return shell_.variables.assign_number(name, value); }
+Result<> Expander::write_number(Symbol* name, int64_t value) {
+  return shell_.variables.assign_number(name, value);
+}
 
 }  // namespace simi

@@ -179,7 +179,7 @@ Result<> Expander::assign(const Assignment& assignment) {
   return {};
 }
 
-void Expander::split_fields(MaskedText text, Fields& out) {
+[[gnu::noinline]] void Expander::split_fields(MaskedText text, Fields& out) {
   for (FieldSplitter splitter(text, shell_.separators, shell_.utf8); splitter.has_next();) {
     add_field(splitter.next(), out);
   }

@@ -91,6 +91,7 @@ class Expander final : arith::Variables, Pinned {
 
   // arithmetic_expansion.cpp
   const CompiledArithmetic* compile_arithmetic(const Word& word);
+  const int64_t* arguments_of(const Word& word);
   Result<int64_t> read_number(Symbol* name) override;
   Result<> write_number(Symbol* name, int64_t value) override;
 

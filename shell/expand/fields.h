@@ -9,10 +9,11 @@
 
 namespace simi {
 
-// Most commands fit the array inside; the rest spill into the arena.
+// The list itself is in the arena too, which keeps the frames of recursive calls small.
 class Fields : Pinned {
  public:
-  explicit Fields(Arena& arena) : arena_(arena) {}
+  explicit Fields(Arena& arena)
+      : arena_(arena), data_(arena.allocate_array<std::string_view>(kFirstCapacity)) {}
 
   // `field` must be followed by a NUL, and live as long as the arena's scope.
   [[gnu::always_inline]] void push(std::string_view field) {
@@ -26,7 +27,7 @@ class Fields : Pinned {
   [[nodiscard]] std::span<std::string_view> all() const { return {data_, size_}; }
 
  private:
-  static constexpr size_t kInside = 8;
+  static constexpr size_t kFirstCapacity = 8;
 
   [[gnu::noinline]] void grow() {
     auto* const larger = arena_.allocate_array<std::string_view>(capacity_ *= 2);
@@ -35,10 +36,9 @@ class Fields : Pinned {
   }
 
   Arena& arena_;
-  alignas(std::string_view) char inside_[kInside * sizeof(std::string_view)];
-  std::string_view* data_ = reinterpret_cast<std::string_view*>(inside_);
+  std::string_view* data_;
   size_t size_ = 0;
-  size_t capacity_ = kInside;
+  size_t capacity_ = kFirstCapacity;
 };
 
 }  // namespace simi

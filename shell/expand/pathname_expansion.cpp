@@ -23,7 +23,8 @@ std::string without_escapes(MaskedText component) {
 }
 
 // `tail` is "/" unless the component is the last.
-void add_matches(std::string_view directory, const Pattern& pattern, std::string_view tail, Arena& arena, Paths& out) {
+void add_matches(std::string_view directory, const Pattern& pattern, std::string_view tail, Arena& arena,
+                 Paths& out) {
   sys::Directory entries(directory.empty() ? "." : directory.data());
   Buffer path;
   path.append(directory);
@@ -40,7 +41,7 @@ void add_matches(std::string_view directory, const Pattern& pattern, std::string
 
 }  // namespace
 
-bool expand_pathnames(MaskedText field, bool utf8, Arena& arena, Fields& out) {
+[[gnu::noinline]] bool expand_pathnames(MaskedText field, bool utf8, Arena& arena, Fields& out) {
   Paths paths{""};
   std::string literal;  // The components since the last one with a wildcard.
   bool has_wildcard = false;
@@ -54,7 +55,8 @@ bool expand_pathnames(MaskedText field, bool utf8, Arena& arena, Fields& out) {
     must_check = !pattern.has_wildcard();
     if (pattern.has_wildcard()) {
       Paths longer;
-      for (const std::string_view path : paths) add_matches(join({path, literal}), pattern, tail, arena, longer);
+      for (const std::string_view path : paths)
+        add_matches(join({path, literal}), pattern, tail, arena, longer);
       paths.swap(longer);
       literal.clear();
       has_wildcard = true;

@@ -14,6 +14,8 @@
 namespace simi {
 namespace {
 
+constexpr size_t kScratchSize = 4072;
+
 struct Predefined {
   char name[14];
   Role role;
@@ -56,7 +58,8 @@ uint64_t next_random(uint64_t& state) {
 
 // No variable is read only yet, so the assignments here cannot fail.
 ShellState::ShellState(const char* const* environment) : pid(::getpid()) {
-  scratch.allocate(1);  // A block that no scope gives back, so that commands need not each fetch one.
+  scratch.reserve(
+      kScratchSize);  // A block that no scope gives back, so that commands need not each fetch one.
   variables.import(environment);
   for (const Predefined& variable : kPredefined)
     variables.predefine(variable.name, variable.role, variable.value);
