@@ -78,13 +78,14 @@ void Matches::offer(std::string_view name) {
   if (name.starts_with(prefix)) names.push_back(storage.copy(name));
 }
 
-void complete(Text& text, Vocabulary& vocabulary, Matches& matches) {
+[[gnu::noinline]] bool complete(Text& text, Vocabulary& vocabulary, Matches& matches) {
   TypedWord word;
   find_last_word(text.c_str(), vocabulary, word);
   find_matches(word.text.view(), word.role, vocabulary, matches);
   const size_t typed = std::exchange(matches.prefix, {}).size();
   auto& names = matches.names;
-  if (names.empty()) return;
+  const bool is_quoted = word.quote != '\0';
+  if (names.empty()) return is_quoted;
   sort_strings(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
 
@@ -96,9 +97,10 @@ void complete(Text& text, Vocabulary& vocabulary, Matches& matches) {
     append_quoted(text, first[i], word.escaped && i == typed ? '\\' : word.quote);
   }
   if (names.size() == 1 && first[common - 1] != '/') {
-    if (word.quote != '\0') text.append(word.quote);
+    if (is_quoted) text.append(word.quote);
     if (word.role != WordRole::kVariable) text.append(' ');
   }
+  return is_quoted;
 }
 
 void append_columns(Text& text, std::span<const std::string_view> names, int width) {

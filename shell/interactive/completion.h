@@ -36,7 +36,8 @@ class Vocabulary {
 // Completes the word that `text`, a line up to its cursor, ends with; nothing in the line is run.
 // Appends what all matches have in common beyond the word, quoted to suit it, and leaves their names in
 // `matches`, sorted, those of directories with a slash.
-void complete(Text& text, Vocabulary& vocabulary, Matches& matches);
+// Returns whether the word has a quote open.
+bool complete(Text& text, Vocabulary& vocabulary, Matches& matches);
 
 // Lays out NUL-terminated names down the columns of a window `width` wide.
 void append_columns(Text& text, std::span<const std::string_view> names, int width);

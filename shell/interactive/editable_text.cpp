@@ -4,7 +4,11 @@
 
 namespace simi::interactive {
 
-Text::Text() { clear(); }
+// Here and in the rest of this folder, noinline is for size: inlining would copy these to every caller, and
+// merge the large functions into one whose locals all need long addresses.
+[[gnu::noinline]] Text::Text() { clear(); }
+
+[[gnu::noinline]] Text::~Text() = default;
 
 void Text::replace(size_t from, size_t to, std::string_view piece) {
   const size_t rest = size() - to;
@@ -16,17 +20,17 @@ void Text::replace(size_t from, size_t to, std::string_view piece) {
   start[piece.size() + rest] = '\0';
 }
 
-void Text::append(std::string_view piece) { replace(size(), size(), piece); }
+[[gnu::noinline]] void Text::append(std::string_view piece) { replace(size(), size(), piece); }
 
-void Text::append(const char* piece) { append(std::string_view(piece)); }
+[[gnu::noinline]] void Text::append(const char* piece) { append(std::string_view(piece)); }
 
-void Text::append(char byte) { append({&byte, 1}); }
+[[gnu::noinline]] void Text::append(char byte) { append({&byte, 1}); }
 
-void Text::assign(std::string_view piece) { replace(0, size(), piece); }
+[[gnu::noinline]] void Text::assign(std::string_view piece) { replace(0, size(), piece); }
 
-void Text::assign(const Text& other) { assign(other.view()); }
+[[gnu::noinline]] void Text::assign(const Text& other) { assign(other.view()); }
 
-void Text::truncate(size_t size) { replace(size, this->size(), ""); }
+[[gnu::noinline]] void Text::truncate(size_t size) { replace(size, this->size(), ""); }
 
 const char* find_text(const char* text, std::string_view wanted) {
   while (std::strncmp(text, wanted.data(), wanted.size()) != 0) {

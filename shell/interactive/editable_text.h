@@ -12,6 +12,7 @@ namespace simi::interactive {
 class Text {
  public:
   Text();
+  ~Text();
 
   [[nodiscard]] const char* c_str() const { return bytes_.data(); }
   [[nodiscard]] size_t size() const { return bytes_.size(); }

@@ -9,6 +9,7 @@
 #include "shell/builtins/command_line.h"
 #include "shell/exec/source_runner.h"
 #include "shell/sys/process.h"
+#include "shell/sys/terminal.h"
 #include "shell/sys/user.h"
 
 namespace simi::interactive {
@@ -106,7 +107,9 @@ BuiltinResult fc(Shell& shell, Arguments arguments) {
   for (long number = *from;; number += *from < *to ? 1 : -1) {
     if (lists && !line.has('n')) text.append(Decimal(number));
     for (std::string_view rest = log.history[number]; !rest.empty();) {
-      text.append(join({lists ? "\t" : "", take_until(rest, '\n'), "\n"}));
+      if (lists) text.append("\t");
+      text.append(take_until(rest, '\n'));
+      text.append("\n");
     }
     if (number == *to) break;
   }
@@ -133,13 +136,13 @@ BuiltinResult history(Shell& shell, Arguments arguments) {
 }
 
 BuiltinResult help(Shell& shell, Arguments /*arguments*/) {
-  constexpr int kWidth = 80;
+  const int columns = sys::window_size().columns;
   Matches all;
   offer_builtins(all);
   sort_strings(all.names);
   Text text;
   text.append("Built-in commands:\n");
-  append_columns(text, all.names, kWidth);
+  append_columns(text, all.names, columns > 0 ? columns : 80);
   shell.output.write(text.view());
   return kSuccess;
 }

@@ -26,8 +26,8 @@ bool append_commands(const char* path, int flags, const char* lead, const Histor
 
 }  // namespace
 
-Result<> HistoryFile::follow(std::string_view name, std::string_view directory, long limit,
-                             History& history) {
+[[gnu::noinline]] Result<> HistoryFile::follow(std::string_view name, std::string_view directory, long limit,
+                                               History& history) {
   if (name == name_.view()) return {};
   name_.assign(name);
   path_.assign(name);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "shell/base/text.h"
 #include "shell/interactive/characters.h"
@@ -14,7 +15,7 @@ constexpr int kTypedAheadMs = 20;
 
 }  // namespace
 
-Reading LineEditor::read_line(const char* prompt, EditingOptions options) {
+[[gnu::noinline]] Reading LineEditor::read_line(const char* prompt, EditingOptions options) {
   prompt_ = prompt;
   options_ = options;
   line_.clear();
@@ -123,7 +124,7 @@ Reading LineEditor::handle(Key key) {
   return Reading::kUnfinished;
 }
 
-void LineEditor::edit(Key key) {
+[[gnu::noinline]] void LineEditor::edit(Key key) {
   constexpr int kSeparators = kBlank | kPunctuation;
   switch (key) {
     case control('A'):
@@ -312,7 +313,7 @@ void LineEditor::complete_word() {
   Matches matches;
   Text text;
   text.assign(slice(line_.view(), 0, cursor_));
-  complete(text, vocabulary_, matches);
+  if (complete(text, vocabulary_, matches) && pasted && matches.names.empty()) text.append('\t');
   if (text.size() > cursor_) {
     insert(text.c_str() + cursor_);
   } else if (previous_key_ == '\t' && !matches.names.empty()) {

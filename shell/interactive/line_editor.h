@@ -23,7 +23,7 @@ struct EditingOptions {
 class LineEditor {
  public:
   LineEditor(Console& console, const History& history, Vocabulary& vocabulary)
-      : console_(console), history_(history), vocabulary_(vocabulary), keyboard_(console), screen_(console) {}
+      : console_(console), history_(history), keyboard_(console), screen_(console), vocabulary_(vocabulary) {}
 
   // Leaves the terminal's cursor on a fresh row, except after an interrupt.
   Reading read_line(const char* prompt, EditingOptions options);
@@ -66,34 +66,31 @@ class LineEditor {
   bool vi_find(Key direction, size_t& offset) const;
   Key vi_count(Key key, int& count);
 
-  Console& console_;
-  const History& history_;
-  Vocabulary& vocabulary_;
-  Keyboard keyboard_;
-  Screen screen_;
-  EditingOptions options_;
-  const char* prompt_ = "";
-
+  // The most used come first, where the instructions that reach them are shorter.
   Text line_;
   size_t cursor_ = 0;
   Key previous_key_ = 0;
+  EditingOptions options_;
+  bool command_mode_ = false;
+  bool has_killed_ = false;     // By the key at hand.
+  bool joins_kills_ = false;    // The key before it killed too.
+  bool within_change_ = false;  // undo_line_ is from before the change under way.
+  uint8_t reports_due_ = 0;
+  long recalled_ = 0;  // The number of the command in line_.
+  Console& console_;
+  const History& history_;
+  const char* search_label_ = nullptr;  // Stands in for the prompt during a search.
+  Text pattern_;
+  Keyboard keyboard_;
+  Screen screen_;
+  Vocabulary& vocabulary_;
+  const char* prompt_ = "";
+  WindowSize reported_window_{24, 80};
+
   Text killed_;
-  bool has_killed_ = false;   // By the key at hand.
-  bool joins_kills_ = false;  // The key before it killed too.
   Text undo_line_;
   size_t undo_cursor_ = 0;
-  bool within_change_ = false;  // undo_line_ is from before the change under way.
-
-  long recalled_ = 0;  // The number of the command in line_.
-  Text draft_;         // The new line, while an old one is shown.
-  Text pattern_;
-  const char* search_label_ = nullptr;  // Stands in for the prompt during a search.
-
-  WindowSize reported_window_{24, 80};
-  int reports_due_ = 0;
-  int reported_column_ = 0;
-
-  bool command_mode_ = false;
+  Text draft_;              // The new line, while an old one is shown.
   Text last_change_;        // As typed, for vi's `.`.
   Key find_direction_ = 0;  // f, F, t or T.
   Key find_target_ = 0;

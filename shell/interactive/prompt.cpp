@@ -74,7 +74,8 @@ void describe(Text& text, Shell& shell, char letter, long history_number) {
 
 }  // namespace
 
-void append_prompt(Text& prompt, Shell& shell, bool continues_command, long history_number) {
+[[gnu::noinline]] void append_prompt(Text& prompt, Shell& shell, bool continues_command,
+                                     long history_number) {
   const char* const value = shell.variables.value_of(continues_command ? "PS2" : "PS1").data();
   Text text;
   if (value) mark_escapes(text, value, shell.options.posix && !continues_command);

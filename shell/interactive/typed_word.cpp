@@ -19,7 +19,7 @@ WordRole role_after(std::string_view command) {
 
 }  // namespace
 
-void find_last_word(const char* line, Vocabulary& vocabulary, TypedWord& word) {
+[[gnu::noinline]] void find_last_word(const char* line, Vocabulary& vocabulary, TypedWord& word) {
   bool is_redirected = false;
   char outer_quote = '\0';  // Around the command substitution that the word is in.
   for (char c; (c = *line++) != '\0';) {

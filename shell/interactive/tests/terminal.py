@@ -27,7 +27,14 @@ def ctrl(letters):
 
 
 def default_signals():
-    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU):
+    for number in (
+        signal.SIGHUP,
+        signal.SIGINT,
+        signal.SIGQUIT,
+        signal.SIGTSTP,
+        signal.SIGTTIN,
+        signal.SIGTTOU,
+    ):
         signal.signal(number, signal.SIG_DFL)
 
 
@@ -122,7 +129,13 @@ class ShellTest(unittest.TestCase):
         self.home = Path(folder.name).resolve()
 
     def environment(self, **changes):
-        env = {"PATH": "/usr/bin:/bin", "HOME": str(self.home), "TERM": "xterm", "PS1": PROMPT, "PS2": "more> "}
+        env = {
+            "PATH": "/usr/bin:/bin",
+            "HOME": str(self.home),
+            "TERM": "xterm",
+            "PS1": PROMPT,
+            "PS2": "more> ",
+        }
         env |= {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
         return {name: value for name, value in (env | changes).items() if value is not None}
 

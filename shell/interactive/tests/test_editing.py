@@ -51,6 +51,9 @@ class Editing(ShellTest):
         shell.expect("42\n")
         self.assertEqual((self.home / "table").read_text(), "\tone\ttwo\n")
 
+    def test_a_pasted_tab_stays_in_a_quotation(self):
+        self.assertEqual(self.start().run("echo 'one\ttwo'"), "one\ttwo\n")
+
     def test_a_dumb_terminal_gets_no_escape_sequences(self):
         shell = self.start(TERM="dumb", size=(0, 0))
         self.assertEqual(shell.run(f"echo ac{LEFT}b"), "abc\n")
@@ -116,7 +119,9 @@ class Completion(ShellTest):
         self.write("bin/zq-plain-file")
         shell = self.start(PATH=f"{self.home}/bin")
         shell.run("zqfunction() { echo function; }; alias zqalias='echo alias'")
-        self.assertEqual(shell.run("zq-\t; zqf\t&& zqa\t; ech\tbuilt-in"), "program\nfunction\nalias\nbuilt-in\n")
+        self.assertEqual(
+            shell.run("zq-\t; zqf\t&& zqa\t; ech\tbuilt-in"), "program\nfunction\nalias\nbuilt-in\n"
+        )
 
     def test_any_name_is_quoted_to_suit_the_word(self):
         name = "x a'b\"c$(>ran)`d`\\e*;&|<>#~!{,}\t\né"

@@ -10,7 +10,9 @@ class Screen(ShellTest):
     def tmux(self, *arguments):
         command = ["tmux", "-u", "-f", "/dev/null", "-S", self.home / ".tmux", *arguments]
         env = self.environment(PS1="> ", LC_ALL="C.UTF-8")
-        return subprocess.run(command, env=env, cwd=self.home, check=True, capture_output=True).stdout.decode()
+        return subprocess.run(
+            command, env=env, cwd=self.home, check=True, capture_output=True
+        ).stdout.decode()
 
     def open(self, rows=8):
         """Start the shell in a window ten columns wide."""
@@ -24,7 +26,9 @@ class Screen(ShellTest):
     def see(self, rows, cursor):
         deadline = time.monotonic() + PATIENCE
         while True:
-            *shown, place = self.tmux("capture-pane", "-p", ";", "display", "-p", "#{cursor_y} #{cursor_x}").splitlines()
+            *shown, place = self.tmux(
+                "capture-pane", "-p", ";", "display", "-p", "#{cursor_y} #{cursor_x}"
+            ).splitlines()
             screen = "\n".join(shown).rstrip().split("\n"), tuple(map(int, place.split()))
             if screen == (rows, cursor) or time.monotonic() > deadline:
                 return self.assertEqual(screen, (rows, cursor))

@@ -28,7 +28,9 @@ class Prompts(ShellTest):
 
     def test_escapes(self):
         host = socket.gethostname()
-        self.assertEqual(self.prompt(r"\u \h \H"), f"{pwd.getpwuid(os.geteuid())[0]} {host.split('.')[0]} {host}")
+        self.assertEqual(
+            self.prompt(r"\u \h \H"), f"{pwd.getpwuid(os.geteuid())[0]} {host.split('.')[0]} {host}"
+        )
         self.assertEqual(self.prompt(r"\$x \[\e[1m\]\a\n\101\x42 \!"), f"{SIGN}x \x1b[1m\a\nAB 2")
         self.assert_matches(self.prompt(r"\t \A"), r"\d\d:\d\d \d\d:\d\d")
 
@@ -79,7 +81,14 @@ class StartUp(ShellTest):
 class Ending(ShellTest):
     def test_no_error_ends_the_shell(self):
         shell = self.start(controlling=False)
-        for mistake in ("if then", ". /missing", "echo ${x?}", ": >/missing/x", "readonly r; r=1", "exec /missing"):
+        for mistake in (
+            "if then",
+            ". /missing",
+            "echo ${x?}",
+            ": >/missing/x",
+            "readonly r; r=1",
+            "exec /missing",
+        ):
             self.assertNotEqual(shell.run(mistake), "")
             self.assertNotEqual(shell.run("echo $?"), "0\n", mistake)
 
