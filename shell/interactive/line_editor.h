@@ -61,6 +61,7 @@ class LineEditor {
 
   // vi_keys.cpp. A command returns the key that is left for handle(), or kUnknownKey.
   Key vi_command(Key key);
+  Key vi_change(Key key, int count);
   Key vi_operator(Key operation, Key motion, int count);
   bool vi_motion(Key key, int count, size_t& offset);
   bool vi_find(Key direction, size_t& offset) const;

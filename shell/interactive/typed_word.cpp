@@ -17,6 +17,10 @@ WordRole role_after(std::string_view command) {
   return command == "cd" ? WordRole::kDirectory : WordRole::kPathname;
 }
 
+const char* special_within(char quote) {
+  return quote == '\0' ? "\\$`\"'~ \t<>;&|\n()" : quote == '"' ? "\\$`" : "";
+}
+
 }  // namespace
 
 [[gnu::noinline]] void find_last_word(const char* line, Vocabulary& vocabulary, TypedWord& word) {
@@ -26,9 +30,10 @@ WordRole role_after(std::string_view command) {
     const bool substitutes = c == '`' || (c == '$' && *line == '(');
     if (c == word.quote) {
       word.quote = '\0';
-    } else if (word.quote == '\'') {
+    } else if (!std::strchr(special_within(word.quote), c)) {
       word.text.append(c);
-    } else if (c == '\\' && (word.quote == '\0' || std::strchr("$`\\\"", *line))) {
+    } else if (c == '\\') {
+      if (word.quote != '\0' && !std::strchr("$`\\\"\n", *line)) word.text.append(c);
       word.escaped = *line == '\0';
       if (!word.escaped && (c = *line++) != '\n') word.text.append(c);
     } else if (c == '$' && !substitutes) {
@@ -43,12 +48,11 @@ WordRole role_after(std::string_view command) {
       }
       line += braced;
       word.text.append(name.empty() ? "$" : vocabulary.variable(name));
-    } else if (word.quote != '\0' && !substitutes) {
-      word.text.append(c);
     } else if (c == '"' || c == '\'') {
       word.quote = c;
-    } else if (c == '~' && *line == '/' && (word.text.empty() || word.text.view().back() == '=')) {
-      word.text.append(vocabulary.variable("HOME"));
+    } else if (c == '~') {
+      const bool is_home = *line == '/' && (word.text.empty() || word.text.view().back() == '=');
+      word.text.append(is_home ? vocabulary.variable("HOME") : "~");
     } else if (std::strchr(" \t<>", c)) {
       if (!word.text.empty() && !std::exchange(is_redirected, false) && word.role == WordRole::kCommand) {
         word.role = role_after(word.text.view());
@@ -56,13 +60,11 @@ WordRole role_after(std::string_view command) {
       if (c > ' ') is_redirected = true;
       if (c > ' ' && *line == '&') ++line;
       word.text.clear();
-    } else if (std::strchr(";&|\n()`$", c)) {
+    } else {
       if (substitutes || c == ')') std::swap(word.quote, outer_quote);
       word.role = c == ')' ? WordRole::kPathname : WordRole::kCommand;
       is_redirected = false;
       word.text.clear();
-    } else {
-      word.text.append(c);
     }
   }
   if (is_redirected) word.role = WordRole::kPathname;

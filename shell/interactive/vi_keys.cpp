@@ -14,6 +14,7 @@ constexpr Key kLowerCase = 0x20;
 // Commands that are short for an operator and a motion.
 constexpr char kAbbreviations[][4] = {"xdl", "Xdh", "Dd$", "Cc$", "Scc", "scl", "Yy$"};
 
+// A switch over keys this far apart would become a table of nearly a kilobyte.
 bool is_one_of(Key key, const char* keys) {
   return key >= ' ' && key < 0x80 && std::strchr(keys, static_cast<int>(key)) != nullptr;
 }
@@ -62,39 +63,25 @@ bool LineEditor::vi_motion(Key key, int count, size_t& offset) {
   // A capital makes one word of everything between blanks.
   const int word = key & kLowerCase ? 0 : ~kBlank;
   while (count-- > 0) {
-    switch (key) {
-      case 'h':
-      case kBackspace:
-        offset = before(offset);
-        break;
-      case 'l':
-      case ' ':
-        offset = after(offset);
-        break;
-      case '0':
-      case '^':
-        offset = skip_forwards(0, key == '^' ? kBlank : 0);
-        break;
-      case '$':
-        offset = line_.size();
-        break;
-      case 'w':
-      case 'W':
-        if (kind_at(offset) != kBlank) offset = skip_forwards(offset, kind_at(offset) | word);
-        offset = skip_forwards(offset, kBlank);
-        break;
-      case 'e':
-      case 'E':
-        offset = skip_forwards(after(offset), kBlank);
-        offset = before(skip_forwards(offset, kind_at(offset) | word));
-        break;
-      case 'b':
-      case 'B':
-        offset = skip_backwards(offset, kBlank);
-        offset = skip_backwards(offset, kind_at(before(offset)) | word);
-        break;
-      default:
-        return false;
+    if (key == 'h' || key == kBackspace) {
+      offset = before(offset);
+    } else if (is_one_of(key, "l ")) {
+      offset = after(offset);
+    } else if (is_one_of(key, "0^")) {
+      offset = skip_forwards(0, key == '^' ? kBlank : 0);
+    } else if (key == '$') {
+      offset = line_.size();
+    } else if (is_one_of(key, "wW")) {
+      if (kind_at(offset) != kBlank) offset = skip_forwards(offset, kind_at(offset) | word);
+      offset = skip_forwards(offset, kBlank);
+    } else if (is_one_of(key, "eE")) {
+      offset = skip_forwards(after(offset), kBlank);
+      offset = before(skip_forwards(offset, kind_at(offset) | word));
+    } else if (is_one_of(key, "bB")) {
+      offset = skip_backwards(offset, kBlank);
+      offset = skip_backwards(offset, kind_at(before(offset)) | word);
+    } else {
+      return false;
     }
   }
   return true;
@@ -136,71 +123,58 @@ Key LineEditor::vi_command(Key key) {
   for (const auto& abbreviation : kAbbreviations) {
     if (key == static_cast<Key>(abbreviation[0])) return vi_operator(abbreviation[1], abbreviation[2], count);
   }
-  switch (key) {
-    case 'c':
-    case 'd':
-    case 'y': {
-      const Key motion = vi_count(next_key(), count);
-      return vi_operator(key, motion, count);
-    }
-    case 'i':
-    case 'a':
-    case 'I':
-    case 'A':
-      command_mode_ = false;
-      return key == 'a' ? control('F') : key == 'I' ? control('A') : key == 'A' ? control('E') : kUnknownKey;
-    case 'p':
-    case 'P':
-      if (killed_.empty()) break;
-      if (key == 'p') cursor_ = after(cursor_);
-      while (count-- > 0) insert(killed_.c_str());
-      return control('B');
-    case 'r':
-      key = next_key();
-      if (!is_text(key)) return key;
-      while (count-- > 0 && cursor_ < line_.size()) replace(cursor_, after(cursor_), KeyText(key).bytes);
-      return control('B');
-    case '~':
-      for (; count > 0 && cursor_ < line_.size(); --count) {
-        const Key byte = static_cast<unsigned char>(line_[cursor_]);
-        if (is_letter(byte)) {
-          replace(cursor_, cursor_ + 1, KeyText(byte ^ kLowerCase).bytes);
-        } else {
-          cursor_ = after(cursor_);
-        }
-      }
-      break;
-    case 'u':
-      return control('_');
-    case '.':
-      if (keyboard_.queued.empty()) keyboard_.queued.assign(last_change_);
-      break;
-    case '#':
-      replace(0, 0, "#");
-      return '\n';
-    case 'k':
-    case '-':
-      recall(recalled_ - count);
-      break;
-    case 'j':
-    case '+':
-      recall(recalled_ + count);
-      break;
-    case '/':
-      key = search_history();
-      return key == '\n' ? control('A') : key;
-    case 'n':
-    case 'N': {
-      const int direction = key == 'n' ? -1 : 1;
-      find_in_history(recalled_ + direction, direction);
-      return control('A');
-    }
-    default:
-      size_t offset = cursor_;
-      if (!vi_motion(key, count, offset)) return is_text(key) ? kUnknownKey : key;
-      cursor_ = offset;
+  if (is_one_of(key, "cdy")) {
+    const Key motion = vi_count(next_key(), count);
+    return vi_operator(key, motion, count);
   }
+  if (is_one_of(key, "iaIA")) {
+    command_mode_ = false;
+    return key == 'a' ? control('F') : key == 'I' ? control('A') : key == 'A' ? control('E') : kUnknownKey;
+  }
+  if (is_one_of(key, "pPr~u.#")) return vi_change(key, count);
+  if (is_one_of(key, "k-j+")) {
+    recall(recalled_ + (is_one_of(key, "k-") ? -count : count));
+    return kUnknownKey;
+  }
+  if (key == '/') {
+    key = search_history();
+    return key == '\n' ? control('A') : key;
+  }
+  if (is_one_of(key, "nN")) {
+    const int direction = key == 'n' ? -1 : 1;
+    find_in_history(recalled_ + direction, direction);
+    return control('A');
+  }
+  size_t offset = cursor_;
+  if (!vi_motion(key, count, offset)) return is_text(key) ? kUnknownKey : key;
+  cursor_ = offset;
   return kUnknownKey;
+}
+
+// The changes that take no motion.
+Key LineEditor::vi_change(Key key, int count) {
+  if (is_one_of(key, "pP") && !killed_.empty()) {
+    if (key == 'p') cursor_ = after(cursor_);
+    while (count-- > 0) insert(killed_.c_str());
+    return control('B');
+  }
+  if (key == 'r') {
+    key = next_key();
+    if (!is_text(key)) return key;
+    while (count-- > 0 && cursor_ < line_.size()) replace(cursor_, after(cursor_), KeyText(key).bytes);
+    return control('B');
+  }
+  for (; key == '~' && count > 0 && cursor_ < line_.size(); --count) {
+    const char byte = line_[cursor_];
+    if (is_letter(byte)) {
+      replace(cursor_, cursor_ + 1, KeyText(byte ^ kLowerCase).bytes);
+    } else {
+      cursor_ = after(cursor_);
+    }
+  }
+  if (key == '.' && keyboard_.queued.empty()) keyboard_.queued.assign(last_change_);
+  if (key == '#') replace(0, 0, "#");
+  return key == '#' ? '\n' : key == 'u' ? control('_') : kUnknownKey;
 }
 
 }  // namespace simi::interactive

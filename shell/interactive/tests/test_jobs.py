@@ -3,6 +3,7 @@
 import os
 import termios
 import time
+from pathlib import Path
 
 from terminal import PATIENCE, PROMPT, ShellTest, ctrl
 
@@ -37,9 +38,20 @@ class Jobs(ShellTest):
         self.assertEqual(self.shell.run("echo $?"), "130\n")
 
     def test_ctrl_c_ends_what_the_shell_itself_is_doing(self):
-        for command in ("while :; do :; done", "read x", "sleep 600 & wait", "x=$(while :; do :; done)"):
-            self.assertNotIn("rest", self.interrupt(f"echo waiting; {command}; echo rest", "C"))
+        loop = "echo waiting >&2; while :; do :; done"
+        for command in (loop, f"x=$({loop})", "sleep 600 & echo waiting; wait"):
+            self.assertNotIn("rest", self.interrupt(f"{command}; echo rest", "C"))
             self.assertEqual(self.shell.run("echo $?"), "130\n", command)
+
+    def test_ctrl_c_ends_a_waiting_read(self):
+        self.shell.type("echo waiting; read x; echo rest\r")
+        self.shell.expect("waiting\n")
+        deadline = time.monotonic() + PATIENCE
+        while ") S " not in Path(f"/proc/{self.shell.process.pid}/stat").read_text():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
+        self.shell.type(ctrl("C"))
+        self.assertEqual(self.shell.expect(PROMPT), "^C\n")
 
     def test_ctrl_z_and_fg(self):
         self.assert_matches(self.interrupt("waiter", "Z"), r"\^Z\n?\[1\] ?\+ +Stopped +waiter\n")
