@@ -1,4 +1,3 @@
-#: simi-case 1
 #: via command
 #: user root
 #: record chown setpriv

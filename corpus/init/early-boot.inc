@@ -1,4 +1,3 @@
-#: simi-case 1
 #: path /init
 #: user root
 #: record mount umount modprobe mdev sleep sync switch_root setsid sulogin reboot poweroff

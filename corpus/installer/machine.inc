@@ -1,4 +1,3 @@
-#: simi-case 1
 #: user root
 #: copy /opt/installer data
 #: record mount umount mkfs mkswap

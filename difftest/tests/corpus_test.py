@@ -33,8 +33,10 @@ class Corpus(LabTest):
         self.assertRegex(done.stdout, r"(?m)^bash DIVERGE=[1-9]")
 
     def test_every_case_has_an_expectation(self):
-        for case in CORPUS.rglob("*.sh"):
-            self.assertIn("\n#: expect ", case.read_text(), case)
+        for file in filter(Path.is_file, CORPUS.rglob("*")):
+            text = file.read_text()
+            if file.suffix == ".sh" or "#: simi-case" in text:
+                self.assertIn("\n#: expect ", text, file)
 
     def test_every_init_must_reach_its_end(self):
         scripts = list(CORPUS.glob("init/*.sh"))
