@@ -14,16 +14,15 @@ struct CharacterClass {
 };
 
 constexpr CharacterClass kClasses[] = {
-    {"alnum", "09AZaz"}, {"alpha", "AZaz"},   {"blank", "\t\t  "},   {"cntrl", "\1\37\177\177"},
-    {"digit", "09"},     {"graph", "!~"},     {"lower", "az"},       {"print", " ~"},
+    {"alnum", "09AZaz"},   {"alpha", "AZaz"},   {"blank", "\t\t  "}, {"cntrl", "\1\37\177\177"},
+    {"digit", "09"},       {"graph", "!~"},     {"lower", "az"},     {"print", " ~"},
     {"punct", "!/:@[`{~"}, {"space", "\t\r  "}, {"upper", "AZ"},     {"xdigit", "09AFaf"},
 };
-constexpr size_t kLongestName = 32;
 
 // The name in `[:name:]`, `[.name.]` or `[=name=]` at `position`, or nothing.
 std::string_view bracketed_name(MaskedText pattern, size_t position, char mark) {
   if (!pattern.is_unquoted(position, '[') || !pattern.is_unquoted(position + 1, mark)) return {};
-  for (size_t end = position + 3; end < position + kLongestName; ++end) {
+  for (size_t end = position + 3; end + 2 <= position + Bracket::kLongestName; ++end) {
     if (pattern.is_unquoted(end, mark) && pattern.is_unquoted(end + 1, ']')) {
       return slice(pattern.text, position + 2, end);
     }
@@ -60,7 +59,8 @@ const Bracket* Bracket::compile(Arena& arena, MaskedText pattern, size_t& positi
       continue;
     }
     const char32_t low = take_character(pattern, at, utf8);
-    const bool is_range = pattern.is_unquoted(at, '-') && at + 1 < pattern.text.size() && !pattern.is_unquoted(at + 1, ']');
+    const bool is_range =
+        pattern.is_unquoted(at, '-') && at + 1 < pattern.text.size() && !pattern.is_unquoted(at + 1, ']');
     bracket.add_range(arena, low, is_range ? take_character(pattern, ++at, utf8) : low);
   }
   position = at + 1;
@@ -78,7 +78,8 @@ bool Bracket::add_class(std::string_view name) {
     if (name != known.name) continue;
     classes_ |= 1U << (&known - kClasses);
     for (const char* range = known.ascii_ranges; *range; range += 2) {
-      for (int c = range[0]; c <= range[1]; ++c) ascii_[c / 64] |= uint64_t{1} << c % 64;
+      for (int c = static_cast<unsigned char>(range[0]); c <= range[1]; ++c)
+        ascii_[c / 64] |= uint64_t{1} << c % 64;
     }
   }
   return is_name(name);

@@ -11,6 +11,9 @@ namespace simi {
 
 class Bracket {
  public:
+  // Of `[:name:]`, with its marks.
+  static constexpr size_t kLongestName = 33;
+
   // `position` is just past the `[`, and moves past the `]`. Null if the bracket is never closed.
   static const Bracket* compile(Arena& arena, MaskedText pattern, size_t& position, bool utf8);
 

@@ -1,5 +1,7 @@
 #include "shell/pattern/pattern.h"
 
+#include <algorithm>
+
 #include "shell/base/text.h"
 #include "shell/base/utf8.h"
 
@@ -21,16 +23,21 @@ const Pattern* Pattern::compile(Arena& arena, MaskedText pattern, bool utf8) {
   Element* next = start;
   size_t run_count = 0;
   Element next_bracket = 0;
+  size_t reach = text.size();
   for (size_t at = 0; at < text.size();) {
     const char special = pattern.at(at) == kQuoted ? '\0' : text[at];
     if (size_t end = at + 1; special == '[' && next_bracket < brackets) {
-      if (const Bracket* bracket = Bracket::compile(arena, pattern, end, utf8)) {
+      const MaskedText within_reach = pattern.slice(0, std::min(at + reach, text.size()));
+      if (const Bracket* bracket = Bracket::compile(arena, within_reach, end, utf8)) {
         result.brackets_[next_bracket] = bracket;
         result.has_wildcard_ = true;
         *next++ = kFirstBracket + next_bracket++;
         at = end;
         continue;
       }
+      // Any `]` still to come ends a name, as in `[[:alpha:]`. Searching the whole rest again for each `[`
+      // would take quadratic time.
+      reach = Bracket::kLongestName;
     }
     if (special == '\\' && at + 1 < text.size()) ++at;
     const Character c = first_character(drop(text, at), utf8);
@@ -91,7 +98,8 @@ Pattern::Match Pattern::find_last(Run run, std::string_view text, size_t end) co
 }
 
 size_t Pattern::pass_middle_runs(std::string_view text, size_t from) const {
-  for (size_t i = 1; i + 1 < runs_.size() && from != kNoMatch; ++i) from = find_first(runs_[i], text, from).end;
+  for (size_t i = 1; i + 1 < runs_.size() && from != kNoMatch; ++i)
+    from = find_first(runs_[i], text, from).end;
   return from;
 }
 
@@ -115,7 +123,8 @@ size_t Pattern::match_suffix(std::string_view text, bool largest) const {
   if (runs_.size() == 1) return to;
   for (size_t i = runs_.size() - 2; i > 0 && to != kNoMatch; --i) to = find_last(runs_[i], text, to).begin;
   if (to == kNoMatch) return kNoMatch;
-  return (largest ? find_first(runs_.front(), slice(text, 0, to), 0) : find_last(runs_.front(), text, to)).begin;
+  return (largest ? find_first(runs_.front(), slice(text, 0, to), 0) : find_last(runs_.front(), text, to))
+      .begin;
 }
 
 // If the rest does not fit after the first place of the first run, it fits after no later one.
