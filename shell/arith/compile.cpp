@@ -75,8 +75,10 @@ class Compiler {
   bool accept(char c) { return peek() == c && ++at_; }
 
   Error expected(std::string_view what) {
-    const std::string rest = at_ < text_.size() ? join({"\"", abbreviated(drop(text_, at_)), "\""}) : "the end";
-    return error({"arithmetic syntax error: expecting ", what, " at ", rest, " in \"", abbreviated(text_), "\""});
+    const std::string rest =
+        at_ < text_.size() ? join({"\"", abbreviated(drop(text_, at_)), "\""}) : "the end";
+    return error(
+        {"arithmetic syntax error: expecting ", what, " at ", rest, " in \"", abbreviated(text_), "\""});
   }
 
   [[nodiscard]] size_t count() const { return steps_.size() / sizeof(Step); }
@@ -208,9 +210,11 @@ class Compiler {
 
   Result<> number() {
     const size_t start = at_;
-    const auto in_number = [&] { return is_name_char(char_at(at_)) || char_at(at_) == '@' || char_at(at_) == '#'; };
+    const auto in_number = [&] {
+      return is_name_char(char_at(at_)) || char_at(at_) == '@' || char_at(at_) == '#';
+    };
     uint64_t base = text_[at_] == '0' ? 8 : 10;
-    if (base == 8 && (char_at(at_ + 1) | 0x20) == 'x') {
+    if (base == 8 && (char_at(at_ + 1) | 0x20) == 'x' && digit_value(char_at(at_ + 2)) < 16) {
       base = 16;
       at_ += 2;
     }
