@@ -72,4 +72,6 @@ simi_exe = executable('simi', 'main/main.cpp', cpp_args: shell_args, dependencie
 if with_tests
   subdir('tests')
   subdir('interactive/tests')
+  subdir('unit_tests')
 endif
+subdir('fuzz')
