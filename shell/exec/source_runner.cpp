@@ -1,34 +1,33 @@
 #include "shell/exec/source_runner.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <memory>
 
 #include "shell/exec/command.h"
 
 namespace simi {
 
-std::optional<Outcome> run_next_command(Shell& shell, Parser& parser, Position position) {
-  const TreeRef tree;
-  const Command* const command = parser.parse_complete_command(*tree, shell.options.monitor);
+std::optional<Outcome> run_parsed(Shell& shell, const Parser& parser, Tree& tree, const Command* command,
+                                  Position position) {
   if (const std::optional<SyntaxError>& failure = parser.error()) {
-    if (failure->read_error == EINTR) return Outcome(kStatusSignal + SIGINT, Jump::kInterrupt);
     shell.line = failure->line;
     return shell.fail(error(failure->message));
   }
   if (!command) return std::nullopt;
-  const ScopedValue in_tree(shell.tree, &*tree);
+  const ScopedValue in_tree(shell.tree, &tree);
   return run_command(shell, *command, parser.is_exhausted() ? position : Position::kInner);
 }
 
 Outcome run_source(Shell& shell, Source& source, uint32_t first_line, Position position) {
   const ScopedValue line(shell.line, shell.line);
   // On the heap, since `eval` recurs through here.
-  const auto owned = std::make_unique<Parser>(source, shell.variables.names(), &shell, first_line);
-  Parser& parser = *owned;
+  const auto parser = std::make_unique<Parser>(source, shell.variables.names(), &shell, first_line);
   Outcome outcome = take_step(shell);
-  while (!outcome.jumps() && !parser.is_exhausted())
-    outcome = run_next_command(shell, parser, position).value_or(outcome);
+  while (!outcome.jumps() && !parser->is_exhausted()) {
+    const TreeRef tree;
+    const Command* const command = parser->parse_complete_command(*tree, shell.options.monitor);
+    outcome = run_parsed(shell, *parser, *tree, command, position).value_or(outcome);
+  }
   return outcome;
 }
 

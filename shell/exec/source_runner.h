@@ -11,8 +11,10 @@
 
 namespace simi {
 
-// Nothing if the line held no command. `position` is that of the source as a whole.
-std::optional<Outcome> run_next_command(Shell& shell, Parser& parser, Position position);
+// Runs what the parser has just given, or reports its error. Nothing if the line held no command.
+// `position` is that of the source as a whole.
+std::optional<Outcome> run_parsed(Shell& shell, const Parser& parser, Tree& tree, const Command* command,
+                                  Position position);
 
 // The status is that of the last command, or 0 if there is none.
 Outcome run_source(Shell& shell, Source& source, uint32_t first_line, Position position);

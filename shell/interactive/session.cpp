@@ -3,7 +3,7 @@
 #include <cerrno>
 
 #include "shell/base/text.h"
-#include "shell/exec/command.h"
+#include "shell/exec/source_runner.h"
 #include "shell/interactive/history_builtins.h"
 #include "shell/interactive/prompting_source.h"
 #include "shell/syntax/parser.h"
@@ -26,15 +26,10 @@ std::optional<Outcome> read_and_run(Shell& shell, Parser& parser, PromptingSourc
   const TreeRef tree;
   const Command* const command = parser.parse_complete_command(*tree, shell.options.monitor);
   prompts.finish_command();
-  if (const std::optional<SyntaxError>& failure = parser.error()) {
-    if (failure->read_error == EINTR) return Outcome(kStatusSignal + SIGINT, Jump::kInterrupt);
-    shell.line = failure->line;
-    const Outcome outcome = shell.fail(error(failure->message));
-    return failure->read_error == 0 ? outcome : Outcome(outcome.status, Jump::kExit);
-  }
-  if (!command) return std::nullopt;
-  const ScopedValue in_tree(shell.tree, &*tree);
-  return run_command(shell, *command, Position::kInner);
+  const int read_error = parser.error() ? parser.error()->read_error : 0;
+  if (read_error == EINTR) return Outcome(kStatusSignal + SIGINT, Jump::kInterrupt);
+  const std::optional<Outcome> outcome = run_parsed(shell, parser, *tree, command, Position::kInner);
+  return read_error == 0 ? outcome : Outcome(kStatusError, Jump::kExit);
 }
 
 bool has_stopped_jobs(Shell& shell) {

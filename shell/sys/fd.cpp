@@ -14,9 +14,6 @@
 namespace simi::sys {
 namespace {
 
-// Only through a file opened with `<>` can the shell itself overwrite what it has read ahead.
-bool may_overwrite = false;
-
 Result<Fd> owned(int fd) {
   if (fd < 0) return Error{errno};
   return Fd(fd);
@@ -30,8 +27,6 @@ void close(int fd) {
 }
 
 Result<Fd> open(const char* path, int flags, bool interruptible) {
-  if (flags & O_TRUNC) forget_read_ahead();
-  may_overwrite = may_overwrite || (flags & O_RDWR);
   int fd;
   while ((fd = ::open(path, flags, 0666)) < 0 && errno == EINTR && !interruptible) {
   }
@@ -95,7 +90,6 @@ bool is_broken_pipe(int fd) {
 }
 
 Result<> write_all(int fd, std::string_view text) {
-  if (may_overwrite) forget_read_ahead();
   while (!text.empty()) {
     const ssize_t written = ::write(fd, text.data(), text.size());
     if (written >= 0) {

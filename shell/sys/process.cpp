@@ -8,6 +8,7 @@
 #include <ctime>
 #include <optional>
 
+#include "shell/sys/fd.h"
 #include "shell/sys/record_reader.h"
 #include "shell/sys/signals.h"
 
@@ -46,14 +47,22 @@ Error exec(const char* path, const char* const* arguments, const char* const* en
   // A handler that ran in the child would mark the signal as pending for us.
   std::optional<SignalBlock> block;
   if (catches_any_signal()) block.emplace();
+  // Under qemu-user, vfork copies memory. Until it has been seen to share it, exec's error also takes a pipe.
+  static volatile bool shares_memory = false;
+  Result<Pipe> report = shares_memory ? Pipe() : make_pipe(true);
   volatile int failure = 0;
   const pid_t pid = ::vfork();
   if (pid == 0) {
+    shares_memory = true;
     if (block) block->release_for_exec();
     failure = exec(path, arguments, environment).code;
+    const auto code = static_cast<char>(failure);
+    (void)write_all(report->writer.get(), {&code, 1});
     ::_exit(127);
   }
   if (pid < 0) return error("cannot fork", Error{errno});
+  report->writer.reset();
+  if (unsigned char code = 0; !shares_memory && ::read(report->reader.get(), &code, 1) == 1) failure = code;
   if (failure == 0) return pid;
   ::waitpid(pid, nullptr, 0);
   return Error{failure};

@@ -71,19 +71,12 @@ void look_ahead(int fd) {
   reader.ahead = {reader.block, static_cast<size_t>(std::max<ssize_t>(count, 0))};
 }
 
-// Consumes `piece`, the start of what was read ahead of a file, unless someone else has moved the offset.
-void take_from_file(int fd, std::string_view piece, Buffer& out) {
-  const auto size = static_cast<off_t>(piece.size());
-  reader.offset += size;
-  const off_t reached = ::lseek(fd, size, SEEK_CUR);
-  if (reached == reader.offset) {
-    out.append(piece);
-    reader.ahead.remove_prefix(size);
-  } else {
-    if (reached >= 0) ::lseek(fd, -size, SEEK_CUR);
-    begin_reading(fd);
-    reader.method = reached >= 0 ? reader.method : Method::kBytes;
-  }
+// Someone else changed the file or its offset, so `text` may go past the record. Returns how much of it is
+// kept.
+size_t give_back_excess(int fd, std::string_view text, char delimiter) {
+  const size_t kept = std::min(text.find(delimiter), text.size() - 1) + 1;
+  reader.offset = ::lseek(fd, -static_cast<off_t>(text.size() - kept), SEEK_CUR);
+  return kept;
 }
 
 }  // namespace
@@ -95,23 +88,23 @@ Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit) {
     if (reader.ahead.empty()) look_ahead(fd);
     const size_t length = std::min(reader.ahead.find(delimiter), reader.ahead.size() - 1) + 1;
     const std::string_view piece = slice(reader.ahead, 0, std::min(length, limit - (out.size() - start)));
-    if (reader.method == Method::kFile && !piece.empty()) {
-      take_from_file(fd, piece, out);
-      continue;
-    }
     const size_t wanted = std::max<size_t>(piece.size(), 1);
     char* const place = out.reserve(wanted);
-    const ssize_t count = ::read(fd, place, wanted);
+    ssize_t count = ::read(fd, place, wanted);
     if (count == 0) return false;
     if (count < 0) {
       if (errno != EAGAIN) return Error{errno};
       SIMI_TRY(wait_until_readable(fd, -1));
       continue;
     }
+    reader.offset += count;
+    const bool was_foreseen = std::string_view(place, count) == piece;
+    reader.ahead = was_foreseen ? drop(reader.ahead, count) : std::string_view();
+    if (!was_foreseen && reader.method == Method::kFile) {
+      count = static_cast<ssize_t>(give_back_excess(fd, {place, static_cast<size_t>(count)}, delimiter));
+    }
     out.set_size(out.size() + count);
     reader.bytes_read += count;
-    reader.offset += count;
-    reader.ahead = std::string_view(place, count) == piece ? drop(reader.ahead, count) : std::string_view();
   } while (out.size() == start || (out.view().back() != delimiter && out.size() - start < limit));
   return true;
 }

@@ -1,6 +1,6 @@
 // Reads from a descriptor that others share, without taking a byte past the record and without a system call
-// for each byte. A regular file is read in blocks while its offset moves record by record; a pipe is
-// looked into with tee(2), and then exactly the record is read.
+// for each byte. It looks ahead, with pread(2) in a file and tee(2) in a pipe, only to learn how long the
+// record is, and then reads exactly that.
 #pragma once
 
 #include <cstddef>
