@@ -13,6 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 PATIENCE_SECONDS = 180  # For each step: the processor is emulated, and the machine may be busy.
+# On a busy host the kernel's check of its timer fails. A label makes the boot depend on udev's scripts too.
+COMMAND_LINE = "console=ttyS0 loglevel=1 no_timer_check cryptomgr.notests root=LABEL=simi-root ro"
 PROMPT = "(initramfs) "
 SHELL_ERROR = re.compile(r"^.*(?:: line \d+: |: not found|[Ss]yntax error).*$", re.MULTILINE)
 
@@ -85,8 +87,7 @@ def boot(kernel: str, image: Path, options: str, dialogue: Callable[[Console], N
         *("-serial", "stdio", "-kernel", kernel, "-initrd", str(image)),
         *("-drive", "file=disk.ext4,format=raw,if=none,id=root,snapshot=on"),
         *("-device", "nvme,drive=root,serial=1"),
-        # A label is found only through udev's rules, so the boot needs those scripts too.
-        *("-append", f"console=ttyS0 loglevel=1 cryptomgr.notests root=LABEL=simi-root ro {options}"),
+        *("-append", f"{COMMAND_LINE} {options}"),
     ]
     pipe = subprocess.PIPE
     with subprocess.Popen(
