@@ -43,12 +43,12 @@ word:
   3 | «part»«part»
   1 | «part»«part»«part»
   1 | «whole_word»
+  1 | "«plain»«all»«plain»"
 whole_word: «glob» «glob» ~ ~/x "~" \~ "$@" "$@" ${1+"$@"} "dir"/*."c" '*'.txt \*.txt "${a}"* [\a"b"].txt
 part:
   5 | «literal»
   8 | «expansion -quoted»
   8 | "«quoted_text +quoted»"
-  1 | "«plain»«all»«plain»"
   1 | "$*"
   1 | ""
 all: $@ $* ${@} ${*}
