@@ -101,22 +101,18 @@ if with_tests
   )
   difftest_programs = [difftest_exe]
   difftest_env = {'SIMI_DIFFTEST': difftest_exe.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'}
-  if is_variable('simi_exe')
-    difftest_programs += simi_exe
-    difftest_env += {'SIMI': simi_exe.full_path()}
-  endif
+  difftest_programs += simi_exe
+  difftest_env += {'SIMI': simi_exe.full_path()}
   foreach name, script : difftest_python_tests
     test(name, python, args: script, env: difftest_env, depends: difftest_programs, timeout: 900)
   endforeach
-  if is_variable('simi_exe')
-    test(
-      'corpus',
-      python,
-      args: files('tests/corpus_test.py'),
-      env: difftest_env,
-      depends: difftest_programs,
-      suite: 'release-only',
-      timeout: 1800,
-    )
-  endif
+  test(
+    'corpus',
+    python,
+    args: files('tests/corpus_test.py'),
+    env: difftest_env,
+    depends: difftest_programs,
+    suite: 'release-only',
+    timeout: 1800,
+  )
 endif

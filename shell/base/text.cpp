@@ -35,7 +35,10 @@ std::string join(std::span<const std::string_view> words, char separator) {
 
 std::string abbreviated(std::string_view text) {
   constexpr size_t kLongest = 300;
-  return join({text.substr(0, kLongest), text.size() > kLongest ? "..." : ""});
+  if (text.size() <= kLongest) return std::string(text);
+  size_t size = kLongest;
+  while (size > kLongest - 3 && (text[size] & 0xc0) == 0x80) --size;  // Not within a UTF-8 character.
+  return join({slice(text, 0, size), "..."});
 }
 
 std::string quoted(std::string_view text) {

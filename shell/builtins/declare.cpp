@@ -55,7 +55,7 @@ BuiltinResult local(Shell& shell, Arguments arguments) {
     const Result<std::string_view> name = declared_name(operand);
     SIMI_TRY(name);
     const SymbolRef symbol(shell.variables.names(), *name);
-    const bool is_new = !shell.variables.is_local_since(shell.function->first_local, symbol);
+    const bool is_new = !Variables::is_local_since(shell.function->first_local, symbol);
     if (is_new) shell.variables.make_local(symbol);
     if (operand.size() > (*name).size()) {
       SIMI_TRY(shell.variables.assign(symbol, drop(operand, (*name).size() + 1)));

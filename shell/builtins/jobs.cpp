@@ -181,8 +181,9 @@ BuiltinResult kill(Shell& shell, Arguments arguments) {
   if (rest.empty()) return complain(shell, arguments, error("a process id or a job id is needed"));
   int failures = 0;
   for (const std::string_view target : rest) {
-    if (const Result<> sent = signal_target(shell, target, *signal); !sent)
-      failures += complain(shell, arguments, sent.error()).status;
+    if (target.starts_with('%')) SIMI_TRY(shell.jobs.find(target));
+    const Result<> sent = signal_target(shell, target, *signal);
+    if (!sent) failures += complain(shell, arguments, sent.error()).status;
   }
   return Outcome(std::min(failures, kStatusNotExecutable - 1));
 }

@@ -78,7 +78,7 @@ bool leaves_loop(Outcome& outcome) {
     Outcome test = take_step(shell);
     if (!test.jumps()) test = run_condition(shell, *loop.condition);
     if (test.jumps()) {
-      if (leaves_loop(test)) return test;
+      if (leaves_loop(test)) return test.jumps() ? test : outcome;
       continue;
     }
     if ((test.status == 0) != (loop.kind == CommandKind::kWhile)) break;

@@ -187,7 +187,10 @@ std::string JobTable::describe(const Job& job, bool with_pid) const {
   if (with_pid) line += join({Decimal(job.processes[0].pid), " "});
   line += describe_state(job.decisive_process());
   line.resize(std::max(line.size() + 1, kTextColumn), ' ');
-  return join({line, job.text, "\n"});
+  line += job.text;
+  for (size_t i = 1; with_pid && i < job.processes.size(); ++i)
+    line += join({"\n      ", Decimal(job.processes[i].pid)});
+  return join({line, "\n"});
 }
 
 void JobTable::mark_reported(Job& job) {

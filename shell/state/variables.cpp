@@ -1,6 +1,5 @@
 #include "shell/state/variables.h"
 
-#include <algorithm>
 #include <cstring>
 
 #include "shell/base/text.h"
@@ -125,7 +124,10 @@ Result<> Variables::unset(Symbol* name) {
   environment_is_stale_ |= variable.exported;
   free_value(variable);
   const Role role = variable.role >= Role::kRandom ? Role::kNone : variable.role;
-  variable = {.saved_in = variable.saved_in, .role = role, .holds_name = variable.holds_name};
+  variable = {.saved_in = variable.saved_in,
+              .local_rank = variable.local_rank,
+              .role = role,
+              .holds_name = variable.holds_name};
   changed(name);
   return {};
 }
@@ -175,11 +177,9 @@ void Variables::restore(std::vector<Saved>& stack, size_t count) {
   }
 }
 
-void Variables::make_local(Symbol* name) { save(locals_, name); }
-
-bool Variables::is_local_since(size_t count, const Symbol* name) const {
-  return std::any_of(locals_.begin() + static_cast<ptrdiff_t>(count), locals_.end(),
-                     [&](const Saved& saved) { return saved.name == name; });
+void Variables::make_local(Symbol* name) {
+  save(locals_, name);
+  name->slot<Variable>().local_rank = locals_.size();
 }
 
 Variables::Transaction::Transaction(Variables& variables)

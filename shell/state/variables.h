@@ -34,7 +34,8 @@ struct Variable {
   uint32_t size;
   uint32_t capacity;  // 0 while `data` is borrowed, from the environment or from an undo record.
   int64_t number;
-  uint32_t saved_in;  // The transaction that can already restore this variable.
+  uint32_t saved_in;    // The transaction that can already restore this variable.
+  uint32_t local_rank;  // How many locals there were once it was last made one.
   Role role;
   bool has_number;  // The value is `number` in decimal.
   bool exported;
@@ -88,7 +89,7 @@ class Variables : Pinned {
   // Saves a variable until its scope ends, as `local` and the assignments before a command do.
   void make_local(Symbol* name);
   [[nodiscard]] size_t local_count() const { return locals_.size(); }
-  [[nodiscard]] bool is_local_since(size_t count, const Symbol* name) const;
+  static bool is_local_since(size_t count, Symbol* name) { return name->slot<Variable>().local_rank > count; }
   void unwind_locals(size_t count) {
     if (locals_.size() > count) restore(locals_, count);
   }
