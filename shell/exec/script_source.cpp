@@ -23,10 +23,11 @@ Result<std::string_view> ScriptSource::next_line(bool /*continues_command*/) {
     if (line->starts_with(kByteOrderMark)) line->remove_prefix(kByteOrderMark.size());
     if (line->starts_with("\xff\xfe") || line->starts_with("\xfe\xff"))
       return error("it is UTF-16: save it as UTF-8");
-    if (line->ends_with("\r\n")) {
+    // With carriage returns alone, the whole file is one line, and after `#!` one comment.
+    if (line->ends_with("\r\n") || (!line->ends_with('\n') && contains(*line, '\r'))) {
       const ScopedValue first(shell_.line, 1);
       shell_.report(
-          {"warning: lines end in carriage returns (CRLF), which are read as part of the commands"});
+          {"warning: lines end in carriage returns (CRLF or CR), which are read as part of the commands"});
     }
   }
   if (shell_.options.verbose) (void)sys::write_all(2, *line);

@@ -23,8 +23,8 @@ shell_args += target + [
 shell_link_args = target + [
   '-flto', '-fuse-ld=lld', '-static', '-nostdlib', '-s',
   '-Wl,--gc-sections,--icf=all,--build-id=none,-O2,-z,norelro,--no-eh-frame-hdr',
-  # Start-up time is mostly page faults: this layout needs the fewest.
-  '-Wl,--no-rosegment,-z,separate-loadable-segments',
+  # Start-up time is mostly page faults, and this layout needs the fewest. aarch64 would pad to 64 KiB pages.
+  '-Wl,--no-rosegment' + (machine == 'x86_64' ? ',-z,separate-loadable-segments' : ''),
   musl_lib / 'crt1.o', musl_lib / 'crti.o', musl_lib / 'libc.a', libgcc, musl_lib / 'crtn.o',
 ]
 # The allocator comes last, so that its first chunk does not push other data onto further pages.

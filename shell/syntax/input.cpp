@@ -29,7 +29,7 @@ char Input::fetch_line() {
     } else if (text_.size() + (*line).size() > kLongestCommand) {
       fail({"a command is longer than the limit of 2 GiB"});
     } else {
-      ++line_;
+      if (++line_ == 1) starts_with_crlf_ = (*line).ends_with("\r\n");
       text_.append(*line);
       if (contains(*line, '\0')) {
         char* const start = text_.data() + position_;
@@ -101,7 +101,13 @@ bool Input::leave_ended_aliases() {
 }
 
 void Input::fail(Pieces message, uint32_t line) {
-  if (!error_) error_ = SyntaxError{join(message), line, offset(), 0};
+  if (!error_) {
+    error_ = SyntaxError{join(message), line, offset(), 0};
+    // Where the source's first line has one too, whoever reads the source has said so already.
+    if (!starts_with_crlf_ && text_.view().find("\r\n") != std::string_view::npos) {
+      error_->message += "; some lines here end in carriage returns (CRLF)";
+    }
+  }
   position_ = text_.size();
   ended_ = true;
 }

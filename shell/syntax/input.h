@@ -96,6 +96,7 @@ class Input : Pinned {
   uint32_t base_offset_;
   uint32_t line_;
   bool ended_ = false;
+  bool starts_with_crlf_ = false;
   std::vector<ActiveAlias> aliases_;
   std::optional<SyntaxError> error_;
 };
