@@ -74,6 +74,7 @@ struct Expression {
 Result<const Expression*> compile(Arena& arena, SymbolTable& names, std::string_view text,
                                   std::span<const size_t> argument_offsets = {});
 
-Result<int64_t> evaluate(const Expression& expression, Variables& variables, const int64_t* arguments = nullptr);
+Result<int64_t> evaluate(const Expression& expression, Variables& variables,
+                         const int64_t* arguments = nullptr);
 
 }  // namespace simi::arith

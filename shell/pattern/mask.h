@@ -22,7 +22,9 @@ struct MaskedText {
   const Mask* mask;  // mask[i] describes text[i]. Null if all of the text is from an unquoted expansion.
 
   [[nodiscard]] Mask at(size_t i) const { return mask ? mask[i] : kSplittable; }
-  [[nodiscard]] bool is_unquoted(size_t i, char c) const { return i < text.size() && text[i] == c && at(i) != kQuoted; }
+  [[nodiscard]] bool is_unquoted(size_t i, char c) const {
+    return i < text.size() && text[i] == c && at(i) != kQuoted;
+  }
   [[nodiscard]] MaskedText slice(size_t from, size_t to) const {
     return {{text.data() + from, to - from}, mask ? mask + from : nullptr};
   }

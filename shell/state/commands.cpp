@@ -29,7 +29,8 @@ const CommandEntry* Commands::find(std::string_view name) const {
   return symbol ? &symbol->slot<CommandEntry>() : nullptr;
 }
 
-void Commands::define_function(std::string_view name, const Command& body, Tree& tree, std::string_view source) {
+void Commands::define_function(std::string_view name, const Command& body, Tree& tree,
+                               std::string_view source) {
   tree.retain();
   set_function(SymbolRef(names_, name), &body, &tree, names_.intern(source));
 }

@@ -10,7 +10,9 @@ void Separators::set(std::string_view ifs) {
   ifs_.clear();
   ifs_.append(ifs.data() ? ifs : kDefault);
   for (const char c : ifs_.view()) {
-    kinds_[static_cast<unsigned char>(c)] = (c & 0x80) ? kBeyondAscii : is_blank(c) || c == '\n' ? kWhiteSpace : kOther;
+    kinds_[static_cast<unsigned char>(c)] = (c & 0x80)                 ? kBeyondAscii
+                                            : is_blank(c) || c == '\n' ? kWhiteSpace
+                                                                       : kOther;
   }
 }
 

@@ -12,7 +12,8 @@ namespace simi::sys {
 
 // Returns 0 in the child.
 Result<pid_t> fork();
-// Starts a program without copying this process. If the program cannot be run, the error is exec's errno value.
+// Starts a program without copying this process. If the program cannot be run, the error is exec's errno
+// value.
 Result<pid_t> spawn(const char* path, const char* const* arguments, const char* const* environment);
 Error exec(const char* path, const char* const* arguments, const char* const* environment);
 
