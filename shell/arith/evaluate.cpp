@@ -95,8 +95,9 @@ Result<int64_t> evaluate(const Expression& expression, Variables& variables, con
         const int64_t right = step.has_number ? step.number : std::exchange(top, *--below);
         if (right <= 0 && step.operation >= Operation::kDivide) [[unlikely]] {
           if (right == 0 && step.operation != Operation::kPower) return error("arithmetic", "divide by zero");
-          if (right < 0 && step.operation == Operation::kPower)
+          if (right < 0 && step.operation == Operation::kPower) {
             return error("arithmetic", "exponent less than 0");
+          }
         }
         top = apply(step.operation, top, right);
       }

@@ -71,8 +71,9 @@ Node random_node(Dice& dice, int depth) {
   const size_t roll = dice.below(depth == 0 ? 6 : 24);
   if (roll < 3) return {.kind = Node::kNumber, .level = kPrimary, .number = dice.pick(kNumbers)};
   if (roll < 5) return {Node::kVariable, kPrimary, "", dice.pick(kNames)};
-  if (roll < 6)
+  if (roll < 6) {
     return {Node::kIncrement, dice.below(2) ? kPrefix : kPrimary, kSigns[dice.below(2)], dice.pick(kNames)};
+  }
   const Binary& binary = dice.pick(kBinaries);
   Node node = roll < 9    ? Node{Node::kUnary, kPrefix, dice.pick(kSigns)}
               : roll < 11 ? Node{Node::kAssign, kAssignment, dice.pick(kAssignments), dice.pick(kNames)}

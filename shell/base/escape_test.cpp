@@ -25,8 +25,9 @@ TEST_CASE("letters and hexadecimal escapes are the same in every style") {
 }
 
 TEST_CASE("an unknown or unfinished escape keeps its backslash") {
-  for (const std::string text : {"", "q", "8", "x", "xg", "u20ac", "c"})
+  for (const std::string text : {"", "q", "8", "x", "xg", "u20ac", "c"}) {
     CHECK(decoded(text, kDollarQuote) == "\\|" + text);
+  }
 }
 
 TEST_CASE("only echo leaves a leading zero out of the three octal digits") {

@@ -28,8 +28,9 @@ TEST_CASE("single quotes in quoted text go inside double quotes, as in ash") {
 
 TEST_CASE("text goes unquoted only if the shell would take it literally") {
   CHECK(quoted_if_needed("/a-b.c:1") == "/a-b.c:1");
-  for (const char* text : {"", "a b", "a=b", "~", "#", "*", "a;", "!"})
+  for (const char* text : {"", "a b", "a=b", "~", "#", "*", "a;", "!"}) {
     CHECK(quoted_if_needed(text) == quoted(text));
+  }
 }
 
 TEST_CASE("long text is cut short for a message") {
@@ -50,8 +51,9 @@ TEST_CASE("an integer may have a sign and white space, and must fit 64 bits") {
 TEST_CASE("a count is digits alone, and fits an int") {
   CHECK(parse_count("007") == 7);
   CHECK(parse_count("2147483647") == INT32_MAX);
-  for (const char* text : {"", "+1", "-0", " 1", "1 ", "1x1", "2147483648"})
+  for (const char* text : {"", "+1", "-0", " 1", "1 ", "1x1", "2147483648"}) {
     CHECK_MESSAGE(!parse_count(text), text);
+  }
 }
 
 TEST_CASE("Decimal writes any 64-bit number") {

@@ -18,8 +18,9 @@ Result<std::string> canonical(std::string_view base, std::string_view path) {
   while (!path.empty()) {
     const std::string_view component = take_until(path, '/');
     if (component == "..") {
-      if (sys::FileStatus status; !is_verified)
+      if (sys::FileStatus status; !is_verified) {
         SIMI_TRY(sys::get_status(join({result, "/"}).c_str(), status));
+      }
       result.resize(std::max(result.rfind('/'), root));
     } else if (!component.empty() && component != ".") {
       result += join({result.ends_with('/') ? "" : "/", component});
@@ -75,8 +76,9 @@ BuiltinResult cd(Shell& shell, Arguments arguments) {
   bool announces = !line.operands.empty() && line.operands[0] == "-";
   const char* const variable = line.operands.empty() ? "HOME" : announces ? "OLDPWD" : nullptr;
   const std::string_view operand = variable ? shell.variables.value_of(variable) : line.operands[0];
-  if (operand.empty() && shell.options.posix)
+  if (operand.empty() && shell.options.posix) {
     return variable ? error(variable, "not set") : error("the directory's name is empty");
+  }
 
   const bool is_physical = line.prefers('P', 'L');
   Result<std::string> directory = change_to(shell, search_cdpath(shell, operand, announces), is_physical);
@@ -94,8 +96,9 @@ BuiltinResult pwd(Shell& shell, Arguments arguments) {
   SIMI_TRY(line.parse(arguments, "LP"));
   const bool is_physical = line.prefers('P', 'L') || shell.working_directory.empty();
   const Result<std::string> directory = is_physical ? sys::working_directory() : shell.working_directory;
-  if (!directory)
+  if (!directory) {
     return complain(shell, arguments, error("cannot tell the working directory", directory.error()));
+  }
   shell.output.write({*directory, "\n"});
   return kSuccess;
 }

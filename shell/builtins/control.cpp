@@ -71,8 +71,9 @@ BuiltinResult dot(Shell& shell, Arguments arguments) {
       contains(name, '/') ? std::string(name) : search_path(name, shell.variables.value_of("PATH"), R_OK);
   if (!path) return error(name, "not found");
   ScriptSource source(shell);
-  if (const Result<> opened = source.open((*path).c_str()); !opened)
+  if (const Result<> opened = source.open((*path).c_str()); !opened) {
     return error(join({"can't open ", name}), opened.error());
+  }
   if (line.operands.size() == 1) return run_dot_script(shell, source, *path);
   const Parameters::Scope parameters(shell.parameters, line.operands.subspan(1));
   return run_dot_script(shell, source, *path);
@@ -94,8 +95,9 @@ BuiltinResult exec(Shell& shell, Arguments arguments) {
 BuiltinResult let(Shell& shell, Arguments arguments) {
   if (arguments.size() == 1) return error("expression expected");
   Result<int64_t> value = 0;
-  for (const std::string_view expression : arguments.subspan(1))
+  for (const std::string_view expression : arguments.subspan(1)) {
     SIMI_TRY(value = shell.expander.evaluate(expression));
+  }
   return Outcome(*value == 0);
 }
 

@@ -33,8 +33,9 @@ BuiltinResult export_or_readonly(Shell& shell, Arguments arguments) {
     const Result<std::string_view> name = declared_name(operand);
     SIMI_TRY(name);
     const SymbolRef symbol(shell.variables.names(), *name);
-    if (operand.size() > (*name).size())
+    if (operand.size() > (*name).size()) {
       SIMI_TRY(shell.variables.assign(symbol, drop(operand, (*name).size() + 1)));
+    }
     if (exports) {
       shell.variables.set_exported(symbol, !line.has('n'));
     } else {

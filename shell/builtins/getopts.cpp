@@ -30,10 +30,12 @@ Option take_option(Shell& shell, GetoptsCursor& cursor, Arguments words, std::st
 
   if (takes_value && !rest.empty()) return {letter[0], rest};
   if (takes_value && cursor.index <= words.size()) return {letter[0], words[cursor.index++ - 1]};
-  if (!takes_value && found != std::string_view::npos)
+  if (!takes_value && found != std::string_view::npos) {
     return {letter[0], shell.options.posix ? std::string_view() : ""};
-  if (letters.starts_with(':') || shell.variables.value_of("OPTERR") == "0")
+  }
+  if (letters.starts_with(':') || shell.variables.value_of("OPTERR") == "0") {
     return {takes_value ? ':' : '?', letter};
+  }
   shell.report({takes_value ? "no value for option -" : "illegal option -", letter});
   return {};
 }
@@ -45,8 +47,9 @@ BuiltinResult getopts(Shell& shell, Arguments arguments) {
   if (operands.size() < 2) return error("usage: getopts optstring name [argument...]");
   const Arguments words = operands.size() > 2 ? operands.subspan(2) : shell.parameters.all();
   GetoptsCursor cursor = shell.getopts;
-  if (cursor.index > words.size() + 1)
+  if (cursor.index > words.size() + 1) {
     cursor = shell.options.posix ? GetoptsCursor{words.size() + 1} : GetoptsCursor{};
+  }
   const bool is_inside = cursor.offset > 0 && cursor.offset < words[cursor.index - 2].size();
   const bool has_option = is_inside || enter_argument(cursor, words);
   const Option option = has_option ? take_option(shell, cursor, words, operands[0]) : Option();

@@ -16,8 +16,9 @@ bool is_running(const Job* job) { return !job->is_inherited && job->state() == R
 template <class Predicate>
 int wait_until(Shell& shell, Predicate is_ready) {
   while (!is_ready()) {
-    if (const int signal = shell.jobs.wait_for_change(); signal != 0 && !(signal == SIGCHLD && is_ready()))
+    if (const int signal = shell.jobs.wait_for_change(); signal != 0 && !(signal == SIGCHLD && is_ready())) {
       return kStatusSignal + signal;
+    }
   }
   return 0;
 }
@@ -158,8 +159,9 @@ BuiltinResult wait(Shell& shell, Arguments arguments) {
     Job* const job = found ? *found : nullptr;
     outcome = kStatusNotFound;
     if (!job || job->is_inherited) continue;
-    if (const int interrupted = wait_until(shell, [&] { return !is_running(job); }))
+    if (const int interrupted = wait_until(shell, [&] { return !is_running(job); })) {
       return Outcome(interrupted);
+    }
     outcome = collect(shell, *job);
   }
   return outcome;

@@ -70,8 +70,9 @@ BuiltinResult hash(Shell& shell, Arguments arguments) {
   if (line.has('r')) shell.forget_locations();
   if (line.operands.empty()) {
     for (Symbol* name : shell.commands.names().sorted()) {
-      if (const std::string* location = remembered_location(shell, name->slot<CommandEntry>()))
+      if (const std::string* location = remembered_location(shell, name->slot<CommandEntry>())) {
         shell.output.write({*location, "\n"});
+      }
     }
   }
   Outcome outcome;

@@ -136,8 +136,9 @@ class Formatter {
         return continues;
       }
       default:
-        if (contains("diouxXaAeEfFgG", conversion.letter))
+        if (contains("diouxXaAeEfFgG", conversion.letter)) {
           return print_number(conversion, take_value(position));
+        }
         outcome_ = complain(shell_, arguments_, error(whole, "invalid format"));
         return false;
     }

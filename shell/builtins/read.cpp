@@ -138,8 +138,9 @@ Result<> assign_fields(Shell& shell, MaskedText line, Arguments names) {
   FieldSplitter splitter(line, shell.separators, shell.utf8);
   while (values.size() + 1 < names.size()) values.push(splitter.has_next() ? splitter.next().text : "");
   values.push(splitter.rest().text);
-  for (size_t i = 0; i < names.size(); ++i)
+  for (size_t i = 0; i < names.size(); ++i) {
     SIMI_TRY(shell.variables.assign(SymbolRef(shell.variables.names(), names[i]), values.all()[i]));
+  }
   return {};
 }
 
@@ -164,8 +165,9 @@ BuiltinResult read(Shell& shell, Arguments arguments) {
   Buffer text;
   const Result<Ending> ending = read_line(request, text);
   SIMI_TRY(ending);
-  if (*ending != Ending::kTimeout)
+  if (*ending != Ending::kTimeout) {
     SIMI_TRY(assign_fields(shell, unescape(text, request.is_raw, shell.scratch), line.operands));
+  }
   return Outcome(*ending != Ending::kComplete);
 }
 

@@ -106,8 +106,9 @@ Result<> set_limit(Shell& shell, const Limit& limit, std::string_view text, bool
   rlim_t value = RLIM_INFINITY;
   if (text != "unlimited") {
     const int64_t number = parse_integer(text).value_or(-1);
-    if (number < 0 || static_cast<rlim_t>(number) > RLIM_INFINITY >> limit.unit_bits)
+    if (number < 0 || static_cast<rlim_t>(number) > RLIM_INFINITY >> limit.unit_bits) {
       return error(text, "invalid number");
+    }
     value = static_cast<rlim_t>(number) << limit.unit_bits;
   }
   rlimit values{};
@@ -158,8 +159,9 @@ BuiltinResult ulimit(Shell& shell, Arguments arguments) {
   size_t count = 0;
   for (const char letter : letters) {
     count += find_limit(letter) != nullptr;
-    if (!find_limit(letter) && !contains("HSa", letter))
+    if (!find_limit(letter) && !contains("HSa", letter)) {
       return complain(shell, arguments, error({"illegal option -", {&letter, 1}}));
+    }
   }
   const bool soft = contains(letters, 'S');
   const bool hard = contains(letters, 'H');

@@ -25,8 +25,9 @@ void list_variables(Shell& shell) {
   for (Symbol* name : shell.variables.names().sorted()) {
     const Variable& variable = name->slot<Variable>();
     // Reading a computed variable back in would freeze it.
-    if (variable.data && variable.role < Role::kRandom)
+    if (variable.data && variable.role < Role::kRandom) {
       shell.output.write({name->name(), "=", quoted(variable.value()), "\n"});
+    }
   }
 }
 

@@ -17,8 +17,9 @@ class Expression {
     const size_t count = end_ - at_;
     if (count <= 1) return count == 1 && !words_[at_].empty();
     if (count == 3) {
-      if (const Comparison comparison = comparison_at(at_ + 1); comparison != Comparison::kNone)
+      if (const Comparison comparison = comparison_at(at_ + 1); comparison != Comparison::kNone) {
         return compare(comparison);
+      }
       if (is_and(at_ + 1)) return !words_[at_].empty() && !words_[at_ + 2].empty();
       if (is_or(at_ + 1)) return !words_[at_].empty() || !words_[at_ + 2].empty();
     }
@@ -65,8 +66,9 @@ class Expression {
   Result<bool> primary() {
     if (at_ == end_) return error("argument expected");
     if (stack_is_low()) return error(kTooDeep);
-    if (const Comparison comparison = comparison_at(at_ + 1); comparison != Comparison::kNone)
+    if (const Comparison comparison = comparison_at(at_ + 1); comparison != Comparison::kNone) {
       return compare(comparison);
+    }
     const std::string_view word = words_[at_++];
     if (at_ == end_) return !word.empty();
     if (word == "!") return negated(primary());
@@ -82,8 +84,9 @@ class Expression {
   Result<bool> compare(Comparison comparison) {
     const size_t left = std::exchange(at_, at_ + 3);
     if (skips_) return false;
-    if (!masks_ || comparison > Comparison::kOtherText)
+    if (!masks_ || comparison > Comparison::kOtherText) {
       return test_binary(shell_, words_[left], comparison, words_[left + 2]);
+    }
     const Pattern* pattern =
         Pattern::compile(shell_.scratch, {words_[left + 2], masks_[left + 2]}, shell_.utf8);
     return pattern->matches(words_[left]) == (comparison == Comparison::kSameText);

@@ -72,8 +72,9 @@ Result<bool> look_at(Shell& shell, std::string_view path, sys::FileStatus& statu
                                              std::string_view expression) {
   set_library_encoding(shell.utf8);
   regex_t regex;
-  if (::regcomp(&regex, expression.data(), REG_EXTENDED | REG_NOSUB) != 0)
+  if (::regcomp(&regex, expression.data(), REG_EXTENDED | REG_NOSUB) != 0) {
     return error(expression, "bad regular expression");
+  }
   const bool matches = ::regexec(&regex, text.data(), 0, nullptr, 0) == 0;
   ::regfree(&regex);
   return matches;
@@ -132,10 +133,12 @@ Result<bool> test_unary(Shell& shell, char letter, std::string_view operand) {
 
 Result<bool> test_binary(Shell& shell, std::string_view left, Comparison comparison, std::string_view right) {
   using enum Comparison;
-  if (comparison == kSameText || comparison == kOtherText)
+  if (comparison == kSameText || comparison == kOtherText) {
     return (left == right) == (comparison == kSameText);
-  if (comparison == kSortsBefore || comparison == kSortsAfter)
+  }
+  if (comparison == kSortsBefore || comparison == kSortsAfter) {
     return comparison == kSortsBefore ? left < right : right < left;
+  }
   if (comparison == kMatchesRegex) return matches_regex(shell, left, right);
   if (comparison >= kNewer) return compare_files(shell, left, comparison, right);
   const std::optional<int64_t> a = parse_integer(left);

@@ -28,8 +28,9 @@ struct Progress {
 
 Progress run_list(Shell& shell, const CompoundList& list) {
   for (const Command* command : list.commands.first(list.commands.size() - 1)) {
-    if (const Outcome outcome = run_command(shell, *command, Position::kInner); outcome.jumps())
+    if (const Outcome outcome = run_command(shell, *command, Position::kInner); outcome.jumps()) {
       return outcome;
+    }
   }
   return list.commands.back();
 }
@@ -92,8 +93,9 @@ bool leaves_loop(Outcome& outcome) {
   const Arena::Scope scope(shell.scratch);
   Fields values(shell.scratch);
   for (const Word& word : loop.words) {
-    if (const Result<> expanded = shell.expander.expand_fields(word, values); !expanded)
+    if (const Result<> expanded = shell.expander.expand_fields(word, values); !expanded) {
       return shell.fail(expanded.error());
+    }
   }
   if (!loop.has_words) {
     for (const std::string_view parameter : shell.parameters.all()) values.push_copy(parameter);
@@ -101,8 +103,9 @@ bool leaves_loop(Outcome& outcome) {
   const ScopedIncrement in_loop(shell.loop_depth);
   Outcome outcome;
   for (const std::string_view value : values.all()) {
-    if (const Result<> assigned = shell.variables.assign(loop.name, value); !assigned)
+    if (const Result<> assigned = shell.variables.assign(loop.name, value); !assigned) {
       return shell.fail(assigned.error());
+    }
     outcome = take_step(shell);
     if (!outcome.jumps()) outcome = run_command(shell, *loop.body, Position::kInner);
     if (leaves_loop(outcome)) break;
@@ -209,8 +212,9 @@ Outcome checked(Shell& shell, Outcome outcome) {
 [[gnu::noinline]] Outcome too_deep(Shell& shell) { return shell.fail(error("commands or calls", kTooDeep)); }
 
 [[gnu::noinline]] void close_substitutions(Shell& shell, size_t kept) {
-  for (; shell.substitution_fds.size() > kept; shell.substitution_fds.pop_back())
+  for (; shell.substitution_fds.size() > kept; shell.substitution_fds.pop_back()) {
     sys::close(shell.substitution_fds.back());
+  }
 }
 
 }  // namespace

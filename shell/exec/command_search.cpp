@@ -18,8 +18,9 @@ Result<std::string> search_path(std::string_view name, std::string_view path, in
     std::string candidate = join({directory, directory.empty() ? "" : "/", name});
     sys::FileStatus status;
     if (!sys::get_status(candidate.c_str(), status) || !S_ISREG(status.st_mode)) continue;
-    if ((status.st_mode & for_everyone) == for_everyone || sys::may_access(candidate.c_str(), access))
+    if ((status.st_mode & for_everyone) == for_everyone || sys::may_access(candidate.c_str(), access)) {
       return candidate;
+    }
     failure = EACCES;
   }
   return Error{failure};
@@ -33,8 +34,9 @@ Result<std::string> locate_utility(Shell& shell, std::string_view name, bool use
   if (contains(name, '/')) return std::string(name);
   if (uses_default_path) return search_path(name, kDefaultPath, X_OK);
   const SymbolRef symbol(shell.commands.names(), name);
-  if (const std::string* location = remembered_location(shell, symbol->slot<CommandEntry>()))
+  if (const std::string* location = remembered_location(shell, symbol->slot<CommandEntry>())) {
     return *location;
+  }
   Result<std::string> found = search_path(name, shell.variables.value_of("PATH"), X_OK);
   // A relative location changes its meaning with `cd`, and what a subshell finds is its own.
   if (found && found->starts_with('/') && !shell.light_subshell) {

@@ -21,8 +21,9 @@ bool is_missing(Error failure) {
 
 std::string first_line_of(const std::string& path) {
   Buffer start;
-  if (const Result<sys::Fd> file = sys::open(path.c_str(), O_RDONLY | O_NONBLOCK))
+  if (const Result<sys::Fd> file = sys::open(path.c_str(), O_RDONLY | O_NONBLOCK)) {
     (void)sys::read_some((*file).get(), start, 256);
+  }
   std::string_view text = start.view();
   return std::string(take_until(text, '\n'));
 }
@@ -63,8 +64,9 @@ Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::s
 int run_as_script(Shell& shell, const Utility& utility, const std::string& path) {
   if (contains(first_line_of(path), '\0')) return report_failure(shell, utility.name, path, Error{ENOEXEC});
   Fields arguments(shell.scratch);
-  for (const std::string_view word : {shell.name, std::string_view("--"), std::string_view(path)})
+  for (const std::string_view word : {shell.name, std::string_view("--"), std::string_view(path)}) {
     arguments.push(word);
+  }
   for (const std::string_view argument : utility.arguments.subspan(1)) arguments.push(argument);
   sys::reset_handlers();
   sys::forget_entry_state();
@@ -83,7 +85,7 @@ const CommandEntry* not_found_handler(Shell& shell, const Utility& utility) {
 
 // Returns 0 if the utility could not be run, with `status` saying why.
 Result<pid_t> start(Shell& shell, const Utility& utility, Job& job, int& status) {
-  if (!shell.jobs.has_control() || shell.light_subshell) {
+  if (!shell.jobs.has_control()) {
     std::string path;
     const Result<pid_t> pid = launch(shell, utility, false, path);
     if (pid || pid.error().code < 0) return pid;
@@ -95,8 +97,8 @@ Result<pid_t> start(Shell& shell, const Utility& utility, Job& job, int& status)
     (void)locate_utility(shell, utility.name,
                          utility.uses_default_path);  // So that this process remembers it.
   }
-  const Result<pid_t> pid = fork_shell(shell, Subshell::Kind::kParentheses,
-                                       shell.light_subshell ? nullptr : &job, false, sys::PrivateFd::now());
+  const Result<pid_t> pid =
+      fork_shell(shell, Subshell::Kind::kParentheses, &job, false, sys::PrivateFd::now());
   if (pid && *pid == 0) shell.exit(replace_process(shell, utility));
   return pid;
 }

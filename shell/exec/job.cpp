@@ -20,8 +20,9 @@ const Process& Job::decisive_process() const {
   const RunState job_state = state();
   for (size_t i = processes.size(); i-- > 0;) {
     const Process& process = processes[i];
-    if (process.state == job_state && (job_state != RunState::kDone || !pipefail || process.status != 0))
+    if (process.state == job_state && (job_state != RunState::kDone || !pipefail || process.status != 0)) {
       return process;
+    }
   }
   return processes.back();
 }
@@ -48,8 +49,9 @@ bool Job::record(pid_t pid, int wait_status) {
 
 std::string describe_state(const Process& process) {
   if (process.state == RunState::kRunning) return "Running";
-  if (process.signal != 0)
+  if (process.signal != 0) {
     return join({::strsignal(process.signal), process.dumped_core ? " (core dumped)" : ""});
+  }
   return process.status == 0 ? "Done" : join({"Done(", Decimal(process.status), ")"});
 }
 

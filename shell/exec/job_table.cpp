@@ -188,8 +188,9 @@ std::string JobTable::describe(const Job& job, bool with_pid) const {
   line += describe_state(job.decisive_process());
   line.resize(std::max(line.size() + 1, kTextColumn), ' ');
   line += job.text;
-  for (size_t i = 1; with_pid && i < job.processes.size(); ++i)
+  for (size_t i = 1; with_pid && i < job.processes.size(); ++i) {
     line += join({"\n      ", Decimal(job.processes[i].pid)});
+  }
   return join({line, "\n"});
 }
 

@@ -40,8 +40,9 @@ Job make_job(const Shell& shell, const Command& command, bool in_background) {
   constexpr size_t kLongestText = 200;
   Job job;
   job.pipefail = shell.options.pipefail;
-  if (in_background || shell.jobs.has_control())
+  if (in_background || shell.jobs.has_control()) {
     job.text = shell.tree->text_of(command).substr(0, kLongestText);
+  }
   return job;
 }
 

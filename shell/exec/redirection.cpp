@@ -20,8 +20,9 @@ Result<sys::Fd> open_without_clobbering(const char* path) {
   sys::FileStatus status;
   const bool is_special = sys::get_status(path, status) && !S_ISREG(status.st_mode);
   Result<sys::Fd> file = sys::open(path, is_special ? O_WRONLY : O_WRONLY | O_CREAT | O_EXCL);
-  if (file && is_special && sys::get_status(file->get(), status) && S_ISREG(status.st_mode))
+  if (file && is_special && sys::get_status(file->get(), status) && S_ISREG(status.st_mode)) {
     return Error{EEXIST};
+  }
   return file;
 }
 
@@ -60,8 +61,9 @@ Outcome Redirections::apply(Shell& shell, const Redirection* first) {
     if (!target) return shell.fail(target.error());
     const bool needs_number = redirection->kind == kDuplicateInput ||
                               (redirection->kind == kDuplicateOutput && redirection->fd != 1);
-    if (needs_number && *target != "-" && !parse_count(*target))
+    if (needs_number && *target != "-" && !parse_count(*target)) {
       return shell.fail(error(quoted_if_needed(*target), "not a descriptor number"));
+    }
     targets.push(*target);
   }
   const std::string_view* next_target = targets.all().data();
@@ -74,8 +76,9 @@ Outcome Redirections::apply(Shell& shell, const Redirection* first) {
       const Outcome failure = shell.fail(target.error());
       return failure.jump == Jump::kError ? kStatusRedirectionFailed : failure;
     }
-    if (const Result<> ready = require_process_for(shell, *redirection, *target); !ready)
+    if (const Result<> ready = require_process_for(shell, *redirection, *target); !ready) {
       return shell.fail(ready.error());
+    }
     if (const Result<> applied = apply_one(shell, *redirection, *target); !applied) {
       shell.report({applied.error().message()});
       return kStatusRedirectionFailed;
@@ -103,8 +106,9 @@ Result<> Redirections::apply_one(Shell& shell, const Redirection& redirection, s
   Result<sys::Fd> file =
       is_document ? sys::make_readable(target) : open_redirected(shell, redirection.kind, target);
   if (!file) return is_document ? error("here-document", file.error()) : file.error();
-  if (const Result<> moved = sys::move_onto(std::move(*file), fd); !moved)
+  if (const Result<> moved = sys::move_onto(std::move(*file), fd); !moved) {
     return error(Decimal(fd), moved.error());
+  }
   if (is_document) sys::expect_in_pipe(fd, target);
   return redirection.kind == kBothOutputs || redirection.kind == kDuplicateOutput ? duplicate(1, 2)
                                                                                   : Result<>();
@@ -146,8 +150,9 @@ void Redirections::make_permanent() {
 void Redirections::restore() {
   for (; saved_; delete std::exchange(saved_, saved_->earlier)) {
     const bool is_free = static_cast<bool>(sys::PrivateFd::vacate(saved_->fd));
-    if (is_free && !(saved_->copy.get() >= 0 && sys::duplicate_onto(saved_->copy.get(), saved_->fd)))
+    if (is_free && !(saved_->copy.get() >= 0 && sys::duplicate_onto(saved_->copy.get(), saved_->fd))) {
       sys::close(saved_->fd);
+    }
   }
 }
 

@@ -21,8 +21,9 @@ Result<std::string_view> ScriptSource::next_line(bool /*continues_command*/) {
   SIMI_TRY(line);
   if (std::exchange(is_first_line_, false)) {
     if (line->starts_with(kByteOrderMark)) line->remove_prefix(kByteOrderMark.size());
-    if (line->starts_with("\xff\xfe") || line->starts_with("\xfe\xff"))
+    if (line->starts_with("\xff\xfe") || line->starts_with("\xfe\xff")) {
       return error("it is UTF-16: save it as UTF-8");
+    }
     // With carriage returns alone, the whole file is one line, and after `#!` one comment.
     if (line->ends_with("\r\n") || (!line->ends_with('\n') && contains(*line, '\r'))) {
       const ScopedValue first(shell_.line, 1);
@@ -58,8 +59,9 @@ Result<std::string_view> ScriptSource::line_of_standard_input() {
     if (read || read.error().code == EBADF) return text_.view();
     if (read.error().code != EINTR) return read.error();
     // A script that waits for its next line still answers its traps.
-    if (const Outcome outcome = run_pending_traps(shell_, shell_.last_status); outcome.ends_shell())
+    if (const Outcome outcome = run_pending_traps(shell_, shell_.last_status); outcome.ends_shell()) {
       shell_.exit(outcome.status);
+    }
   }
 }
 

@@ -22,8 +22,9 @@ class Invocation : Pinned {
     if (shell_.light_subshell) {
       if (const Result<> ready = prepare_light_subshell(); !ready) return shell_.fail(ready.error());
     }
-    if (command_.redirections || command_.assignment_count > 0 || shell_.options.xtrace)
+    if (command_.redirections || command_.assignment_count > 0 || shell_.options.xtrace) {
       return run_with_context();
+    }
     return dispatch();
   }
 
@@ -129,8 +130,9 @@ class Invocation : Pinned {
     if (has_plain_output_redirection()) return run_into_file();
     Redirections redirections;
     if (command_.redirections) {
-      if (has(Builtin::kIsExec) && arguments().size() == 1 && !shell_.options.xtrace)
+      if (has(Builtin::kIsExec) && arguments().size() == 1 && !shell_.options.xtrace) {
         redirections.make_permanent();
+      }
       const Outcome outcome = redirections.apply(shell_, command_.redirections);
       if (outcome.jumps()) return outcome;
       if (outcome.status != 0) return {outcome.status, is_special() ? Jump::kError : Jump::kNone};
@@ -191,8 +193,9 @@ class Invocation : Pinned {
     shell_.builtin_context = {position_, masks_};
     const BuiltinResult result = builtin_->run(shell_, arguments());
     Outcome outcome = result ? *result : shell_.fail(error(builtin_->name, result.error()));
-    if (shell_.output.text.size() > shell_.output.start || shell_.output.write_error != 0)
+    if (shell_.output.text.size() > shell_.output.start || shell_.output.write_error != 0) {
       outcome = deliver(outcome);
+    }
     if (outcome.jump == Jump::kError && !is_special()) [[unlikely]] {
       shell_.variables.unwind_locals(locals);
       return outcome.status;
@@ -232,11 +235,13 @@ class Invocation : Pinned {
 [[gnu::noinline]] Outcome run_simple_command(Shell& shell, const SimpleCommand& command, Position position) {
   const Arena::Scope scope(shell.scratch);
   shell.substitution_status = 0;
-  if (command.word_count > 0 || command.redirections || shell.options.xtrace)
+  if (command.word_count > 0 || command.redirections || shell.options.xtrace) {
     return Invocation(shell, command, position).run();
+  }
   for (const Assignment& assignment : command.assignments()) {
-    if (const Result<> assigned = shell.expander.assign(assignment); !assigned)
+    if (const Result<> assigned = shell.expander.assign(assignment); !assigned) {
       return shell.fail(assigned.error());
+    }
   }
   return shell.substitution_status;
 }

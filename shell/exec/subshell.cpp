@@ -37,6 +37,11 @@ Result<pid_t> fork_shell(Shell& shell, Subshell::Kind kind, Job* job, bool has_i
   if (is_controlled) shell.jobs.place(*job, *pid, kind != kBackground);
   if (*pid != 0) return pid;
 
+  // A child in the shell's own process group must not stop: nobody could continue it (XCU 2.11).
+  if (shell.jobs.has_control() && !is_controlled) {
+    for (const int signal : {SIGTSTP, SIGTTIN, SIGTTOU})
+      sys::set_disposition(signal, sys::Disposition::kIgnore);
+  }
   shell.in_subshell = true;
   shell.light_subshell = nullptr;
   shell.variables.stop_logging();
@@ -45,8 +50,9 @@ Result<pid_t> fork_shell(Shell& shell, Subshell::Kind kind, Job* job, bool has_i
   sys::reset_handlers();
   sys::PrivateFd::close_older_than(start_time);
   if (kind == kBackground && !is_controlled) {
-    if (const Result<> detached = detach_from_keyboard(has_input); !detached)
+    if (const Result<> detached = detach_from_keyboard(has_input); !detached) {
       shell.exit(shell.fail(detached.error()).status);
+    }
   }
   return 0;
 }
@@ -91,9 +97,8 @@ Result<Process> Subshell::start(Shell& shell, const Plan& plan, const Command& c
   // Undoing variables changes registers, so this must end first.
   const Variables::Transaction transaction(shell.variables);
   const Parameters::Scope parameters(shell.parameters, shell.parameters.all());
-  const bool is_controlled = plan.job && shell.jobs.has_control();
-  const bool could_tell = shell.has_fatal_limit || shell.traps.action(SIGCHLD);
-  const bool starts_light = shell.shortcuts && !could_tell && !is_controlled && plan.kind < Kind::kBackground;
+  const bool could_tell = shell.jobs.has_control() || shell.has_fatal_limit || shell.traps.action(SIGCHLD);
+  const bool starts_light = shell.shortcuts && !could_tell && plan.kind < Kind::kBackground;
   const int status = starts_light || subshell.fork() ? subshell.run(command) : 0;
   SIMI_TRY(subshell.started_);
   return Process{subshell.pid_, subshell.pid_ == 0 ? RunState::kDone : RunState::kRunning,
@@ -110,8 +115,9 @@ int Subshell::run(const Command& command) {
   if (is_group) {
     if (is_child_) redirections.make_permanent();
     if (command.redirections) outcome = redirections.apply(shell_, command.redirections);
-    if (outcome.status == 0 && !outcome.jumps())
+    if (outcome.status == 0 && !outcome.jumps()) {
       outcome = run_command(shell_, *command.as<Group>().body, Position::kTail);
+    }
   } else {
     outcome = run_command(shell_, command, Position::kTail);
   }

@@ -16,8 +16,9 @@ Disposition disposition_of(const Shell& shell, int signal) {
   if (shell.is_interactive()) {
     if (signal == SIGINT) return Disposition::kCatch;
     const bool stops = signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
-    if (signal == SIGQUIT || signal == SIGTERM || (stops && shell.options.monitor))
+    if (signal == SIGQUIT || signal == SIGTERM || (stops && shell.options.monitor)) {
       return Disposition::kDiscard;
+    }
   }
   const bool survives = signal == SIGQUIT && !shell.options.posix && !shell.in_subshell;
   return survives ? Disposition::kDiscard : Disposition::kDefault;

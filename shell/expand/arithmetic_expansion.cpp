@@ -64,8 +64,9 @@ Result<int64_t> Expander::evaluate(const CompiledWord& expression) {
   const auto* compiled = static_cast<const CompiledArithmetic*>(expression.cache);
   if (compiled && compiled->expression) {
     if (!expression.word.has_expansion) return arith::evaluate(*compiled->expression, *this);
-    if (const int64_t* arguments = arguments_of(expression.word))
+    if (const int64_t* arguments = arguments_of(expression.word)) {
       return arith::evaluate(*compiled->expression, *this, arguments);
+    }
   }
   if (stack_is_low()) return error("arithmetic", kTooDeep);
   const Result<std::string_view> text = expand_briefly(expression.word);
@@ -84,8 +85,9 @@ Result<int64_t> Expander::read_number(Symbol* name) {
   const Variable& variable = shell_.variables.read(name);
   if (variable.has_number) return variable.number;
   if (const int64_t number = plain_number(variable.value()); number >= 0) return number;
-  if (!variable.data && shell_.options.nounset && shell_.options.posix)
+  if (!variable.data && shell_.options.nounset && shell_.options.posix) {
     return error(name->name(), "parameter not set");
+  }
   if (variable.size == 0) return 0;
   return evaluate(variable.value());
 }

@@ -31,8 +31,9 @@ class Expansion : public ShellState, Substitutions {
     for (const Assignment& assignment : command.assignments()) REQUIRE(expander_.assign(assignment));
     Fields out(scratch);
     for (const Word& word : command.words()) {
-      if (const Result<> done = expander_.expand_fields(word, out); !done)
+      if (const Result<> done = expander_.expand_fields(word, out); !done) {
         return join({done.error().message()});
+      }
     }
     std::string text;
     for (const std::string_view field : out.all()) {
@@ -117,8 +118,9 @@ TEST_CASE_FIXTURE(Expansion,
 TEST_CASE_FIXTURE(Expansion, "under nounset only an unset parameter without a default is an error") {
   options.nounset = true;
   CHECK(fields("$empty $@ $* ${none-a}") == "[a]");
-  for (const char* text : {"$none", "a$none", "${#none}", "${none#a}"})
+  for (const char* text : {"$none", "a$none", "${#none}", "${none#a}"}) {
     CHECK(fields(text) == "none: parameter not set");
+  }
 }
 
 TEST_CASE_FIXTURE(Expansion, "a pattern from a variable is active unless it is quoted") {

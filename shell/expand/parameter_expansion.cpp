@@ -82,8 +82,9 @@ void Expander::append_separately(Arguments values, Mask mask) {
 
 Result<> Expander::append_modified(const Modifier& modifier, Mode mode, Mask mask) {
   if (modifier.kind <= ModifierKind::kUseAlternative) return append_tested(modifier, mode, mask);
-  if (modifier.kind == ModifierKind::kInvalid)
+  if (modifier.kind == ModifierKind::kInvalid) {
     return error(join({"${", modifier.subject.text()}), "bad substitution");
+  }
   const bool is_separate = mode == Mode::kFields && keeps_parameters_apart(modifier.subject, mask);
   if (is_separate && modifier.kind != ModifierKind::kLength) return append_edited_parameters(modifier, mask);
 
@@ -111,8 +112,9 @@ Result<> Expander::append_modified(const Modifier& modifier, Mode mode, Mask mas
   SIMI_TRY(edited);
   std::string_view rest = *edited;
   Fields values(shell_.scratch);
-  for (auto count = std::count(rest.begin(), rest.end(), '\0'); count >= 0; --count)
+  for (auto count = std::count(rest.begin(), rest.end(), '\0'); count >= 0; --count) {
     values.push(take_until(rest, '\0'));
+  }
   append_separately(values.all(), mask);
   return {};
 }

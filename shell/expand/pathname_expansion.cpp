@@ -55,8 +55,9 @@ void add_matches(std::string_view directory, const Pattern& pattern, std::string
     must_check = !pattern.has_wildcard();
     if (pattern.has_wildcard()) {
       Paths longer;
-      for (const std::string_view path : paths)
+      for (const std::string_view path : paths) {
         add_matches(join({path, literal}), pattern, tail, arena, longer);
+      }
       paths.swap(longer);
       literal.clear();
       has_wildcard = true;

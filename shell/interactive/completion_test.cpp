@@ -17,8 +17,9 @@ struct Files : Vocabulary {
     REQUIRE(mkdtemp(home.data()) != nullptr);
     fs::current_path(home);
     for (const char* name : {"bin", "data", "two words"}) fs::create_directory(name);
-    for (const char* name : {"bin/tool", "bin/text", "date", "it's $5", "né", "nè", "x\ny"})
+    for (const char* name : {"bin/tool", "bin/text", "date", "it's $5", "né", "nè", "x\ny"}) {
       std::ofstream{name};
+    }
     fs::permissions("bin/tool", fs::perms::owner_all);
     fs::create_symlink("data", "link");
     fs::create_symlink("missing", "broken");

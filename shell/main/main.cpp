@@ -37,8 +37,9 @@ void run_startup_file(Shell& shell, std::string_view unexpanded_path) {
   ScriptSource source(shell);
   if (!path || !source.open((*path).c_str())) return;
   const Outcome outcome = run_dot_script(shell, source, *path);
-  if (outcome.jump == Jump::kExit || (outcome.jump == Jump::kError && !shell.options.interactive))
+  if (outcome.jump == Jump::kExit || (outcome.jump == Jump::kError && !shell.options.interactive)) {
     shell.exit(outcome.status);
+  }
 }
 
 void run_startup_files(Shell& shell, bool is_login) {

@@ -78,8 +78,9 @@ bool Bracket::add_class(std::string_view name) {
     if (name != known.name) continue;
     classes_ |= 1U << (&known - kClasses);
     for (const char* range = known.ascii_ranges; *range; range += 2) {
-      for (int c = static_cast<unsigned char>(range[0]); c <= range[1]; ++c)
+      for (int c = static_cast<unsigned char>(range[0]); c <= range[1]; ++c) {
         ascii_[c / 64] |= uint64_t{1} << c % 64;
+      }
     }
   }
   return is_name(name);

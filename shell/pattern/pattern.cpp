@@ -98,8 +98,9 @@ Pattern::Match Pattern::find_last(Run run, std::string_view text, size_t end) co
 }
 
 size_t Pattern::pass_middle_runs(std::string_view text, size_t from) const {
-  for (size_t i = 1; i + 1 < runs_.size() && from != kNoMatch; ++i)
+  for (size_t i = 1; i + 1 < runs_.size() && from != kNoMatch; ++i) {
     from = find_first(runs_[i], text, from).end;
+  }
   return from;
 }
 

@@ -61,8 +61,9 @@ ShellState::ShellState(const char* const* environment) : pid(::getpid()) {
   scratch.reserve(
       kScratchSize);  // A block that no scope gives back, so that commands need not each fetch one.
   variables.import(environment);
-  for (const Predefined& variable : kPredefined)
+  for (const Predefined& variable : kPredefined) {
     variables.predefine(variable.name, variable.role, variable.value);
+  }
   const auto reset = [&](std::string_view variable, std::string_view value) {
     if (variables.value_of(variable) != value) (void)variables.assign(variable, value);
   };
@@ -121,8 +122,9 @@ void ShellState::compute_variable(Role role, Buffer& value) {
   if (role == Role::kRandom) {
     // Subshells without a process may follow one another within a tick of the clock.
     static uint64_t seedings = 0;
-    if (random_state == 0)
+    if (random_state == 0) {
       random_state = next_random(seedings) ^ sys::real_time() ^ uint64_t { 1 } * ::getpid() << 40;
+    }
     return value.append(Decimal(static_cast<int64_t>(next_random(random_state) >> 49)));
   }
   const int64_t now = sys::real_time();

@@ -43,8 +43,9 @@ Symbol* WordReader::read_name() {
   std::string_view name(input_.here(), length);
   input_.advance(length);
   if (*input_.here() == '\\') {  // A line continuation may lie within the name.
-    for (text_.append(name); is_name_char(input_.peek_joined()); input_.advance())
+    for (text_.append(name); is_name_char(input_.peek_joined()); input_.advance()) {
       text_.push_back(*input_.here());
+    }
     name = text_.view();
     text_.clear();
   }

@@ -52,8 +52,9 @@ uint64_t PrivateFd::now() { return ticks; }
 void PrivateFd::close_older_than(uint64_t time) {
   PrivateFd** link = &newest;
   while (*link && (*link)->time_ >= time) link = &(*link)->older_;
-  for (PrivateFd* held = std::exchange(*link, nullptr); held; held = held->older_)
+  for (PrivateFd* held = std::exchange(*link, nullptr); held; held = held->older_) {
     close(std::exchange(held->fd_, -1));
+  }
 }
 
 }  // namespace simi::sys

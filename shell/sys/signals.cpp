@@ -155,8 +155,9 @@ std::string signal_name(int signal) {
 }
 
 std::optional<int> parse_signal(std::string_view text) {
-  if (const std::optional<int> number = parse_count(text))
+  if (const std::optional<int> number = parse_count(text)) {
     return *number < kSignalCount ? number : std::nullopt;
+  }
   std::string name(text);
   for (char& c : name) c = is_letter(c) ? static_cast<char>(c & ~0x20) : c;
   const std::string_view bare = drop(name, name.starts_with("SIG") ? 3 : 0);

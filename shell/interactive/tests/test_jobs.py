@@ -61,6 +61,14 @@ class Jobs(ShellTest):
         self.assertEqual(self.shell.run("it"), "got it\n")
         self.assertEqual(self.shell.run("jobs"), "")
 
+    def test_ctrl_z_does_not_stop_a_command_substitution(self):
+        self.shell.run("$(readlink /proc/$$/exe)")  # The kernel never stops a session leader's group.
+        self.shell.type("x=$(echo $((6 * 7))! >&2; head -n 1); echo got $x\r")
+        self.shell.expect("42!")
+        self.shell.type("\x1a")
+        self.shell.expect("^Z")
+        self.assertIn("got it\n", self.shell.run("it"))
+
     def test_a_pipeline_is_one_job(self):
         self.assertIn("waiter | cat", self.interrupt("waiter | cat", "Z"))
         self.assertIn("Terminated", self.notice("kill %1; bg >/dev/null 2>&1"))
