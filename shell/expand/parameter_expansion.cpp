@@ -107,7 +107,7 @@ Result<> Expander::append_modified(const Modifier& modifier, Mode mode, Mask mas
 
 // POSIX leaves ${@#x} open. As in ash, the parameters are edited as one text and then part again.
 [[gnu::noinline]] Result<> Expander::append_edited_parameters(const Modifier& modifier, Mask mask) {
-  const std::string all = joined(shell_.parameters.all(), {"", 1});
+  const std::string all = join(shell_.parameters.all(), '\0');
   const Result<std::string_view> edited = edit(modifier, all);
   SIMI_TRY(edited);
   std::string_view rest = *edited;
