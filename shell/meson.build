@@ -14,7 +14,7 @@ hot_sources = files(
   'state/parameters.cpp', 'state/separators.cpp', 'state/variables.cpp',
   'expand/arithmetic_expansion.cpp', 'expand/expander.cpp', 'expand/field_splitting.cpp',
   'expand/parameter_expansion.cpp',
-  'exec/command.cpp', 'exec/function_call.cpp', 'exec/simple_command.cpp',
+  'exec/command.cpp', 'exec/function_call.cpp', 'exec/script_source.cpp', 'exec/simple_command.cpp',
   'builtins/command_line.cpp', 'builtins/print.cpp', 'builtins/read.cpp', 'builtins/test.cpp',
   'builtins/test_primaries.cpp',
 )
@@ -27,7 +27,7 @@ cold_sources = interactive_sources + files(
   'state/commands.cpp', 'state/options.cpp', 'state/output.cpp', 'state/shell_state.cpp',
   'expand/pathname_expansion.cpp',
   'exec/command_search.cpp', 'exec/external_command.cpp', 'exec/job.cpp', 'exec/job_table.cpp',
-  'exec/pipeline.cpp', 'exec/redirection.cpp', 'exec/script_source.cpp', 'exec/shell.cpp',
+  'exec/pipeline.cpp', 'exec/redirection.cpp', 'exec/shell.cpp',
   'exec/source_runner.cpp', 'exec/subshell.cpp', 'exec/substitution.cpp', 'exec/trace.cpp', 'exec/traps.cpp',
   'builtins/alias.cpp', 'builtins/cd.cpp', 'builtins/control.cpp', 'builtins/declare.cpp',
   'builtins/getopts.cpp', 'builtins/jobs.cpp', 'builtins/lookup.cpp', 'builtins/resources.cpp',
@@ -49,7 +49,11 @@ if is_static
       cpp_args: shell_args + part[2], include_directories: root_include, pic: false, build_by_default: false,
     ).extract_all_objects(recursive: false)
   endforeach
-  simi_exe = executable('simi', objects: objects, link_args: shell_link_args, link_language: 'cpp', install: true)
+  simi_exe = executable(
+    'simi',
+    objects: objects, link_args: shell_link_args, link_depends: shell_link_depends, link_language: 'cpp',
+    install: true,
+  )
   subdir_done()
 endif
 

@@ -25,8 +25,10 @@ shell_link_args = target + [
   '-Wl,--gc-sections,--icf=all,--build-id=none,-O2,-z,norelro,--no-eh-frame-hdr',
   # Start-up time is mostly page faults, and this layout needs the fewest. aarch64 would pad to 64 KiB pages.
   '-Wl,--no-rosegment' + (machine == 'x86_64' ? ',-z,separate-loadable-segments' : ''),
-  musl_lib / 'crt1.o', musl_lib / 'crti.o', musl_lib / 'libc.a', libgcc, musl_lib / 'crtn.o',
+  '-Wl,--no-warn-symbol-ordering,--symbol-ordering-file=' + meson.current_source_dir() / 'startup.order',
+  musl_lib / 'crt1.o', musl_lib / 'libc.a', libgcc,
 ]
 # The allocator comes last, so that its first chunk does not push other data onto further pages.
 hot_sources += files('byte_search.cpp', 'allocator.cpp')
+shell_link_depends = files('startup.order')
 cold_sources += files('runtime.cpp')

@@ -11,7 +11,7 @@ const Command* Parser::required_list(TokenKind closer, const Opening& opening) {
   return expect(closer, opening) ? body : nullptr;
 }
 
-Command* Parser::compound_command() {
+[[gnu::noinline]] Command* Parser::compound_command() {
   const TokenKind kind = lexer_.peek().kind;
   const bool opens =
       kind == TokenKind::kOpenParenthesis || (kind >= TokenKind::kOpenBrace && kind <= TokenKind::kWhile);

@@ -11,7 +11,7 @@ bool is_special_parameter(char c) { return contains("@*#?-$!", c); }
 
 }  // namespace
 
-void WordReader::read_dollar(Parts& parts, Context context) {
+[[gnu::noinline]] void WordReader::read_dollar(Parts& parts, Context context) {
   const bool quoted =
       context != Context::kWord && context != Context::kOperand && context != Context::kSearch;
   input_.advance();

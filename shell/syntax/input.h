@@ -36,7 +36,7 @@ class Input : Pinned {
     const char c = text_.data()[position_];
     return c != '\\' && c != kEnd ? c : skip_continuations();
   }
-  bool accept(char c) {
+  [[gnu::always_inline]] bool accept(char c) {
     if (peek_joined() != c) return false;
     ++position_;
     return true;

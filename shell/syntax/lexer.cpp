@@ -84,7 +84,7 @@ char Lexer::skip_blanks() {
   return input_.peek();
 }
 
-void Lexer::read_token() {
+[[gnu::noinline]] void Lexer::read_token() {
   bool may_be_alias;
   do {
     char c = skip_blanks();
@@ -171,7 +171,7 @@ bool Lexer::expect_here_document(Redirection& redirection, bool strips_tabs) {
   return true;
 }
 
-void Lexer::read_here_documents() {
+[[gnu::noinline]] void Lexer::read_here_documents() {
   // A body may hold commands, and parsing those overwrites the token.
   const ScopedValue keep_token(token_, token_);
   const ScopedValue keep_end(last_end_, last_end_);

@@ -82,7 +82,7 @@ class Lexer : Pinned {
   void start_command();
 
   // A token is read only when it is asked for, so no line is fetched beyond the command's last.
-  const Token& peek() {
+  [[gnu::always_inline]] const Token& peek() {
     if (!has_token_) read_token();
     return token_;
   }

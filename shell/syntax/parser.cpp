@@ -191,7 +191,7 @@ const Command* Parser::simple_command() {
 }
 
 // Between `[[` and `]]` some operators are words. Without its `]]` the command fails when it runs, as in ash.
-void Parser::conditional_words(Pile<Word>& words) {
+[[gnu::noinline]] void Parser::conditional_words(Pile<Word>& words) {
   for (bool needs_more = false;;) {
     const Token& token = needs_more ? skip_newlines() : lexer_.peek();
     const bool is_comparison =

@@ -110,7 +110,7 @@ bool WordReader::at_delimiter(const HereDelimiter& delimiter) {
   return false;
 }
 
-Word WordReader::read_here_document(const HereDelimiter& delimiter) {
+[[gnu::noinline]] Word WordReader::read_here_document(const HereDelimiter& delimiter) {
   const uint32_t begin = input_.offset();
   Parts parts(stack_);
   while (!at_delimiter(delimiter)) {
@@ -241,7 +241,7 @@ void WordReader::read_double_quotes(Parts& parts, Context inside) {
   input_.advance();
 }
 
-void WordReader::read_backquotes(Parts& parts, Context context) {
+[[gnu::noinline]] void WordReader::read_backquotes(Parts& parts, Context context) {
   const bool quoted =
       context != Context::kWord && context != Context::kOperand && context != Context::kSearch;
   const uint32_t line = input_.line();
@@ -306,7 +306,7 @@ Word WordReader::finish(Parts& parts, uint32_t begin, bool with_tildes) {
 }
 
 // Cuts tilde-prefixes (XCU 2.6.1) out of the unquoted text.
-void WordReader::mark_tildes(Parts& parts, bool is_assignment, bool is_operand) {
+[[gnu::noinline]] void WordReader::mark_tildes(Parts& parts, bool is_assignment, bool is_operand) {
   const std::span<const WordPart> old = parts.copy_to(*arena_);
   parts.truncate(0);
   const auto add = [&](PartKind kind, std::string_view text) {

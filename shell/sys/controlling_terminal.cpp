@@ -7,7 +7,7 @@
 
 namespace simi::sys {
 
-bool ControllingTerminal::acquire() {
+[[gnu::noinline]] bool ControllingTerminal::acquire() {
   // A boot image may have no /dev/tty.
   const Result<Fd> device = open("/dev/tty", O_RDONLY | O_CLOEXEC);
   for (const int fd : {device ? (*device).get() : -1, 2, 1, 0}) {
