@@ -31,7 +31,7 @@ class Arena : Pinned {
   void reserve(size_t size) { add_block(size); }
 
   template <class T>
-  T* make(const T& value) {
+  [[gnu::always_inline]] T* make(const T& value) {
     static_assert(std::is_trivially_destructible_v<T>);
     return new (allocate(sizeof(T))) T(value);
   }

@@ -41,7 +41,7 @@ constexpr auto kReservedWords = [] {
   return *spelling == '\0' ? kind : TokenKind::kWord;
 }
 
-bool starts_operator(const char* text) {
+[[gnu::always_inline]] inline bool starts_operator(const char* text) {
   switch (text[0]) {
     case '<':
     case '>':

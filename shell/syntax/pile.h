@@ -13,9 +13,9 @@ template <class T>
 class Pile : Pinned {
  public:
   explicit Pile(Buffer& stack) : stack_(stack), start_(stack.size()) {}
-  ~Pile() { stack_.set_size(start_); }
+  [[gnu::always_inline]] ~Pile() { stack_.set_size(start_); }
 
-  void push(const T& item) {
+  [[gnu::always_inline]] void push(const T& item) {
     new (stack_.reserve(kItemSize)) T(item);
     stack_.set_size(stack_.size() + kItemSize);
   }

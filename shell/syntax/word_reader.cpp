@@ -59,9 +59,10 @@ bool expands_to_fields(const WordPart& part) {
 }  // namespace
 
 Word WordReader::make_word(std::string_view text, Span span) {
-  WordPart part{PartKind::kLiteral, false, static_cast<uint32_t>(text.size())};
-  part.characters = arena_->copy(text).data();
-  return {.first = arena_->make(part), .count = 1, .span = span};
+  WordPart* const part =
+      arena_->make(WordPart{PartKind::kLiteral, false, static_cast<uint32_t>(text.size())});
+  part->characters = arena_->copy(text).data();
+  return {.first = part, .count = 1, .span = span};
 }
 
 Word WordReader::read_word() {
