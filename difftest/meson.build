@@ -112,7 +112,7 @@ if with_tests
     args: files('tests/corpus_test.py'),
     env: difftest_env,
     depends: difftest_programs,
-    suite: 'release-only',
+    suite: ['release-only', 'static'],
     timeout: 1800,
   )
 endif

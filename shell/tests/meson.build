@@ -1,5 +1,8 @@
+# The suite `static` runs the static binary, which ./dev names in SIMI_STATIC.
+on_static = ['release-only', 'static']
+
 test('scripts', python, args: [files('run_scripts.py'), simi_exe], timeout: 1800)
-test('scripts-static', python, args: [files('run_scripts.py'), '--native'], suite: 'release-only', timeout: 1800)
-test('bare-root', python, args: files('bare_root_test.py'), suite: 'release-only', timeout: 600)
+test('scripts-static', python, args: [files('run_scripts.py'), '--native'], suite: on_static, timeout: 1800)
+test('bare-root', python, args: files('bare_root_test.py'), suite: on_static, timeout: 600)
 subdir('autotools')
-test('binary', python, args: [files('binary_test.py'), simi_exe], suite: 'release-only', timeout: 600)
+test('binary', python, args: [files('binary_test.py'), simi_exe], suite: on_static, timeout: 600)

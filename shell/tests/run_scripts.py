@@ -151,9 +151,9 @@ def main() -> int:
     for (case, shortcuts), problem in zip(runs, problems, strict=True):
         if problem:
             print(f"FAIL {case.name} (shortcuts {shortcuts}): {problem}")
-    passed = problems.count(None)
-    print(f"{passed} passed, {len(runs) - passed} failed")
-    return 0 if runs and passed == len(runs) else 1
+    failed = len({case for (case, _), problem in zip(runs, problems, strict=True) if problem})
+    print(f"{len({case for case, _ in runs}) - failed} passed, {failed} failed")
+    return 0 if runs and not failed else 1
 
 
 if __name__ == "__main__":
