@@ -4,8 +4,8 @@
 A test program states its own count, as doctest and unittest do or in a line `N passed, N failed`.
 One that states none counts as a single case.
 
-Each case counts once. A test may run in several build trees, and NAME-static is NAME on the static binary. Of all
-its runs, the count takes the largest number of cases and the largest number of failures.
+Each case counts once. A test may run in several build trees, and NAME-static is NAME on the static binary.
+Of all its runs, the count takes the largest number of cases and the largest number of failures.
 """
 
 import json
@@ -41,7 +41,7 @@ def main() -> int:
             output = test["stdout"] + "\n" + test.get("stderr", "")
             runs.setdefault(name, []).append(count(output, test["result"] == "OK"))
     failed = sum(max(bad for _, bad in counts) for counts in runs.values())
-    passed = sum(max(map(sum, counts)) for counts in runs.values()) - failed
+    passed = sum(max(good + bad for good, bad in counts) for counts in runs.values()) - failed
     print(f"{passed} passed, {failed} failed")
     return 1 if failed or not passed else 0
 
