@@ -14,7 +14,6 @@ liveness_dep = declare_dependency(
 # These run processes through the observer, which in turn waits through the library above. So their targets
 # are declared after the observer's, in its meson.build.
 liveness_rule_sources = files(
-  'check/backquotes.cpp',
   'check/invocation.cpp',
   'check/network_rule.cpp',
   'check/scan.cpp',

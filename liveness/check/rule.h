@@ -33,7 +33,4 @@ struct Hits {
 void find_unbounded_network(const Script& script, Hits& hits);
 void find_unsupervised_spawns(const Script& script, Hits& hits);
 
-// Makes the offsets of hits inside backquotes exact. The hits must be sorted, and stay so.
-void correct_backquoted_offsets(const Script& script, std::string_view text, Hits& hits);
-
 }  // namespace simi::liveness

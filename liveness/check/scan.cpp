@@ -20,7 +20,6 @@ std::vector<Hit> apply_rules(std::string_view text) {
   find_unbounded_network(script, hits);
   find_unsupervised_spawns(script, hits);
   std::ranges::stable_sort(hits.list, {}, &Hit::offset);
-  correct_backquoted_offsets(script, text, hits);
   if (hits.too_deep) return {{0, kUnchecked, kTooDeep}};
   return std::move(hits.list);
 }

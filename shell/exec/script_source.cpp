@@ -13,6 +13,7 @@ namespace simi {
 Result<> ScriptSource::open(const char* path) {
   const Result<sys::Fd> file = sys::open(path, O_RDONLY);
   SIMI_TRY(file);
+  origin.file = path_ = path;
   return file_.copy_from((*file).get());
 }
 

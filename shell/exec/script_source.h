@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 #include "shell/exec/shell.h"
@@ -24,6 +25,7 @@ class ScriptSource final : public Source, Pinned {
   Result<std::string_view> line_of_standard_input();
 
   Shell& shell_;
+  std::string path_;
   sys::PrivateFd file_;
   Buffer text_;
   size_t position_ = 0;

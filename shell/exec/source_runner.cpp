@@ -33,6 +33,7 @@ Outcome run_source(Shell& shell, Source& source, uint32_t first_line, Position p
 
 Outcome run_string(Shell& shell, std::string_view text, Position position) {
   StringSource source(text);
+  if (shell.tree) source.origin = shell.tree->place_of(shell.line);
   return run_source(shell, source, std::max(shell.line, 1U), position);
 }
 

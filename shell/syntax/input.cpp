@@ -14,8 +14,26 @@ constexpr size_t kDeepestAlias = 4096;
 }  // namespace
 
 Input::Input(Source& source, uint32_t first_line, uint32_t first_offset)
-    : source_(source), base_offset_(first_offset), line_(first_line - 1) {
+    : source_(source), last_anchor_{0, first_offset, first_line - 1}, next_offset_(first_offset) {
   terminate();
+}
+
+void Input::load(const Excerpt& excerpt, const Input& outer) {
+  outer_ = &outer;
+  for (const Anchor& anchor : excerpt.anchors) add_anchor(anchor);
+  text_.append(excerpt.text);
+  terminate();
+}
+
+[[gnu::always_inline]] inline void Input::add_anchor(const Anchor& anchor) {
+  if (anchor.position > last_anchor_.position) earlier_anchors_.push(last_anchor_);
+  last_anchor_ = anchor;
+}
+
+[[gnu::noinline]] const Anchor& Input::earlier_anchor_of(size_t position) const {
+  const std::span<const Anchor> anchors = earlier_anchors_.items();
+  const auto is_before = [&](const Anchor& anchor) { return anchor.position <= position; };
+  return *(std::partition_point(anchors.begin(), anchors.end(), is_before) - 1);
 }
 
 char Input::fetch_line() {
@@ -29,7 +47,9 @@ char Input::fetch_line() {
     } else if (text_.size() + (*line).size() > kLongestCommand) {
       fail({"a command is longer than the limit of 2 GiB"});
     } else {
-      if (++line_ == 1) starts_with_crlf_ = (*line).ends_with("\r\n");
+      add_anchor({position_, offset(), last_anchor_.line + 1});
+      next_offset_ += (*line).size();
+      if (last_anchor_.line == 1) starts_with_crlf_ = (*line).ends_with("\r\n");
       text_.append(*line);
       if (contains(*line, '\0')) {
         char* const start = text_.data() + position_;
@@ -62,7 +82,8 @@ void Input::start_command() {
   ended_ = false;                        // A terminal gives more lines after an end of file.
   if (position_ < text_.size()) return;  // The value of an alias holds further lines.
   aliases_.clear();
-  base_offset_ += position_;
+  earlier_anchors_.truncate(0);
+  last_anchor_ = {0, next_offset_, last_anchor_.line};
   position_ = 0;
   text_.clear();
   terminate();
@@ -82,6 +103,15 @@ bool Input::substitute_alias(std::string_view name, size_t begin, std::string_vi
   const size_t rest = text_.size() - position_;
   for (ActiveAlias& alias : aliases_) alias.end = std::max(alias.end, position_) - position_ + end;
   aliases_.push_back({std::string(name), end, !value.empty() && is_blank(value.back())});
+  const auto move = [&](Anchor& anchor) {
+    const size_t position = std::max(anchor.position, position_) - position_ + end;
+    anchor.offset += position - anchor.position;
+    anchor.position = position;
+  };
+  if (last_anchor_.position > begin) move(last_anchor_);
+  // Backwards, as only the last few can lie beyond the name.
+  const std::span<Anchor> anchors = earlier_anchors_.items();
+  for (size_t i = anchors.size(); i > 0 && anchors[i - 1].position > begin; --i) move(anchors[i - 1]);
 
   text_.reserve(value.size());
   std::memmove(text_.data() + end, here(), rest);
@@ -111,6 +141,8 @@ void Input::fail(Pieces message, uint32_t line) {
   position_ = text_.size();
   ended_ = true;
 }
+
+void Input::fail(Pieces message) { fail(message, line()); }
 
 void Input::fail_unclosed(std::string_view closer, std::string_view opener, uint32_t opening_line) {
   fail({"syntax error: unexpected end of file (expecting ", closer, " to close the ", opener, " on line ",

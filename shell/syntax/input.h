@@ -4,11 +4,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "shell/base/buffer.h"
+#include "shell/syntax/pile.h"
 #include "shell/syntax/source.h"
 
 namespace simi {
@@ -20,12 +22,28 @@ struct SyntaxError {
   int read_error;  // The errno value, if the source could not be read.
 };
 
+// Says where the text from `position` up to the next anchor stands in the source.
+struct Anchor {
+  size_t position;
+  uint32_t offset;
+  uint32_t line;
+};
+
+// The commands between backquotes: a copy without its escapes, and where its pieces came from.
+struct Excerpt {
+  std::string_view text;
+  std::span<const Anchor> anchors;  // The first is at position 0.
+};
+
 class Input : Pinned {
  public:
   // NUL bytes are dropped from the source, which frees the value to mean its end.
   static constexpr char kEnd = '\0';
 
   Input(Source& source, uint32_t first_line, uint32_t first_offset);
+
+  // Makes the excerpt the text to read. The aliases whose values hold it are not substituted again.
+  void load(const Excerpt& excerpt, const Input& outer);
 
   [[gnu::always_inline]] char peek() {
     const char c = text_.data()[position_];
@@ -51,28 +69,30 @@ class Input : Pinned {
   // Positions count from the start of the complete command, offsets from the start of the source.
   [[nodiscard]] size_t position() const { return position_; }
   void go_back_to(size_t position) { position_ = position; }
-  [[nodiscard]] uint32_t offset_of(size_t position) const { return base_offset_ + position; }
+  [[nodiscard]] uint32_t offset_of(size_t position) const {
+    const Anchor& anchor = anchor_of(position);
+    return anchor.offset + (position - anchor.position);
+  }
   [[nodiscard]] uint32_t offset() const { return offset_of(position_); }
-  [[nodiscard]] uint32_t line() const { return line_; }
+  [[nodiscard]] uint32_t line() const { return anchor_of(position_).line; }
   [[nodiscard]] std::string_view text_since(size_t position) const {
     return {text_.data() + position, position_ - position};
   }
 
   // Forgets the text that has been parsed and, after an error, the rest of its line.
   void start_command();
+  [[nodiscard]] const Place& origin() const { return source_.origin; }
   [[nodiscard]] bool is_exhausted() const { return position_ == text_.size() && source_.is_exhausted(); }
 
   // Replaces the text from `begin` to here, the name of an alias, and goes back to read the value.
   // Returns false if the name comes from that alias's own value.
   bool substitute_alias(std::string_view name, size_t begin, std::string_view value);
-  // For the text of backquotes: the aliases whose values hold them are not substituted again.
-  void nest_in(const Input& outer) { outer_ = &outer; }
   // To be called at the start of each token: whether the value of an alias just ended with a blank.
   bool leave_aliases() { return !aliases_.empty() && leave_ended_aliases(); }
 
   // Records the error, unless there is one, and ends the input.
   void fail(Pieces message, uint32_t line);
-  void fail(Pieces message) { fail(message, line_); }
+  void fail(Pieces message);
   // For a construct that met the end of the input.
   void fail_unclosed(std::string_view closer, std::string_view opener, uint32_t opening_line);
   [[nodiscard]] const std::optional<SyntaxError>& error() const { return error_; }
@@ -84,6 +104,11 @@ class Input : Pinned {
     bool ends_with_blank;
   };
 
+  [[nodiscard, gnu::always_inline]] const Anchor& anchor_of(size_t position) const {
+    return position >= last_anchor_.position ? last_anchor_ : earlier_anchor_of(position);
+  }
+  [[nodiscard]] const Anchor& earlier_anchor_of(size_t position) const;
+  void add_anchor(const Anchor& anchor);
   char fetch_line();
   char skip_continuations();
   bool leave_ended_aliases();
@@ -93,8 +118,10 @@ class Input : Pinned {
   const Input* outer_ = nullptr;
   Buffer text_;
   size_t position_ = 0;
-  uint32_t base_offset_;
-  uint32_t line_;
+  Anchor last_anchor_;
+  Buffer anchor_stack_;
+  Pile<Anchor> earlier_anchors_{anchor_stack_};
+  uint32_t next_offset_;  // Of the line that is fetched next.
   bool ended_ = false;
   bool starts_with_crlf_ = false;
   std::vector<ActiveAlias> aliases_;

@@ -36,7 +36,8 @@ const Command* Parser::parse_complete_command(Tree& tree, bool keep_text) {
   const Command* command = list(true);
   if (lexer_.peek().kind > TokenKind::kNewline) unexpected();
   met_end_ = !error() && lexer_.peek().kind == TokenKind::kEnd;
-  if (error()) return nullptr;
+  if (error() || !command) return nullptr;
+  tree.set_origin(input_.origin());
   if (keep_text || has_background_) tree.keep_text(input_.text_since(0), input_.offset_of(0));
   return command;
 }
@@ -54,11 +55,11 @@ const Command* Parser::parse_parenthesized(std::string_view opener) {
   return body;
 }
 
-const Command* Parser::parse_backquoted(std::string_view text, uint32_t line, uint32_t offset) {
-  StringSource source(text);
-  Parser inner(source, names_, environment_, line, offset);
-  inner.input_.nest_in(input_);
+const Command* Parser::parse_backquoted(const Excerpt& excerpt) {
+  StringSource nothing_more({});
+  Parser inner(nothing_more, names_, environment_);
   inner.start(*tree_);
+  inner.input_.load(excerpt, input_);
   const Command* body = inner.list(false);
   if (inner.lexer_.peek().kind != TokenKind::kEnd) inner.unexpected();
   if (inner.error()) input_.fail({inner.error()->message}, inner.error()->line);

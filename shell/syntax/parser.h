@@ -39,7 +39,7 @@ class Parser final : NestedCommands, Pinned {
   };
 
   const Command* parse_parenthesized(std::string_view opener) override;
-  const Command* parse_backquoted(std::string_view text, uint32_t line, uint32_t offset) override;
+  const Command* parse_backquoted(const Excerpt& excerpt) override;
 
   const Command* list(bool ends_at_newline);
   const Command* required_list(TokenKind closer, const Opening& opening);

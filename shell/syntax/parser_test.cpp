@@ -164,6 +164,21 @@ TEST_CASE("a failed read is an error, and the half-read command is dropped") {
   CHECK(parser.error().value_or(SyntaxError{}).read_error == EIO);
 }
 
+TEST_CASE("a command's place is its line in a file, or the place of what made its text") {
+  for (const auto& [made_on, expected] : {std::pair{0U, 2U}, {7U, 7U}}) {
+    std::string file = "lib.sh";
+    StringSource source("{\na; }");
+    source.origin = {file, made_on};
+    SymbolTable names;
+    Tree tree;
+    const Command* group = Parser(source, names, nullptr).parse_complete_command(tree);
+    file = "gone";
+    const Place place = tree.place_of(group->as<Group>().body->line);
+    CHECK(place.file == "lib.sh");
+    CHECK(place.line == expected);
+  }
+}
+
 TEST_CASE("after an error the parser goes on with the next line") {
   StringSource source("a <<E ) b\nc\n");
   SymbolTable names;

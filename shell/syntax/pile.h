@@ -26,7 +26,8 @@ class Pile : Pinned {
 
  private:
   static constexpr size_t kItemSize = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer
-  static_assert(kItemSize % 8 == 0);
+  // Piles of different types lie end to end, so each item must leave the stack aligned for any other.
+  static_assert(alignof(T) <= alignof(void*) && kItemSize % alignof(void*) == 0);
 
   Buffer& stack_;
   size_t start_;

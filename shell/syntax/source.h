@@ -1,14 +1,25 @@
 // Where the parser gets its text.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "shell/base/result.h"
 
 namespace simi {
 
+// A line of a script file.
+struct Place {
+  std::string_view file;  // As it was opened; empty for standard input and `-c`.
+  uint32_t line;
+};
+
 class Source {
  public:
+  // Where the text comes from. A whole file has line 0. Text that a command made, as for `eval`, has that
+  // command's place.
+  Place origin{};
+
   // The next line with its newline, valid until the next call; empty at the end. The parser asks for no line
   // beyond the command in hand. `continues_command` tells a second line of a command from a first.
   virtual Result<std::string_view> next_line(bool continues_command) = 0;

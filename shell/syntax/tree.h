@@ -8,11 +8,12 @@
 
 #include "shell/base/arena.h"
 #include "shell/base/symbol.h"
+#include "shell/syntax/source.h"
 
 namespace simi {
 
-// Byte offsets in the source, the end excluded. They are exact, except inside backquotes (where removed
-// backslashes shift them, within the backquotes' own span) and after an alias substitution or a NUL byte.
+// Byte offsets in the source, the end excluded, also for what stands in backquotes and here-documents. Within
+// one complete command, the value of an alias counts in place of its name, and NUL bytes do not count.
 struct Span {
   uint32_t begin;
   uint32_t end;
@@ -149,7 +150,7 @@ enum class CommandKind : uint8_t {
 // A list, and-or list or pipeline of one command is that command itself.
 struct Command {
   CommandKind kind;
-  uint32_t line;
+  uint32_t line;  // For LINENO and messages. Tree::place_of gives the line in a file.
   Span span;
   const Redirection* redirections;
 
@@ -246,6 +247,13 @@ class Tree : public Arena {
     if (--references_ == 0) delete this;
   }
 
+  // The file and line of one of this tree's commands, given the command's `line`. What an alias or `eval`
+  // made stands on the line of the alias's name or of the `eval`.
+  [[nodiscard]] Place place_of(uint32_t line) const {
+    return {origin_.file, origin_.line > 0 ? origin_.line : line};
+  }
+  void set_origin(const Place& origin) { origin_ = {copy(origin.file), origin.line}; }
+
   // The source of a node, if the parser kept it: it does for background commands, and on request.
   [[nodiscard]] std::string_view text_of(const Command& command) const {
     const size_t begin = command.span.begin - text_offset_;
@@ -258,6 +266,7 @@ class Tree : public Arena {
   }
 
  private:
+  Place origin_{};
   std::string_view text_;
   uint32_t text_offset_ = 0;
   uint32_t references_ = 1;

@@ -58,6 +58,25 @@ TEST_CASE("a command has the number of its first line") {
   CHECK(SpanLister("\n`\na`").lines == "23");
 }
 
+TEST_CASE("spans inside backquotes hold the escapes, at any depth") {
+  CHECK(SpanLister(R"(`a \$b \`c \\\$d\`; e`)").commands ==
+        R"([`a \$b \`c \\\$d\`; e`][a \$b \`c \\\$d\`; e][a \$b \`c \\\$d\`][c \\\$d][e])");
+  CHECK(SpanLister("`\\\na`").words == "[`\\\na`][a]");
+}
+
+TEST_CASE("lines inside backquotes count the continuations") {
+  CHECK(SpanLister("`a \\\nb |\\\nc \\`\\\nd\\``\ne").lines == "111345");
+}
+
+TEST_CASE("lines are right where arithmetic turns out to be a subshell") {
+  CHECK(SpanLister("a $((b\nc\n) | d\n)\ne").lines == "11111235");
+}
+
+TEST_CASE("a NUL byte does not shift later commands") {
+  using namespace std::string_view_literals;
+  CHECK(SpanLister("#\0\0\nb"sv).commands == "[b]");
+}
+
 TEST_CASE("a visitor can decline a command's children") { CHECK(SpanLister("f() { a; }\nb").words == "[b]"); }
 
 }  // namespace

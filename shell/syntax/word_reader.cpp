@@ -18,10 +18,11 @@ enum CharacterClass : uint8_t {
   kNewline = 8,
   kPatternOrTilde = 16,
   kEquals = 32,
+  kEndsPiece = 64,  // Of the text between backquotes.
 };
 
 constexpr auto kClasses = [] {
-  std::array<uint8_t, 256> classes{kQuoting};
+  std::array<uint8_t, 256> classes{kQuoting | kEndsPiece};
   const auto mark = [&](std::string_view characters, CharacterClass bit) {
     for (const char c : characters) classes[c] |= bit;
   };
@@ -31,6 +32,7 @@ constexpr auto kClasses = [] {
   mark("\n", kNewline);
   mark("*?[]~", kPatternOrTilde);
   mark("=", kEquals);
+  mark("\\`\n", kEndsPiece);
   return classes;
 }();
 
@@ -248,16 +250,23 @@ void WordReader::read_double_quotes(Parts& parts, Context inside) {
   const uint32_t line = input_.line();
   end_text(parts);
   input_.advance();
-  const uint32_t offset = input_.offset();
   Buffer text;
-  for (char c; (c = input_.peek_joined()) != '`'; input_.advance()) {
+  Buffer anchor_stack;
+  Pile<Anchor> anchors(anchor_stack);
+  // Each round copies a piece: an escaped character, a newline, or a run of other characters.
+  for (char c; (c = input_.peek_joined()) != '`';) {
     if (c == Input::kEnd) return input_.fail_unclosed("`", "backquote", line);
-    if (c == '\\' && contains(quoted ? "$`\\\"" : "$`\\", input_.here()[1])) input_.advance();
-    text.push_back(*input_.here());
+    anchors.push({text.size(), input_.offset(), input_.line()});
+    const bool is_escape = c == '\\' && contains(quoted ? "$`\\\"" : "$`\\", input_.here()[1]);
+    if (is_escape) input_.advance();
+    const size_t size = is_escape || c == '\n' ? 1 : 1 + ordinary_run(input_.here() + 1, kEndsPiece);
+    text.append({input_.here(), size});
+    input_.advance(size);
   }
+  anchors.push({text.size(), input_.offset(), input_.line()});
   input_.advance();
   WordPart part{PartKind::kBackquoted, quoted};
-  part.command = commands_.parse_backquoted(text.view(), line, offset);
+  part.command = commands_.parse_backquoted({text.view(), anchors.items()});
   parts.push(part);
 }
 

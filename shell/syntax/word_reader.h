@@ -23,7 +23,7 @@ class NestedCommands {
  public:
   // The commands after an opening parenthesis, through the closing one.
   virtual const Command* parse_parenthesized(std::string_view opener) = 0;
-  virtual const Command* parse_backquoted(std::string_view text, uint32_t line, uint32_t offset) = 0;
+  virtual const Command* parse_backquoted(const Excerpt& excerpt) = 0;
 
  protected:
   ~NestedCommands() = default;
