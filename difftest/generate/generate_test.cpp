@@ -61,14 +61,16 @@ TEST_CASE("each way of quoting gives the text back through the parser") {
 }
 
 TEST_CASE("programs depend on their seed alone, differ, and parse") {
-  Texts programs;
-  for (int seed = 0; seed < 300; ++seed) {
-    CAPTURE(seed);
-    const std::string program = generate_program(seed);
-    CHECK(programs.insert(program).second);
-    CHECK_FALSE(Script(program).error());
+  for (auto generate : {generate_program, generate_process_program}) {
+    Texts programs;
+    for (int seed = 0; seed < 300; ++seed) {
+      CAPTURE(seed);
+      const std::string program = generate(seed);
+      CHECK(programs.insert(program).second);
+      CHECK_FALSE(Script(program).error());
+    }
+    CHECK(programs.contains(generate(7)));
   }
-  CHECK(programs.contains(generate_program(7)));
 }
 
 TEST_CASE("there are several hundred torture cases, all different") {

@@ -3,6 +3,7 @@ generate_dep = declare_dependency(
     'generate',
     'command_rules.cpp',
     'grammar.cpp',
+    'process_rules.cpp',
     'program.cpp',
     'quoting.cpp',
     'torture.cpp',

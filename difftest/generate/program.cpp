@@ -10,4 +10,9 @@ std::string generate_program(std::uint64_t seed) {
   return grammar.derive("program", seed);
 }
 
+std::string generate_process_program(std::uint64_t seed) {
+  static const Grammar grammar(kProcessRules);
+  return grammar.derive("program", seed);
+}
+
 }  // namespace simi::difftest

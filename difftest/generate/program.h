@@ -6,6 +6,10 @@
 
 namespace simi::difftest {
 
+// About the language: expansions, control flow and built-ins.
 std::string generate_program(std::uint64_t seed);
+
+// About processes: who is whose child, whom a signal ends, and who holds a descriptor.
+std::string generate_process_program(std::uint64_t seed);
 
 }  // namespace simi::difftest

@@ -26,4 +26,7 @@ namespace simi::difftest {
 extern const char* const kCommandRules;
 extern const char* const kWordRules;
 
+// A grammar of its own, with other flags.
+extern const char* const kProcessRules;
+
 }  // namespace simi::difftest
