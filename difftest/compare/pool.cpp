@@ -43,6 +43,7 @@ class Pool {
   void run() {
     {
       std::vector<std::jthread> threads;
+      threads.reserve(lab_.options().jobs);
       for (unsigned job = 0; job < lab_.options().jobs; ++job) threads.emplace_back([this] { work(); });
     }
     if (failure_) std::rethrow_exception(failure_);

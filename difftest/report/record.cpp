@@ -58,6 +58,7 @@ std::string explain(const Cell& cell, const std::string& control, const std::str
 
 std::vector<std::pair<std::string_view, std::size_t>> Tally::named_counts() const {
   std::vector<std::pair<std::string_view, std::size_t>> counts;
+  counts.reserve(verdicts.size());
   for (std::size_t verdict = 0; verdict < verdicts.size(); ++verdict)
     counts.emplace_back(kVerdictNames[verdict], verdicts[verdict]);
   counts.insert(counts.end(), {{"new", fresh}, {"known", known}, {"stale", stale}, {"notices", notices}});

@@ -13,6 +13,7 @@ TEST_CASE("copies in an arena are aligned and terminated, and stay intact as it 
     return std::string(size * size, static_cast<char>('a' + size % 26));
   };
   std::vector<std::string_view> copies;
+  copies.reserve(250);
   for (size_t size = 0; size < 250; ++size) copies.push_back(arena.copy(text_for(size)));
   for (size_t size = 0; size < copies.size(); ++size) {
     REQUIRE(reinterpret_cast<uintptr_t>(copies[size].data()) % 8 == 0);

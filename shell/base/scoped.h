@@ -16,7 +16,8 @@ struct Pinned {
 template <class T>
 class ScopedValue : Pinned {
  public:
-  ScopedValue(T& place, std::type_identity_t<T> value) : place_(place), saved_(std::exchange(place, value)) {}
+  ScopedValue(T& place, std::type_identity_t<T> value)
+      : place_(place), saved_(std::exchange(place, std::move(value))) {}
   ~ScopedValue() { place_ = saved_; }
 
  private:
