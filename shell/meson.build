@@ -5,7 +5,11 @@ hot_syntax_sources = files(
   'syntax/dollar_syntax.cpp', 'syntax/input.cpp', 'syntax/lexer.cpp', 'syntax/parser.cpp',
   'syntax/word_reader.cpp',
 )
-cold_syntax_sources = files('base/escape.cpp', 'base/result.cpp', 'base/stack.cpp', 'syntax/compound_syntax.cpp')
+cold_syntax_sources = files(
+  'base/escape.cpp', 'base/result.cpp', 'base/stack.cpp',
+  'syntax/alias_substitution.cpp', 'syntax/compound_syntax.cpp', 'syntax/conditional_syntax.cpp',
+  'syntax/here_delimiter.cpp',
+)
 
 hot_sources = files(
   'sys/record_reader.cpp',

@@ -9,6 +9,10 @@ namespace simi {
 
 std::optional<Outcome> run_parsed(Shell& shell, const Parser& parser, Tree& tree, const Command* command,
                                   Position position) {
+  if (const SyntaxWarning& warning = parser.warning(); warning.line > 0) {
+    shell.line = warning.line;
+    shell.report({"warning: ", warning.message});
+  }
   if (const std::optional<SyntaxError>& failure = parser.error()) {
     shell.line = failure->line;
     return shell.fail(error(failure->message));

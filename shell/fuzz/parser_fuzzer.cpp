@@ -18,6 +18,7 @@ constexpr std::pair<std::string_view, std::string_view> kAliases[] = {
     {"I", "x\ny\n"},     {"J", "x $("},       {"K", "x '"},         {"L", "x \"${y"},
     {"M", "x $(("},      {"N", "x &"},        {"O", "x \\"},        {"P", "case x in"},
     {"Q", "x $(Q) `Q`"}, {"R", "2>"},         {"S", "x <<Z\ny\nZ"}, {"T", "# x"},
+    {"U", "x << "},      {"V", "[[ x =~ "},
 };
 
 class Aliases final : public ParseEnvironment {
@@ -39,11 +40,16 @@ class Aliases final : public ParseEnvironment {
 // Checks what the layers above take for granted in a tree.
 class Inspector final : public Visitor {
  public:
-  // Spans are checked against `size` where they are promised to be exact.
-  explicit Inspector(std::optional<size_t> size) : size_(size) {}
+  // Spans and lines are checked against `source` where they are promised to be exact.
+  explicit Inspector(std::optional<std::string_view> source) : source_(source) {}
 
   bool enter(const Command& command) override {
     check(command.span);
+    if (source_ && !contains(*source_, '\0')) {
+      const std::string_view before = slice(*source_, 0, command.span.begin);
+      const size_t newlines = std::count(before.begin(), before.end(), '\n');
+      require(command.line == newlines + 1, "a command's line is that of its offset");
+    }
     if (command.kind == CommandKind::kFor) {
       require(is_name(command.as<ForLoop>().name->name()), "a loop's variable is a name");
     } else if (command.kind == CommandKind::kSimple) {
@@ -77,15 +83,16 @@ class Inspector final : public Visitor {
 
  private:
   void check(Span span) const {
-    require(!size_ || (span.begin <= span.end && span.end <= *size_), "a span lies within the source");
+    require(!source_ || (span.begin <= span.end && span.end <= source_->size()),
+            "a span lies within the source");
   }
 
-  std::optional<size_t> size_;
+  std::optional<std::string_view> source_;
 };
 
 void parse_as_script(std::string_view text) {
   const Script script(text);
-  Inspector inspector(text.size());
+  Inspector inspector(text);
   for (const Command* command : script.commands()) walk(*command, inspector);
   require(!script.error() || !script.error()->message.empty(), "an error has a message");
 }
@@ -111,7 +118,7 @@ void parse_as_prompt(std::string_view text, SymbolTable& names) {
   Parser parser(source, names, nullptr);
   Tree tree;
   const Word word = parser.parse_expandable_text(tree);
-  Inspector inspector(text.size());
+  Inspector inspector(text);
   if (!parser.error()) walk(word, inspector);
 }
 

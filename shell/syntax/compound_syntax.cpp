@@ -106,7 +106,7 @@ bool Parser::case_item(CaseCommand::Item& item, const Opening& opening) {
   accept(TokenKind::kOpenParenthesis);
   Pile<CompiledWord> patterns(stack_);
   do {
-    if (!lexer_.peek().is_word()) {
+    if (!lexer_.peek_argument().is_word()) {
       unexpected("a pattern or \"esac\"", &opening);
       return false;
     }

@@ -14,9 +14,11 @@ bool is_special_parameter(char c) { return contains("@*#?-$!", c); }
 [[gnu::noinline]] void WordReader::read_dollar(Parts& parts, Context context) {
   const bool quoted =
       context != Context::kWord && context != Context::kOperand && context != Context::kSearch;
+  const size_t start = input_.position();
   input_.advance();
   const char c = input_.peek_joined();
   if (c == '\'' && !quoted) return read_dollar_quotes(parts);
+  if (!expands_ && !quoted && (c == '{' || c == '(')) return read_dollar_as_text(parts, start);
   if (!expands_ || !(is_name_char(c) || c == '{' || c == '(' || is_special_parameter(c))) {
     return add_text(parts, "$", quoted);
   }
@@ -134,7 +136,7 @@ void WordReader::read_operator(Modifier& modifier) {
 }
 
 Word WordReader::read_operand(Context context, uint32_t opening_line) {
-  const uint32_t begin = input_.offset();
+  const size_t begin = input_.position();
   Parts parts(stack_);
   if (read_parts(parts, context) == Input::kEnd) input_.fail_unclosed("\"}\"", "\"${\"", opening_line);
   return finish(parts, begin, true);
@@ -148,7 +150,7 @@ const Arithmetic* WordReader::read_arithmetic() {
     return nullptr;
   }
   input_.advance();
-  const uint32_t begin = input_.offset();
+  const size_t begin = input_.position();
   Parts parts(stack_);
   read_parts(parts, Context::kArithmetic);
   const Word expression = finish(parts, begin, false);

@@ -9,12 +9,15 @@ namespace simi {
 namespace {
 
 constexpr size_t kLongestCommand = size_t{1} << 31;
-constexpr size_t kDeepestAlias = 4096;
 
 }  // namespace
 
 Input::Input(Source& source, uint32_t first_line, uint32_t first_offset)
-    : source_(source), last_anchor_{0, first_offset, first_line - 1}, next_offset_(first_offset) {
+    : source_(source),
+      last_anchor_{0, first_offset, first_line - 1},
+      base_offset_(first_offset),
+      next_offset_(first_offset) {
+  text_.reserve(0);
   terminate();
 }
 
@@ -30,10 +33,20 @@ void Input::load(const Excerpt& excerpt, const Input& outer) {
   last_anchor_ = anchor;
 }
 
-[[gnu::noinline]] const Anchor& Input::earlier_anchor_of(size_t position) const {
+[[gnu::noinline]] const Anchor& Input::anchor_of(size_t position) const {
+  if (position >= last_anchor_.position) return last_anchor_;
   const std::span<const Anchor> anchors = earlier_anchors_.items();
   const auto is_before = [&](const Anchor& anchor) { return anchor.position <= position; };
   return *(std::partition_point(anchors.begin(), anchors.end(), is_before) - 1);
+}
+
+[[gnu::noinline]] uint32_t Input::offset_in_excerpt(size_t position) const {
+  const Anchor& anchor = anchor_of(position);
+  return anchor.offset + (position - anchor.position);
+}
+
+[[gnu::noinline]] Span Input::span_in_excerpt(size_t position) const {
+  return {offset_in_excerpt(position), offset_in_excerpt(position_)};
 }
 
 char Input::fetch_line() {
@@ -47,7 +60,7 @@ char Input::fetch_line() {
     } else if (text_.size() + (*line).size() > kLongestCommand) {
       fail({"a command is longer than the limit of 2 GiB"});
     } else {
-      add_anchor({position_, offset(), last_anchor_.line + 1});
+      add_anchor({position_, next_offset_, last_anchor_.line + 1});
       next_offset_ += (*line).size();
       if (last_anchor_.line == 1) starts_with_crlf_ = (*line).ends_with("\r\n");
       text_.append(*line);
@@ -79,55 +92,16 @@ void Input::start_command() {
     aliases_.clear();
     position_ = text_.size();
   }
+  warning_.line = 0;
   ended_ = false;                        // A terminal gives more lines after an end of file.
   if (position_ < text_.size()) return;  // The value of an alias holds further lines.
   aliases_.clear();
   earlier_anchors_.truncate(0);
-  last_anchor_ = {0, next_offset_, last_anchor_.line};
+  base_offset_ = next_offset_;
+  last_anchor_.position = 0;
   position_ = 0;
   text_.clear();
   terminate();
-}
-
-bool Input::substitute_alias(std::string_view name, size_t begin, std::string_view value) {
-  for (const Input* input = this; input; input = input->outer_) {
-    for (const ActiveAlias& alias : input->aliases_) {
-      if (alias.name == name) return false;
-    }
-  }
-  if (aliases_.size() == kDeepestAlias) {
-    fail({"aliases are nested too deeply: the limit is ", Decimal(kDeepestAlias)});
-    return true;
-  }
-  const size_t end = begin + value.size();
-  const size_t rest = text_.size() - position_;
-  for (ActiveAlias& alias : aliases_) alias.end = std::max(alias.end, position_) - position_ + end;
-  aliases_.push_back({std::string(name), end, !value.empty() && is_blank(value.back())});
-  const auto move = [&](Anchor& anchor) {
-    const size_t position = std::max(anchor.position, position_) - position_ + end;
-    anchor.offset += position - anchor.position;
-    anchor.position = position;
-  };
-  if (last_anchor_.position > begin) move(last_anchor_);
-  // Backwards, as only the last few can lie beyond the name.
-  const std::span<Anchor> anchors = earlier_anchors_.items();
-  for (size_t i = anchors.size(); i > 0 && anchors[i - 1].position > begin; --i) move(anchors[i - 1]);
-
-  text_.reserve(value.size());
-  std::memmove(text_.data() + end, here(), rest);
-  copy_bytes(text_.data() + begin, value.data(), value.size());
-  text_.set_size(end + rest);
-  terminate();
-  position_ = begin;
-  return true;
-}
-
-bool Input::leave_ended_aliases() {
-  bool blank = false;
-  for (; !aliases_.empty() && aliases_.back().end <= position_; aliases_.pop_back()) {
-    blank = blank || aliases_.back().ends_with_blank;
-  }
-  return blank;
 }
 
 void Input::fail(Pieces message, uint32_t line) {
@@ -140,6 +114,10 @@ void Input::fail(Pieces message, uint32_t line) {
   }
   position_ = text_.size();
   ended_ = true;
+}
+
+void Input::warn(Pieces message, uint32_t line) {
+  if (!error_ && warning_.line == 0) warning_ = {join(message), line};
 }
 
 void Input::fail(Pieces message) { fail(message, line()); }

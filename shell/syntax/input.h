@@ -12,6 +12,7 @@
 #include "shell/base/buffer.h"
 #include "shell/syntax/pile.h"
 #include "shell/syntax/source.h"
+#include "shell/syntax/tree.h"
 
 namespace simi {
 
@@ -20,6 +21,11 @@ struct SyntaxError {
   uint32_t line;
   uint32_t offset;
   int read_error;  // The errno value, if the source could not be read.
+};
+
+struct SyntaxWarning {
+  std::string message;
+  uint32_t line;  // 0 if there is no warning.
 };
 
 // Says where the text from `position` up to the next anchor stands in the source.
@@ -70,11 +76,16 @@ class Input : Pinned {
   [[nodiscard]] size_t position() const { return position_; }
   void go_back_to(size_t position) { position_ = position; }
   [[nodiscard]] uint32_t offset_of(size_t position) const {
-    const Anchor& anchor = anchor_of(position);
-    return anchor.offset + (position - anchor.position);
+    return outer_ ? offset_in_excerpt(position) : base_offset_ + position;
   }
   [[nodiscard]] uint32_t offset() const { return offset_of(position_); }
-  [[nodiscard]] uint32_t line() const { return anchor_of(position_).line; }
+  [[nodiscard, gnu::always_inline]] Span span_since(size_t position) const {
+    if (outer_) return span_in_excerpt(position);
+    return {static_cast<uint32_t>(base_offset_ + position), static_cast<uint32_t>(base_offset_ + position_)};
+  }
+  [[nodiscard]] uint32_t line() const {
+    return position_ >= last_anchor_.position ? last_anchor_.line : anchor_of(position_).line;
+  }
   [[nodiscard]] std::string_view text_since(size_t position) const {
     return {text_.data() + position, position_ - position};
   }
@@ -96,6 +107,9 @@ class Input : Pinned {
   // For a construct that met the end of the input.
   void fail_unclosed(std::string_view closer, std::string_view opener, uint32_t opening_line);
   [[nodiscard]] const std::optional<SyntaxError>& error() const { return error_; }
+  // Records the first warning of a command.
+  void warn(Pieces message, uint32_t line);
+  [[nodiscard]] const SyntaxWarning& warning() const { return warning_; }
 
  private:
   struct ActiveAlias {
@@ -104,28 +118,30 @@ class Input : Pinned {
     bool ends_with_blank;
   };
 
-  [[nodiscard, gnu::always_inline]] const Anchor& anchor_of(size_t position) const {
-    return position >= last_anchor_.position ? last_anchor_ : earlier_anchor_of(position);
-  }
-  [[nodiscard]] const Anchor& earlier_anchor_of(size_t position) const;
+  [[nodiscard]] const Anchor& anchor_of(size_t position) const;
+  [[nodiscard]] uint32_t offset_in_excerpt(size_t position) const;
+  [[nodiscard]] Span span_in_excerpt(size_t position) const;
   void add_anchor(const Anchor& anchor);
   char fetch_line();
   char skip_continuations();
   bool leave_ended_aliases();
-  void terminate() { *text_.reserve(0) = kEnd; }
+  // A buffer that has memory always has room for this.
+  void terminate() { text_.data()[text_.size()] = kEnd; }
 
   Source& source_;
-  const Input* outer_ = nullptr;
+  const Input* outer_ = nullptr;  // Null unless the text is an excerpt.
   Buffer text_;
   size_t position_ = 0;
   Anchor last_anchor_;
   Buffer anchor_stack_;
   Pile<Anchor> earlier_anchors_{anchor_stack_};
+  uint32_t base_offset_;  // Of position 0.
   uint32_t next_offset_;  // Of the line that is fetched next.
   bool ended_ = false;
   bool starts_with_crlf_ = false;
   std::vector<ActiveAlias> aliases_;
   std::optional<SyntaxError> error_;
+  SyntaxWarning warning_{};
 };
 
 }  // namespace simi

@@ -41,22 +41,10 @@ constexpr auto kReservedWords = [] {
   return *spelling == '\0' ? kind : TokenKind::kWord;
 }
 
-[[gnu::always_inline]] inline bool starts_operator(const char* text) {
-  switch (text[0]) {
-    case '<':
-    case '>':
-      return text[1] != '(';
-    case Input::kEnd:
-    case '\n':
-    case ';':
-    case '&':
-    case '|':
-    case '(':
-    case ')':
-      return true;
-    default:
-      return false;
-  }
+[[gnu::always_inline]] inline char skip_plain_blanks(Input& input) {
+  char c;
+  while (is_blank(c = input.peek())) input.advance();
+  return c;
 }
 
 }  // namespace
@@ -72,22 +60,24 @@ void Lexer::start_command() {
 }
 
 char Lexer::skip_blanks() {
-  char c;
-  do {
-    size_t count = 0;
-    while (is_blank(input_.here()[count])) ++count;
-    input_.advance(count);
-  } while (is_blank(c = input_.peek_joined()));
-  if (c != '#') return c;
-  const std::string_view comment = input_.rest_of_line();
-  input_.advance(comment.size() - (comment.back() == '\n'));
-  return input_.peek();
+  for (;;) {
+    const char c = skip_plain_blanks(input_);
+    if (c == '#') {
+      const std::string_view comment = input_.rest_of_line();
+      input_.advance(comment.size() - (comment.back() == '\n'));
+    } else if (c == '\\' && input_.here()[1] == '\n') {
+      input_.advance(2);
+    } else {
+      return c;
+    }
+  }
 }
 
 [[gnu::noinline]] void Lexer::read_token() {
   bool may_be_alias;
   do {
-    char c = skip_blanks();
+    char c = skip_plain_blanks(input_);
+    if (c == '#' || c == '\\') c = skip_blanks();
     may_be_alias = input_.leave_aliases() || follows_blank_alias_;
     follows_blank_alias_ = false;
     const uint32_t line = input_.line();
@@ -108,7 +98,7 @@ char Lexer::skip_blanks() {
     if (is_operator) {
       token_.kind = read_operator(c);
       if (fd >= 0) token_.fd = fd;
-      token_.word = {.span = {input_.offset_of(position), input_.offset()}};
+      token_.word = {.span = input_.span_since(position)};
       if (token_.kind <= TokenKind::kNewline && documents_.size() > outer_documents_) read_here_documents();
     }
     if (input_.error()) token_.kind = TokenKind::kEnd;
@@ -117,12 +107,11 @@ char Lexer::skip_blanks() {
   } while (token_.kind == TokenKind::kWord && substitute_after_blank());
 }
 
-TokenKind Lexer::read_operator(char c) {
+[[gnu::always_inline]] inline TokenKind Lexer::read_operator(char c) {
   if (c == Input::kEnd) return TokenKind::kEnd;
   input_.advance();
+  if (c == '\n') return TokenKind::kNewline;
   switch (c) {
-    case '\n':
-      return TokenKind::kNewline;
     case '(':
       return TokenKind::kOpenParenthesis;
     case ')':
@@ -146,7 +135,7 @@ TokenKind Lexer::read_operator(char c) {
   }
 }
 
-void Lexer::read_redirection(char c) {
+[[gnu::noinline]] void Lexer::read_redirection(char c) {
   using enum RedirectionKind;
   token_.fd = c == '<' ? 0 : 1;
   if (c == '&') {
@@ -161,14 +150,6 @@ void Lexer::read_redirection(char c) {
     token_.redirection = input_.accept('<') ? kHereDocument : kInput;
     token_.strips_tabs = token_.redirection == kHereDocument && input_.accept('-');
   }
-}
-
-bool Lexer::expect_here_document(Redirection& redirection, bool strips_tabs) {
-  skip_blanks();
-  if (starts_operator(input_.here()) || *input_.here() == '<' || *input_.here() == '>') return false;
-  documents_.push_back({&redirection, words_.read_delimiter(strips_tabs)});
-  last_end_ = input_.offset();
-  return true;
 }
 
 [[gnu::noinline]] void Lexer::read_here_documents() {
@@ -189,11 +170,10 @@ bool Lexer::substitute_after_blank() {
   return follows_blank_alias_;
 }
 
-bool Lexer::substitute_alias() {
-  const std::string_view name = token_.word.bare_text();
+bool Lexer::substitute_alias(std::string_view name, size_t position) {
   if (!environment_ || name.empty()) return false;
   const std::optional<std::string_view> value = environment_->find_alias(name);
-  if (!value || !input_.substitute_alias(name, token_.position, *value)) return false;
+  if (!value || !input_.substitute_alias(name, position, *value)) return false;
   has_token_ = false;
   return true;
 }

@@ -61,6 +61,24 @@ enum class TokenKind : uint8_t {
 std::string_view spelling_of(TokenKind kind);
 bool is_reserved_word(std::string_view text);
 
+[[gnu::always_inline]] inline bool starts_operator(const char* text) {
+  switch (text[0]) {
+    case '<':
+    case '>':
+      return text[1] != '(';
+    case Input::kEnd:
+    case '\n':
+    case ';':
+    case '&':
+    case '|':
+    case '(':
+    case ')':
+      return true;
+    default:
+      return false;
+  }
+}
+
 struct Token {
   TokenKind kind;
   RedirectionKind redirection;
@@ -107,6 +125,10 @@ class Lexer : Pinned {
 
   // Reads the delimiter after `<<`; the body will be stored after the next newline.
   bool expect_here_document(Redirection& redirection, bool strips_tabs);
+  // Reads the next token as the operand of `=~`, which may hold parentheses and `|`.
+  void expect_regular_expression();
+  // After a newline inside `[[ ]]`: whether what comes next can only continue the expression.
+  bool conditional_goes_on();
 
   // A newline inside $( ) does not begin the here-documents that are pending outside it.
   class NestedScope : ScopedValue<size_t> {
@@ -120,12 +142,16 @@ class Lexer : Pinned {
     HereDelimiter delimiter;
   };
 
+  // Comments and line continuations too. Returns the next character.
   char skip_blanks();
   void read_token();
   TokenKind read_operator(char c);
   void read_redirection(char c);
   void read_here_documents();
-  bool substitute_alias();
+  [[gnu::always_inline]] bool substitute_alias() {
+    return substitute_alias(token_.word.bare_text(), token_.position);
+  }
+  bool substitute_alias(std::string_view name, size_t position);
   bool substitute_after_blank();
 
   Input& input_;

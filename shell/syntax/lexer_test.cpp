@@ -61,6 +61,12 @@ TEST_CASE("an alias may hold part of a construct, several lines or nothing") {
   CHECK(shape_with({{"a", ""}}, "a\na b") == "[b]");
 }
 
+TEST_CASE("an alias that lengthens a line leaves the later lines their numbers") {
+  const AliasTable aliases{{"a", "x y z"}};
+  CHECK(shape_with(aliases, ": $((a\na\na\nfi) )").ends_with(R"x((expecting ")" for the "(" on line 1))x"));
+  CHECK(shape_with(aliases, "`a\na\nif b\n`").ends_with(R"(for the "if" on line 3))"));
+}
+
 TEST_CASE("the line ends in the right place after an alias of any length") {
   for (size_t size = 1; size < 600; ++size) {
     const std::string value(size, 'x');

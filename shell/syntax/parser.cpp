@@ -62,6 +62,7 @@ const Command* Parser::parse_backquoted(const Excerpt& excerpt) {
   inner.input_.load(excerpt, input_);
   const Command* body = inner.list(false);
   if (inner.lexer_.peek().kind != TokenKind::kEnd) inner.unexpected();
+  if (inner.warning().line > 0) input_.warn({inner.warning().message}, inner.warning().line);
   if (inner.error()) input_.fail({inner.error()->message}, inner.error()->line);
   has_background_ = has_background_ || inner.has_background_;
   return body;
@@ -134,13 +135,14 @@ const Command* Parser::command() {
   if (first == TokenKind::kFunction) {
     const Opening opening = opening_here();
     lexer_.consume();
-    if (!lexer_.peek().is_word()) return unexpected("a function name");
+    if (!lexer_.peek_argument().is_word()) return unexpected("a function name");
     const Word name = lexer_.peek().word;
     lexer_.consume();
     return function_definition(name, opening);
   }
   Command* compound = compound_command();
   if (!compound) return nullptr;
+  lexer_.peek_command();  // XCU 2.3.1 allows an alias wherever a word is reserved, and ash takes one here.
   for (const Redirection** link = &compound->redirections; lexer_.peek().kind == TokenKind::kRedirection;) {
     if (!redirection(link)) return nullptr;
   }
@@ -164,7 +166,7 @@ const Command* Parser::simple_command() {
         break;
       }
     }
-    command.first_assignment = assignments.copy_to(*tree_).data();
+    if (assignments.size() > 0) command.first_assignment = assignments.copy_to(*tree_).data();
     command.assignment_count = assignments.size();
   }
   Pile<Word> words(stack_);
@@ -191,32 +193,10 @@ const Command* Parser::simple_command() {
   return tree_->make(command);
 }
 
-// Between `[[` and `]]` some operators are words. Without its `]]` the command fails when it runs, as in ash.
-[[gnu::noinline]] void Parser::conditional_words(Pile<Word>& words) {
-  for (bool needs_more = false;;) {
-    const Token& token = needs_more ? skip_newlines() : lexer_.peek();
-    const bool is_comparison =
-        token.kind == TokenKind::kRedirection && token.word.span.end - token.word.span.begin == 1;
-    const bool is_connective = token.kind == TokenKind::kAnd || token.kind == TokenKind::kOr;
-    needs_more = is_connective || token.kind == TokenKind::kOpenParenthesis;
-    if (token.is_word()) {
-      words.push(token.word);
-    } else if (is_comparison) {
-      words.push(words_.make_word(token.fd == 0 ? "<" : ">", token.word.span));
-    } else if (needs_more || token.kind == TokenKind::kCloseParenthesis) {
-      words.push(words_.make_word(spelling_of(token.kind), token.word.span));
-    } else {
-      return;
-    }
-    lexer_.consume();
-    if (token.word.bare_text() == "]]") return;
-  }
-}
-
 Assignment Parser::assignment(const Word& word) {
   // The word was made for this token alone, so its first part can be cut in place.
   auto& head = const_cast<WordPart&>(*word.first);
-  const size_t length = name_length(head.text());
+  const size_t length = head.text().find('=');
   Assignment result{tree_->intern(names_, slice(head.text(), 0, length)), word};
   head.characters += length + 1;
   head.number -= length + 1;

@@ -26,6 +26,7 @@ class Parser final : NestedCommands, Pinned {
 
   // These describe the latest parse.
   [[nodiscard]] const std::optional<SyntaxError>& error() const { return input_.error(); }
+  [[nodiscard]] const SyntaxWarning& warning() const { return input_.warning(); }
   [[nodiscard]] bool met_end() const { return met_end_; }
   // Whether it is known that no further command follows.
   [[nodiscard]] bool is_exhausted() const { return met_end_ || input_.is_exhausted(); }

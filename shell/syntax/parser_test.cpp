@@ -103,9 +103,34 @@ TEST_CASE("a quote or brace that is never closed is reported with the line where
 }
 
 TEST_CASE("what the grammar forbids is a syntax error") {
-  for (const char* text :
-       {";", "a;;", "a & ;", "a |", "| a", "a && || b", "()", "a )", "fi", "{ a }", "(a) b", "a b()",
-        "a-b() { c; }", "for 1 in a; do b; done", "if a; then fi", "a <<", "`)`"}) {
+  for (const char* text : {";",
+                           "a;;",
+                           "a & ;",
+                           "a |",
+                           "| a",
+                           "a && || b",
+                           "()",
+                           "a )",
+                           "fi",
+                           "{ a }",
+                           "(a) b",
+                           "a b()",
+                           "a-b() { c; }",
+                           "for 1 in a; do b; done",
+                           "if a; then fi",
+                           "a <<",
+                           "`)`",
+                           "[[ ( ]]",
+                           "[[ ) ]]",
+                           "[[ ( a ]]",
+                           "[[ a ) ]]",
+                           "[[ -n ) ]]",
+                           "[[ a = ( ]]",
+                           "[[ ( ) ]]",
+                           "[[ ( a && ) ]]",
+                           "[[ ( a ) ) ]]",
+                           "[[ a =~ (b ]]",
+                           "[[ a =~ b) ]]"}) {
     CHECK_MESSAGE(shape_of(text).starts_with("1: syntax error"), text);
   }
 }
@@ -143,9 +168,10 @@ class CountingSource final : public Source {
 };
 
 TEST_CASE("the parser asks for no line beyond the command") {
-  for (const std::string_view text : {"a\n", "\n", "# a\n", "a;\n", "a &\n", "a \\\nb\n", "a &&\nb\n",
-                                      "a <<E\nb\nE\n", "a <<'E'\nE\n", "f()\n{ a; }\n", "if a\nthen b\nfi\n",
-                                      "a 'b\n'\n", "a $(\n)\n", "[[ a\n", "a $((b) )\n", "fi\n", "a >\n"}) {
+  for (const std::string_view text :
+       {"a\n", "\n", "# a\n", "a;\n", "a &\n", "a \\\nb\n", "a &&\nb\n", "a <<E\nb\nE\n", "a <<'E'\nE\n",
+        "f()\n{ a; }\n", "if a\nthen b\nfi\n", "a 'b\n'\n", "a $(\n)\n", "[[ a\n]]\n", "a $((b) )\n", "fi\n",
+        "a >\n"}) {
     CountingSource source(text);
     SymbolTable names;
     Tree tree;

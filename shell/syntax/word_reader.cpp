@@ -44,11 +44,6 @@ size_t ordinary_run(const char* text, uint8_t stops) {
   return size;
 }
 
-bool starts_with_assignment(std::string_view text) {
-  const size_t length = name_length(text);
-  return length > 0 && length < text.size() && text[length] == '=';
-}
-
 bool expands_to_fields(const WordPart& part) {
   if (part.kind == PartKind::kModified) {
     const Modifier& modifier = *part.modifier;
@@ -68,39 +63,28 @@ Word WordReader::make_word(std::string_view text, Span span) {
 }
 
 Word WordReader::read_word() {
-  const uint32_t begin = input_.offset();
+  const size_t begin = input_.position();
   // Most words are a run of ordinary characters and nothing else.
   const size_t run = ordinary_run(input_.here(), kQuoting | kEndsWord | kPatternOrTilde | kEquals);
   if (const char next = input_.here()[run]; (class_of(next) & kEndsWord) && next != '<' && next != '>') {
     const std::string_view text(input_.here(), run);
     input_.advance(run);
-    return make_word(text, {begin, input_.offset()});
+    return make_word(text, input_.span_since(begin));
   }
   Parts parts(stack_);
   read_parts(parts, Context::kWord);
   return finish(parts, begin, true);
 }
 
-HereDelimiter WordReader::read_delimiter(bool strips_tabs) {
-  const ScopedValue no_expansions(expands_, false);
-  Parts parts(stack_);
-  read_parts(parts, Context::kWord);
-  end_text(parts);
-  bool quoted = false;
-  for (const WordPart& part : parts.items()) {
-    text_.append(part.text());
-    quoted = quoted || part.quoted;
-  }
-  const std::string_view text = arena_->copy(text_.view());
-  text_.clear();
-  return {text, quoted, strips_tabs};
-}
-
 // Passes over the delimiter's line if it is next, and otherwise only over tabs that are to be stripped.
 bool WordReader::at_delimiter(const HereDelimiter& delimiter) {
   const auto peek = [&] { return delimiter.quoted ? input_.peek() : input_.peek_joined(); };
   while (delimiter.strips_tabs && peek() == '\t') input_.advance();
-  if (peek() == Input::kEnd) return true;
+  if (peek() == Input::kEnd) {
+    input_.warn({"the file ends before the here-document's delimiter \"", abbreviated(delimiter.text), "\""},
+                delimiter.line);
+    return true;
+  }
   const size_t start = input_.position();
   std::string_view rest = delimiter.text;
   for (; !rest.empty() && peek() == rest[0]; rest.remove_prefix(1)) input_.advance();
@@ -114,7 +98,7 @@ bool WordReader::at_delimiter(const HereDelimiter& delimiter) {
 }
 
 [[gnu::noinline]] Word WordReader::read_here_document(const HereDelimiter& delimiter) {
-  const uint32_t begin = input_.offset();
+  const size_t begin = input_.position();
   Parts parts(stack_);
   while (!at_delimiter(delimiter)) {
     if (delimiter.quoted) {
@@ -155,6 +139,7 @@ char WordReader::read_parts(Parts& parts, Context context) {
     const char c = input_.peek_joined();
     if (!(class_of(c) & stops)) continue;  // A new line has been fetched.
     if (c == Input::kEnd || (c == '"' && in_quotes)) return c;
+    if (context == Context::kWord && (class_of(c) & kEndsWord) && c != '<' && c != '>') return c;
     if (c == '\\') {
       read_backslash(parts, context);
     } else if (c == '\'' && !quoted) {
@@ -165,8 +150,8 @@ char WordReader::read_parts(Parts& parts, Context context) {
       read_dollar(parts, context);
     } else if (c == '`' && expands_) {
       read_backquotes(parts, context);
-    } else if (context == Context::kWord && (class_of(c) & kEndsWord)) {
-      if ((c != '<' && c != '>') || input_.here()[1] != '(' || !expands_) return c;
+    } else if (context == Context::kWord && (c == '<' || c == '>')) {
+      if (input_.here()[1] != '(' || !expands_) return c;
       end_text(parts);
       input_.advance(2);
       WordPart part{c == '<' ? PartKind::kProcessInput : PartKind::kProcessOutput};
@@ -254,16 +239,19 @@ void WordReader::read_double_quotes(Parts& parts, Context inside) {
   Buffer anchor_stack;
   Pile<Anchor> anchors(anchor_stack);
   // Each round copies a piece: an escaped character, a newline, or a run of other characters.
-  for (char c; (c = input_.peek_joined()) != '`';) {
+  for (;;) {
+    const char c = input_.peek_joined();
     if (c == Input::kEnd) return input_.fail_unclosed("`", "backquote", line);
     anchors.push({text.size(), input_.offset(), input_.line()});
+    if (c == '`') break;
     const bool is_escape = c == '\\' && contains(quoted ? "$`\\\"" : "$`\\", input_.here()[1]);
     if (is_escape) input_.advance();
-    const size_t size = is_escape || c == '\n' ? 1 : 1 + ordinary_run(input_.here() + 1, kEndsPiece);
+    const bool is_run = !is_escape && c != '\n';
+    const size_t size = is_run ? 1 + ordinary_run(input_.here() + 1, kEndsPiece) : 1;
     text.append({input_.here(), size});
     input_.advance(size);
+    if (is_run && *input_.here() == '`') break;
   }
-  anchors.push({text.size(), input_.offset(), input_.line()});
   input_.advance();
   WordPart part{PartKind::kBackquoted, quoted};
   part.command = commands_.parse_backquoted({text.view(), anchors.items()});
@@ -286,9 +274,9 @@ void WordReader::end_text(Parts& parts) {
   has_text_ = false;
 }
 
-Word WordReader::finish(Parts& parts, uint32_t begin, bool with_tildes) {
+Word WordReader::finish(Parts& parts, size_t begin, bool with_tildes) {
   end_text(parts);
-  Word word{.span = {begin, input_.offset()}};
+  Word word{.span = input_.span_since(begin)};
   bool has_tilde = false;
   bool has_bracket = false;
   for (const WordPart& part : parts.items()) {
@@ -296,8 +284,12 @@ Word WordReader::finish(Parts& parts, uint32_t begin, bool with_tildes) {
       word.has_expansion = true;
       word.may_split = word.may_split || expands_to_fields(part);
     } else if (!part.quoted) {
-      if (&part == parts.items().data()) word.is_assignment = starts_with_assignment(part.text());
-      for (const char c : part.text()) {
+      std::string_view text = part.text();
+      if (&part == parts.items().data()) {
+        text.remove_prefix(name_length(text));
+        word.is_assignment = text.size() < part.number && text.starts_with('=');
+      }
+      for (const char c : text) {
         if (!(class_of(c) & kPatternOrTilde)) continue;
         has_tilde = has_tilde || c == '~';
         has_bracket = has_bracket || c == '[';

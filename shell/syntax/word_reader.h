@@ -16,6 +16,7 @@ struct HereDelimiter {
   std::string_view text;
   bool quoted;
   bool strips_tabs;
+  uint32_t line;
 };
 
 // Words hold commands; this is how the word reader gets them parsed.
@@ -40,6 +41,8 @@ class WordReader : Pinned {
   }
 
   Word read_word();
+  // A word in which `|`, and parentheses with whatever they hold, are text.
+  Word read_regular_expression();
   // The word after `<<`, in which nothing expands.
   HereDelimiter read_delimiter(bool strips_tabs);
   Word read_here_document(const HereDelimiter& delimiter);
@@ -73,6 +76,7 @@ class WordReader : Pinned {
   void read_double_quotes(Parts& parts, Context inside);
   void read_backquotes(Parts& parts, Context context);
   void read_dollar(Parts& parts, Context context);
+  void read_dollar_as_text(Parts& parts, size_t start);
   Symbol* read_name();
   bool read_parameter(WordPart& part, bool in_braces);
   WordPart read_braces(bool quoted);
@@ -83,7 +87,7 @@ class WordReader : Pinned {
 
   void add_text(Parts& parts, std::string_view text, bool quoted);
   void end_text(Parts& parts);
-  Word finish(Parts& parts, uint32_t begin, bool with_tildes);
+  Word finish(Parts& parts, size_t begin, bool with_tildes);
   void mark_tildes(Parts& parts, bool is_assignment, bool is_operand);
 
   Input& input_;
