@@ -92,6 +92,7 @@ class Input : Pinned {
 
   // Forgets the text that has been parsed and, after an error, the rest of its line.
   void start_command();
+  [[nodiscard]] bool is_excerpt() const { return outer_ != nullptr; }
   [[nodiscard]] const Place& origin() const { return source_.origin; }
   [[nodiscard]] bool is_exhausted() const { return position_ == text_.size() && source_.is_exhausted(); }
 

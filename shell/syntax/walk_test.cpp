@@ -65,6 +65,7 @@ TEST_CASE("spans inside backquotes hold the escapes, at any depth") {
 }
 
 TEST_CASE("lines inside backquotes count the continuations") {
+  CHECK(SpanLister("`\\`a; \\\nb\\``").lines == "11112");
   CHECK(SpanLister("`a \\\nb |\\\nc \\`\\\nd\\``\ne").lines == "111345");
 }
 

@@ -239,6 +239,7 @@ void WordReader::read_double_quotes(Parts& parts, Context inside) {
   Buffer anchor_stack;
   Pile<Anchor> anchors(anchor_stack);
   // Each round copies a piece: an escaped character, a newline, or a run of other characters.
+  // An excerpt has gaps of its own, so there each character is a piece.
   for (;;) {
     const char c = input_.peek_joined();
     if (c == Input::kEnd) return input_.fail_unclosed("`", "backquote", line);
@@ -246,7 +247,7 @@ void WordReader::read_double_quotes(Parts& parts, Context inside) {
     if (c == '`') break;
     const bool is_escape = c == '\\' && contains(quoted ? "$`\\\"" : "$`\\", input_.here()[1]);
     if (is_escape) input_.advance();
-    const bool is_run = !is_escape && c != '\n';
+    const bool is_run = !is_escape && c != '\n' && !input_.is_excerpt();
     const size_t size = is_run ? 1 + ordinary_run(input_.here() + 1, kEndsPiece) : 1;
     text.append({input_.here(), size});
     input_.advance(size);
