@@ -3,8 +3,8 @@
 #pragma once
 
 #include <cstddef>
-
-#include "shell/interactive/editable_text.h"
+#include <string>
+#include <string_view>
 
 namespace simi::interactive {
 
@@ -16,16 +16,16 @@ struct Glyph {
   int width;      // In columns, or kUnprintable for a control character or a byte that is not UTF-8.
 };
 
-// The first glyph of NUL-terminated `text`.
-Glyph first_glyph(const char* text);
+Glyph first_glyph(std::string_view text);
 
 // Where the glyph before `offset` starts; 0 if there is none.
-size_t previous_glyph(const char* text, size_t offset);
+size_t previous_glyph(std::string_view text, size_t offset);
 
+constexpr bool is_ascii(char byte) { return (byte & 0x80) == 0; }
 constexpr bool is_continuation_byte(int byte) { return (byte & 0xC0) == 0x80; }
 
-// Appends the glyphs that start in the first `size` bytes of NUL-terminated `text`, in a form that
-// cannot command the terminal: ^X for a control character and ? for a stray byte. Returns their width.
-int append_visible(Text& out, const char* text, size_t size, bool keep_newlines = false);
+// Appends `text` in a form that cannot command the terminal: ^X for a control character and ? for a stray
+// byte. Returns their width.
+int append_visible(std::string& out, std::string_view text, bool keep_newlines = false);
 
 }  // namespace simi::interactive

@@ -3,36 +3,36 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "shell/base/text.h"
+#include "shell/expand/pathname_expansion.h"
 #include "shell/interactive/characters.h"
 #include "shell/interactive/typed_word.h"
 #include "shell/sys/files.h"
+#include "shell/sys/user.h"
 
 namespace simi::interactive {
 namespace {
 
 // A search of PATH finds no subdirectories.
 void offer_files(std::string_view directory, WordRole role, bool in_path, Matches& matches) {
-  Text path;
-  path.assign(directory);
-  path.append(directory.empty() ? "./" : "/");
+  std::string path = join({directory.empty() ? "." : directory, "/"});
   const size_t start = path.size();
   sys::Directory entries(path.c_str());
   while (const dirent* const entry = entries.next()) {
     const std::string_view name = entry->d_name;
-    const bool is_dots = std::strncmp(entry->d_name, "..", name.size()) == 0;
+    const bool is_dots = name == "." || name == "..";
     if (!name.starts_with(matches.prefix) || (is_dots && matches.prefix.size() != 2)) continue;
-    path.replace(start, path.size(), name);
+    path.replace(start, std::string::npos, name);
     if (sys::is_directory(path.c_str())) {
       if (in_path) continue;
-      path.append('/');
+      path += '/';
     } else if (role == WordRole::kDirectory ||
                (role == WordRole::kCommand && !sys::may_access(path.c_str(), X_OK))) {
       continue;
     }
-    matches.offer(drop(path.view(), start));
+    matches.offer(drop(path, start));
   }
 }
 
@@ -45,6 +45,10 @@ void offer_pathnames(std::string_view text, WordRole role, Matches& matches) {
 void find_matches(std::string_view text, WordRole role, Vocabulary& vocabulary, Matches& matches) {
   matches.prefix = text;
   if (role == WordRole::kVariable) return vocabulary.offer_variables(matches);
+  if (role == WordRole::kUser) {
+    for (sys::Users users; const char* const name = users.next();) matches.offer(join({name, "/"}));
+    return;
+  }
   if (role == WordRole::kCommand && !contains(text, '/')) {
     vocabulary.offer_commands(matches);
     for (std::string_view path = vocabulary.variable("PATH"); !path.empty();) {
@@ -60,67 +64,96 @@ void find_matches(std::string_view text, WordRole role, Vocabulary& vocabulary, 
   if (matches.names.empty() && value != 0) offer_pathnames(drop(text, value), WordRole::kPathname, matches);
 }
 
-void append_quoted(Text& out, char c, char quote) {
-  if (quote == '\0' && c == '\n') {
-    out.append("'\n'");
-  } else if (quote == '\'' && c == '\'') {
-    out.append("'\\''");
-  } else {
-    const char* const special = quote == '\0' ? " \t!\"#$&'()*;<=>?[\\]^`{|}~" : quote == '"' ? "\"$\\`" : "";
-    if (std::strchr(special, c)) out.append('\\');
-    out.append(c);
-  }
-}
-
 }  // namespace
 
 void Matches::offer(std::string_view name) {
   if (name.starts_with(prefix)) names.push_back(storage.copy(name));
 }
 
-[[gnu::noinline]] bool complete(Text& text, Vocabulary& vocabulary, Matches& matches) {
-  TypedWord word;
-  find_last_word(text.c_str(), vocabulary, word);
-  find_matches(word.text.view(), word.role, vocabulary, matches);
+std::string_view Matches::common_prefix() const {
+  const std::string_view first = names.front();
+  const std::string_view last = names.back();
+  size_t size = 0;
+  while (size < first.size() && size < last.size() && first[size] == last[size]) ++size;
+  while (size > 0 && size < first.size() && is_continuation_byte(first[size])) --size;
+  return slice(first, 0, size);
+}
+
+void append_quoted(std::string& line, std::string_view text, char quote) {
+  const std::string_view special = quote == '\0'  ? " \t!\"#$&'()*;<=>?[\\]^`{|}~"
+                                   : quote == '"' ? "\"$\\`"
+                                                  : "";
+  for (const char c : text) {
+    if (quote == '\0' && c == '\n') {
+      line += "'\n'";
+    } else if (quote == '\'' && c == '\'') {
+      line += "'\\''";
+    } else {
+      if (contains(special, c)) line += '\\';
+      line += c;
+    }
+  }
+}
+
+Completion complete(std::string_view line, Vocabulary& vocabulary, Matches& matches) {
+  const TypedWord word = find_last_word(line, vocabulary);
+  find_matches(word.text, word.role, vocabulary, matches);
   const size_t typed = std::exchange(matches.prefix, {}).size();
+  Completion completion{{}, word.quote != '\0'};
   auto& names = matches.names;
-  const bool is_quoted = word.quote != '\0';
-  if (names.empty()) return is_quoted;
+  if (names.empty()) return completion;
   sort_strings(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
 
-  const char* const first = names.front().data();
-  size_t common = typed;
-  while (first[common] != '\0' && first[common] == names.back().data()[common]) ++common;
-  while (common > typed && is_continuation_byte(first[common])) --common;
-  for (size_t i = typed; i < common; ++i) {
-    append_quoted(text, first[i], word.escaped && i == typed ? '\\' : word.quote);
+  const std::string_view common = matches.common_prefix();
+  std::string& addition = completion.addition;
+  if (common.size() > typed) {
+    // The backslash that the word ends with quotes the first character.
+    if (word.escaped) addition += common[typed];
+    append_quoted(addition, drop(common, typed + word.escaped), word.quote);
   }
-  if (names.size() == 1 && first[common - 1] != '/') {
-    if (is_quoted) text.append(word.quote);
-    if (word.role != WordRole::kVariable) text.append(' ');
+  if (names.size() == 1 && !common.ends_with('/')) {
+    if (completion.is_in_quotes) addition += word.quote;
+    if (word.role != WordRole::kVariable) addition += ' ';
   }
-  return is_quoted;
+  return completion;
 }
 
-void append_columns(Text& text, std::span<const std::string_view> names, int width) {
+size_t expand_last_word(std::string_view line, Vocabulary& vocabulary, Matches& matches) {
+  TypedWord word = find_last_word(line, vocabulary);
+  // A name at the end of the line gives its value only once something follows it.
+  if (word.role == WordRole::kVariable) word = find_last_word(join({line, "*"}), vocabulary);
+  if (word.role == WordRole::kUser) word = find_last_word(join({line, "/"}), vocabulary);
+  if (!word.has_wildcard) word.pattern += '*';
+  Fields paths(matches.storage);
+  expand_pathnames({word.pattern, nullptr}, true, matches.storage, paths);
+  for (const std::string_view path : paths.all()) {
+    const std::string name(path);
+    matches.offer(join({name, sys::is_directory(name.c_str()) && !path.ends_with('/') ? "/" : ""}));
+  }
+  sort_strings(matches.names);
+  return word.start;
+}
+
+std::string in_columns(std::span<const std::string_view> names, int width) {
   constexpr int kGap = 2;
-  const size_t start = text.size();
+  std::string text;
   int widest = 0;
   for (const std::string_view name : names) {
-    widest = std::max(widest, append_visible(text, name.data(), name.size()));
-    text.truncate(start);
+    widest = std::max(widest, append_visible(text, name));
+    text.clear();
   }
   const size_t columns = std::max((width - 1 + kGap) / (widest + kGap), 1);
   const size_t rows = (names.size() + columns - 1) / columns;
   for (size_t row = 0; row < rows; ++row) {
     int padding = 0;
     for (size_t i = row; i < names.size(); i += rows) {
-      while (padding-- > 0) text.append(' ');
-      padding = widest + kGap - append_visible(text, names[i].data(), names[i].size());
+      while (padding-- > 0) text += ' ';
+      padding = widest + kGap - append_visible(text, names[i]);
     }
-    text.append('\n');
+    text += '\n';
   }
+  return text;
 }
 
 }  // namespace simi::interactive

@@ -1,12 +1,12 @@
-// Tab completion of command names, pathnames and variable names.
+// Completion of pathnames and of the names of commands, variables and users. Nothing in the line is run.
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "shell/base/arena.h"
-#include "shell/interactive/editable_text.h"
 
 namespace simi::interactive {
 
@@ -14,32 +14,43 @@ namespace simi::interactive {
 struct Matches {
   // Keeps `name` if it matches.
   void offer(std::string_view name);
+  // The whole characters that all names start with, given that they are sorted and there is one.
+  [[nodiscard]] std::string_view common_prefix() const;
 
   std::string_view prefix;
-  std::vector<std::string_view> names;  // Each is followed by a NUL.
+  std::vector<std::string_view> names;
   Arena storage;
 };
 
-// What completion needs to know of the shell.
+// What the editor needs to know of the shell.
 class Vocabulary {
  public:
   // Built-ins, functions and aliases.
   virtual void offer_commands(Matches& matches) = 0;
   virtual void offer_variables(Matches& matches) = 0;
-  // The value of a variable, or "".
-  virtual const char* variable(std::string_view name) = 0;
+  // These give empty text for a name without a value.
+  virtual std::string_view variable(std::string_view name) = 0;
+  virtual std::string_view alias(std::string_view name) = 0;
 
  protected:
   ~Vocabulary() = default;
 };
 
-// Completes the word that `text`, a line up to its cursor, ends with; nothing in the line is run.
-// Appends what all matches have in common beyond the word, quoted to suit it, and leaves their names in
-// `matches`, sorted, those of directories with a slash.
-// Returns whether the word has a quote open.
-bool complete(Text& text, Vocabulary& vocabulary, Matches& matches);
+struct Completion {
+  std::string addition;  // What all matches have in common beyond the word, quoted to suit it.
+  bool is_in_quotes;
+};
 
-// Lays out NUL-terminated names down the columns of a window `width` wide.
-void append_columns(Text& text, std::span<const std::string_view> names, int width);
+// These two work on the word that `line` ends with. They leave sorted names in `matches`, those of
+// directories with a slash.
+Completion complete(std::string_view line, Vocabulary& vocabulary, Matches& matches);
+// Takes the word as a pattern, with a `*` at its end if it has no wildcard. Returns where it starts.
+size_t expand_last_word(std::string_view line, Vocabulary& vocabulary, Matches& matches);
+
+// Appends `text` such that the shell reads it back as it is, inside `quote` or outside any.
+void append_quoted(std::string& line, std::string_view text, char quote = '\0');
+
+// Lays out names down the columns of a window `width` wide.
+std::string in_columns(std::span<const std::string_view> names, int width);
 
 }  // namespace simi::interactive

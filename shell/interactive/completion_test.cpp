@@ -31,16 +31,26 @@ struct Files : Vocabulary {
 
   void offer_commands(Matches& matches) override { matches.offer("echo"); }
   void offer_variables(Matches& matches) override { matches.offer("HOME"); }
-  const char* variable(std::string_view name) override {
-    return name == "PATH" ? "/missing:bin:bin" : home.c_str();
+  std::string_view variable(std::string_view name) override {
+    return name == "PATH" ? std::string_view("/missing:bin:bin") : home;
   }
+  std::string_view alias(std::string_view /*name*/) override { return {}; }
 
   std::string completed(const std::string& line) {
     Matches matches;
-    Text text;
-    text.assign(line);
-    complete(text, *this, matches);
-    return text.c_str();
+    return line + complete(line, *this, matches).addition;
+  }
+
+  // The line before its last word, and what that word matches.
+  std::string expanded(const std::string& line) {
+    Matches matches;
+    std::string text = line.substr(0, expand_last_word(line, *this, matches));
+    for (std::string_view name : matches.names) {
+      text +=
+          name.starts_with(home) ? "[HOME" + std::string(name.substr(home.size())) : "[" + std::string(name);
+      text += ']';
+    }
+    return text;
   }
 
   fs::path previous = fs::current_path();
@@ -90,10 +100,27 @@ TEST_CASE_FIXTURE(Files, "variables") {
   CHECK(completed("a '$H") == "a '$H");
 }
 
-std::string in_columns(std::span<const std::string_view> names, int width) {
-  Text text;
-  append_columns(text, names, width);
-  return text.c_str();
+TEST_CASE_FIXTURE(Files, "a tilde is followed by a user, and only then stands for a home") {
+  CHECK(completed("a ~roo") == "a ~root/");
+  CHECK(completed("a >~roo") == "a >~root/");
+  CHECK(completed("x=~roo") == "x=~root/");
+  CHECK(completed("a b~roo") == "a b~roo");
+  CHECK(completed("a '~roo") == "a '~roo");
+  CHECK(completed("a ~no-such-user/") == "a ~no-such-user/");
+  CHECK(completed("a ~root bi") == "a ~root bin/");
+}
+
+TEST_CASE_FIXTURE(Files, "a word is expanded as a pattern, in which quotes count") {
+  CHECK(expanded("a dat") == "a [data/][date]");
+  CHECK(expanded("a;b >*/t?ol") == "a;b >[bin/tool]");
+  CHECK(expanded("a d*/") == "a [data/]");
+  CHECK(expanded("a 'two w") == "a [two words/]");
+  CHECK(expanded("a \"it's \\$") == "a [it's $5]");
+  CHECK(expanded("a 'd*'") == "a ");
+  CHECK(expanded("a d\\?") == "a ");
+  CHECK(expanded("a ~/l") == "a [HOME/link/]");
+  CHECK(expanded("a $HOME") == "a [HOME/]");
+  CHECK(expanded("a ~").starts_with("a [HOME/bin/]"));
 }
 
 TEST_CASE("names run down the columns") {

@@ -2,24 +2,20 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
-
-#include "shell/interactive/editable_text.h"
 
 namespace simi::interactive {
 
 // The first line of a history file. A file without one, such as ash writes, is read as version 1.
 inline constexpr std::string_view kHistoryHeader = "#simi-history 1\n";
 
-class History : Pinned {
+class History {
  public:
-  ~History() { keep_newest(0); }
-
   // Commands are numbered from 1 and keep their numbers; those in [first(), end()) are remembered.
   long first() const { return first_; }
   long end() const { return first_ + static_cast<long>(commands_.size()); }
-  // A NUL follows the command.
   std::string_view operator[](long number) const { return commands_[number - first_]; }
 
   // Adds a command unless it is blank or repeats the newest; says whether it did.
@@ -31,11 +27,11 @@ class History : Pinned {
 
   // Adds the commands of a history file. False, with none added, if its format is a newer one.
   [[nodiscard]] bool load(std::string_view file);
-  // Appends the commands from `number` on as a file stores them: later lines of one start with a tab.
-  void store(long number, Text& file) const;
+  // The commands from `number` on, as a file stores them: later lines of one start with a tab.
+  [[nodiscard]] std::string stored(long number) const;
 
  private:
-  std::vector<std::string_view> commands_;  // The list owns their bytes.
+  std::vector<std::string> commands_;
   long first_ = 1;
 };
 

@@ -22,33 +22,12 @@ Result<long> find_command(const CommandLog& log, std::string_view operand) {
   const long first = log.history.first();
   const long last = log.running - 1;
   if (const std::optional<int64_t> number = parse_integer(operand)) {
-    return std::max(first, std::min<long>(*number > 0 ? *number : log.running + *number, last));
+    return static_cast<long>(std::clamp<int64_t>(*number > 0 ? *number : log.running + *number, first, last));
   }
   for (long number = last; number >= first; --number) {
     if (log.history[number].starts_with(operand)) return number;
   }
   return error(operand, "no such command in the history");
-}
-
-// Has the user edit `commands`, and returns the editor's outcome.
-BuiltinResult edit(Shell& shell, std::string_view editor, Buffer& commands) {
-  const std::string_view directory = shell.variables.value_of("TMPDIR");
-  const std::string path =
-      join({directory.empty() ? "/tmp" : directory, "/simi-fc.", Decimal(sys::real_time())});
-  Result<sys::Fd> file = sys::create_private(path.c_str(), O_EXCL);
-  if (!file) return error(path, file.error());
-  Result<> done = sys::write_all(file->get(), commands.view());
-  file->reset();
-  Outcome outcome;
-  if (done) {
-    outcome = run_string(shell, join({editor.empty() ? "ed" : editor, " ", quoted(path)}), Position::kInner);
-    commands.clear();
-    file = sys::open(path.c_str(), O_RDONLY);  // An editor may have put a new file in its place.
-    done = file ? sys::read_to_end(file->get(), commands) : file.error();
-  }
-  sys::remove_file(path.c_str());
-  if (!done) return error(path, done.error());
-  return outcome;
 }
 
 // XCU fc: the commands take the place of `fc` itself in the history.
@@ -67,18 +46,15 @@ BuiltinResult substitute_and_run(Shell& shell, CommandLog& log, Arguments operan
   if (operands.size() > 1U + substitutes) return error("too many operands");
   const Result<long> number = find_command(log, operands.size() > substitutes ? operands.back() : "-1");
   SIMI_TRY(number);
-  Text command;
-  command.assign(log.history[*number]);
-  command.append('\n');
+  std::string command = join({log.history[*number], "\n"});
   if (substitutes) {
     std::string_view replacement = operands[0];
     const std::string_view old = take_until(replacement, '=');
-    if (const char* const found = find_text(command.c_str(), old)) {
-      const size_t start = found - command.c_str();
-      command.replace(start, start + old.size(), replacement);
+    if (const size_t start = std::string_view(command).find(old); start != std::string_view::npos) {
+      command.replace(start, old.size(), replacement);
     }
   }
-  return run_again(shell, log, command.view());
+  return run_again(shell, log, command);
 }
 
 BuiltinResult fc(Shell& shell, Arguments arguments) {
@@ -114,7 +90,7 @@ BuiltinResult fc(Shell& shell, Arguments arguments) {
     if (number == *to) break;
   }
   if (lists) return kSuccess;
-  const BuiltinResult edited = edit(shell, editor, commands);
+  const BuiltinResult edited = edit_commands(shell, editor.empty() ? "ed" : editor, commands);
   if (!edited || (*edited).status != 0 || (*edited).jumps()) return edited;
   return run_again(shell, log, commands.view());
 }
@@ -140,16 +116,33 @@ BuiltinResult help(Shell& shell, Arguments /*arguments*/) {
   Matches all;
   offer_builtins(all);
   sort_strings(all.names);
-  Text text;
-  text.append("Built-in commands:\n");
-  append_columns(text, all.names, columns > 0 ? columns : 80);
-  shell.output.write(text.view());
+  shell.output.write({"Built-in commands:\n", in_columns(all.names, columns > 0 ? columns : 80)});
   return kSuccess;
 }
 
 constexpr Builtin kBuiltins[] = {{"fc", 0, fc}, {"help", 0, help}, {"history", 0, history}};
 
 }  // namespace
+
+BuiltinResult edit_commands(Shell& shell, std::string_view editor, Buffer& commands) {
+  const std::string_view directory = shell.variables.value_of("TMPDIR");
+  const std::string path =
+      join({directory.empty() ? "/tmp" : directory, "/simi-fc.", Decimal(sys::real_time())});
+  Result<sys::Fd> file = sys::create_private(path.c_str(), O_EXCL);
+  if (!file) return error(path, file.error());
+  Result<> done = sys::write_all(file->get(), commands.view());
+  file->reset();
+  Outcome outcome;
+  if (done) {
+    outcome = run_string(shell, join({editor, " ", quoted(path)}), Position::kInner);
+    commands.clear();
+    file = sys::open(path.c_str(), O_RDONLY);  // An editor may have put a new file in its place.
+    done = file ? sys::read_to_end(file->get(), commands) : file.error();
+  }
+  if (const Result<> removed = sys::remove_file(path.c_str()); done) done = removed;
+  if (!done) return error(path, done.error());
+  return outcome;
+}
 
 const Builtin* find_any_builtin(std::string_view name) {
   for (const Builtin& builtin : kBuiltins) {

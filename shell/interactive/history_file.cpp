@@ -2,6 +2,9 @@
 
 #include <fcntl.h>
 
+#include <cerrno>
+#include <utility>
+
 #include "shell/base/text.h"
 #include "shell/sys/files.h"
 #include "shell/sys/process.h"
@@ -10,65 +13,73 @@
 namespace simi::interactive {
 namespace {
 
-bool is_regular(Result<sys::Fd>& file, sys::FileStatus& status) {
-  return file && sys::get_status(file->get(), status) && S_ISREG(status.st_mode);
+// The size of an open file. Only a regular one can hold a history, so any other counts as out of reach.
+Result<int64_t> size_of(const Result<sys::Fd>& file) {
+  SIMI_TRY(file);
+  sys::FileStatus status;
+  SIMI_TRY(sys::get_status((*file).get(), status));
+  if (!S_ISREG(status.st_mode)) return Error{ENXIO};
+  return status.st_size;
 }
 
-bool append_commands(const char* path, int flags, const char* lead, const History& history, long first) {
-  Result<sys::Fd> file = sys::create_private(path, flags);
-  sys::FileStatus status;
-  if (!is_regular(file, status)) return false;
-  Text text;
-  text.append(status.st_size == 0 ? kHistoryHeader.data() : lead);
-  history.store(first, text);
-  return static_cast<bool>(sys::write_all(file->get(), text.view()));
+Result<> append_text(const char* path, int flags, std::string_view lead, std::string_view text) {
+  const Result<sys::Fd> file = sys::create_private(path, flags);
+  const Result<int64_t> size = size_of(file);
+  SIMI_TRY(size);
+  return sys::write_all((*file).get(), join({*size == 0 ? kHistoryHeader : lead, text}));
 }
 
 }  // namespace
 
-[[gnu::noinline]] Result<> HistoryFile::follow(std::string_view name, std::string_view directory, long limit,
-                                               History& history) {
-  if (name == name_.view()) return {};
-  name_.assign(name);
-  path_.assign(name);
-  if (name.empty()) return {};
-  if (name[0] != '/') {
-    path_.replace(0, 0, "/");
-    path_.replace(0, 0, directory);
-  }
+Result<> HistoryFile::follow(std::string_view name, std::string_view directory, long limit,
+                             History& history) {
+  if (name == name_) return {};
+  name_ = name;
+  path_ = name.empty() || name[0] == '/' ? name_ : join({directory, "/", name});
+  return name.empty() ? Result<>() : give_up_after(load(limit, history));
+}
 
-  Result<sys::Fd> file = sys::open(path_.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY);
-  sys::FileStatus status;
+Result<> HistoryFile::load(long limit, History& history) {
+  const Result<sys::Fd> file = sys::open(path_.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY);
+  SIMI_TRY(size_of(file));
   Buffer text;
-  if (!is_regular(file, status) || !sys::read_to_end(file->get(), text)) return {};
+  SIMI_TRY(sys::read_to_end((*file).get(), text));
   lacks_newline_ = !text.view().ends_with('\n');
   const long first = history.end();
   if (!history.load(text.view())) {
-    path_.clear();
-    return error(name, "the history file has a newer format; it is neither read nor written");
+    return error("the history file has a newer format; it is neither read nor written");
   }
-  if (history.end() - first > 2 * limit) replace(history, history.end() - limit);
+  if (history.end() - first - limit > limit) replace(history, history.end() - limit);
   return {};
 }
 
+Result<> HistoryFile::give_up_after(Result<> result) {
+  if (result) return {};
+  for (const int out_of_reach : {ENOENT, ENOTDIR, EISDIR, ENXIO, EACCES, EPERM, EROFS}) {
+    if (result.error().code == out_of_reach) return {};
+  }
+  path_.clear();
+  return error(name_, result.error());
+}
+
 // Through a new file, so that a full disk loses nothing. That would undo a link or change an owner.
+// If it fails, the file merely stays long.
 void HistoryFile::replace(const History& history, long first) const {
   const char* const path = path_.c_str();
   sys::FileStatus status;
   if (!sys::get_status(path, status, false) || !S_ISREG(status.st_mode)) return;
   if (status.st_uid != sys::effective_user()) return;
-  Text draft;
-  draft.assign(path_);
-  draft.append(Decimal(sys::real_time()));
-  if (!append_commands(draft.c_str(), O_EXCL, "", history, first) || !sys::rename_file(draft.c_str(), path)) {
-    sys::remove_file(draft.c_str());
+  const std::string draft = join({path_, Decimal(sys::real_time())});
+  if (!append_text(draft.c_str(), O_EXCL, "", history.stored(first)) ||
+      !sys::rename_file(draft.c_str(), path)) {
+    (void)sys::remove_file(draft.c_str());
   }
 }
 
-void HistoryFile::append_newest(const History& history) {
-  if (path_.empty()) return;
-  const char* const lead = std::exchange(lacks_newline_, false) ? "\n" : "";
-  append_commands(path_.c_str(), O_APPEND, lead, history, history.end() - 1);
+Result<> HistoryFile::append_newest(const History& history) {
+  if (path_.empty()) return {};
+  const std::string_view lead = std::exchange(lacks_newline_, false) ? "\n" : "";
+  return give_up_after(append_text(path_.c_str(), O_APPEND, lead, history.stored(history.end() - 1)));
 }
 
 }  // namespace simi::interactive

@@ -17,11 +17,8 @@ TEST_CASE("commands keep their numbers when older ones are forgotten") {
 TEST_CASE("a stored command reads back the same") {
   History history;
   for (const char* command : {"a\n\n\tb\\\n c", "#simi-history 9", " \xff\r;"}) history.add(command);
-  Text file;
-  file.assign(kHistoryHeader);
-  history.store(1, file);
   History loaded;
-  REQUIRE(loaded.load(file.view()));
+  REQUIRE(loaded.load(std::string(kHistoryHeader) + history.stored(1)));
   REQUIRE(loaded.end() == 4);
   for (long number = 1; number < 4; ++number) CHECK(loaded[number] == history[number]);
 }
@@ -29,9 +26,7 @@ TEST_CASE("a stored command reads back the same") {
 TEST_CASE("a byte-order mark, CRLF and a missing final newline make no difference") {
   History history;
   REQUIRE(history.load("\xef\xbb\xbf#simi-history 1\r\na\r\n\tb\r\nc"));
-  Text file;
-  history.store(1, file);
-  CHECK(file.view() == "a\n\tb\nc\n");
+  CHECK(history.stored(1) == "a\n\tb\nc\n");
 }
 
 TEST_CASE("a newer file is refused whole") {

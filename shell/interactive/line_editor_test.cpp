@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "shell/interactive/characters.h"
@@ -19,7 +20,10 @@ struct Typist final : Console, Vocabulary {
   WindowSize size() override { return window; }
   void offer_commands(Matches& /*matches*/) override {}
   void offer_variables(Matches& /*matches*/) override {}
-  const char* variable(std::string_view /*name*/) override { return "/missing"; }
+  std::string_view variable(std::string_view /*name*/) override { return "/missing"; }
+  std::string_view alias(std::string_view name) override {
+    return name == "_m" ? "wcwX\033" : name == "_r" ? "@r@r" : name == "_f" ? "dfziX\033" : "";
+  }
 
   Reading type(const std::string& keys, EditingOptions options = {}) {
     input += keys;
@@ -56,7 +60,7 @@ TEST_CASE("every terminal's arrows, Home, End and Delete") {
 }
 
 TEST_CASE("unknown keys insert nothing") {
-  CHECK(edited("a\033[15~\033[[A\033OP\033[200~\033[12;40R\033z\032b") == "ab");
+  CHECK(edited("a\033[15~\033[[A\033OP\033[201~\033[12;40R\033z\032b") == "ab");
   CHECK(edited("a\033[") == "a");
   CHECK(edited("a\033") == "a");
 }
@@ -87,9 +91,9 @@ TEST_CASE("widths") {
   CHECK(first_glyph("한").width == 2);
   CHECK(first_glyph("😀").width == 2);
   CHECK(first_glyph("\u0e01\u0e34x").size == 6);
-  Text shown;
-  CHECK(append_visible(shown, "\033\177\xc2\x9b語", 7) == 8);
-  CHECK(shown.view() == R"(^[^???語)");
+  std::string shown;
+  CHECK(append_visible(shown, "\033\177\xc2\x9b語") == 8);
+  CHECK(shown == R"(^[^???語)");
 }
 
 TEST_CASE("Up and Down keep the line that was being typed") {
@@ -118,7 +122,7 @@ TEST_CASE("how a line ends") {
 TEST_CASE("typing at the end of the line sends only its echo") {
   Typist typist;
   typist.type("echo 日本\r");
-  CHECK(typist.output == "> echo 日本\n");
+  CHECK(typist.output == "> \033[?2004hecho 日本\033[?2004l\n");
 }
 
 TEST_CASE("a dumb terminal is edited with backspaces") {
@@ -171,6 +175,41 @@ TEST_CASE("vi changes") {
       {"dzx", " bb cc"},
       {"xywu", "a bb cc"},
       {"$Fbd;", "a b cc"},
+      {"RXY", "XYbb cc"},
+      {"$RXY", "a bb cXY"},
+      {"RXY\033iZ", "XZYbb cc"},
+      {"RX\033w.", "X Xb cc"},
+      {"xxU", ""},
+      {"kxxU", "echo third"},
+      {"kxxUu", "ho third"},
+      {"kkxk", "echo third"},
+      {"kkxkj", "s second"},
+      {"G", "echo first one"},
+      {"2G", "ls second"},
+      {"kk9j", "a bb cc"},
+      {"_X", "a thirdX bb cc"},
+      {"$1_", "a bb cc echo"},
+      {"/^ls\r", "ls second"},
+      {"/f*one\r", "echo first one"},
+      {"/lsx\177\r", "ls second"},
+      {"/\177x", " bb cc"},
+      {"/echo\r/\r", "echo first one"},
+      {"/echo\rnN", "echo third"},
+      {"G?echo\r", "echo third"},
+      {"G?s\rnx", "s second"},
+      {"@m", "a X cc"},
+      {"@zx", " bb cc"},
+      {"x3.", " cc"},
+      {"2x.", " cc"},
+      {"x2..", "cc"},
+      {"d2w1.", ""},
+      {"2d2l", " cc"},
+      {"wcW-", "a - cc"},
+      {"wsX", "a Xb cc"},
+      {"wYP", "a bb ccbb cc"},
+      {"$\177x", "a bb c"},
+      {"wiX\025Y", "Y"},
+      {"A\026\nd\033#", "#a bb cc\n#d"},
       {"cfbxx\033$.", "xxb cc"},
   };
   for (const auto& [commands, result] : cases) {
@@ -180,12 +219,52 @@ TEST_CASE("vi changes") {
   }
 }
 
+TEST_CASE("a vi command that cannot be carried out rings the bell and changes nothing") {
+  for (const std::string commands :
+       {"h",  "b",  "X",  "$l", "$w",  "$e",   "fz",   ";",      "dz",    "p", "2k", "j",
+        "2G", "2v", "2_", "n",  "/\r", "/z\r", "?a\r", "/a\033", "r\033", "Q", "@r", "@f"}) {
+    CAPTURE(commands);
+    Typist typist;
+    typist.history.add("a");
+    CHECK(typist.type("bb cc\0330" + commands + "\r", {.vi = true}) == Reading::kLine);
+    CHECK(typist.editor.line() == "bb cc");
+    CHECK(std::count(typist.output.begin(), typist.output.end(), '\a') == 1);
+  }
+}
+
+TEST_CASE("a vi command that awaits a key does not swallow the end of the line") {
+  for (const std::string start : {"2", "d", "d2", "f", "dt", "r", "@", "/a"}) {
+    CAPTURE(start);
+    CHECK(Typist().type("a\033" + start + "\003", {.vi = true}) == Reading::kInterrupted);
+    CHECK(Typist().type("a\033" + start, {.vi = true}) == Reading::kEndOfFile);
+  }
+}
+
+TEST_CASE("bracketed text is inserted as it is") {
+  const std::string paste = "\033[200~x\t\033[D\003\177\ry\033[201~";
+  CHECK(edited("ab\002" + paste) == "ax\t\033[D\003\177\nyb");
+  CHECK(in_vi("ab", "\033[200~dd\033[201~") == "ddab");
+  CHECK(edited("ab" + paste + "\037") == "ab");
+  CHECK(edited("\022\033[200~sec\033[201~") == "ls second");
+  CHECK(Typist().type("\033[200~a\r") == Reading::kEndOfFile);
+  CHECK(Typist().type("\033[200~a\r\003") == Reading::kInterrupted);
+}
+
+TEST_CASE("without a window size, rows are broken after 80 columns") {
+  Typist typist;
+  typist.window = {};
+  typist.type(std::string(79, 'a') + std::string(78, 'b') + "語\r");
+  const std::string rows = std::string(78, 'a') + "\na" + std::string(78, 'b') + "\n語";
+  CHECK(typist.output == "> \033[?2004h" + rows + "\033[?2004l\n");
+}
+
 TEST_CASE("random keys never make the editor read past a line's end") {
-  const std::vector<std::string> keys = {"a",    " ",    "語",   "\u0301", "\xe6", "\xaa", "\033", "[",
-                                         "\001", "\002", "\004", "\005",   "\006", "\013", "\014", "\016",
-                                         "\020", "\022", "\024", "\026",   "\027", "\031", "\037", "\177",
-                                         "2",    "b",    "c",    "d",      "e",    "f",    "p",    "r",
-                                         "u",    "w",    "x",    "y",      ".",    ";",    "~"};
+  const std::vector<std::string> keys = {
+      "a",    " ",    "語",   "\u0301", "\xe6", "\xaa", "\033", "[",    "\001", "\002",
+      "\004", "\005", "\006", "\013",   "\014", "\016", "\020", "\022", "\024", "\026",
+      "\027", "\031", "\037", "\177",   "2",    "b",    "c",    "d",    "e",    "f",
+      "p",    "r",    "u",    "w",      "x",    "y",    ".",    ";",    "~",    "R",
+      "U",    "_",    "G",    "k",      "n",    "@",    "m",    "t",    ","};
   std::mt19937 random(1);
   for (int round = 0; round < 1000; ++round) {
     Typist typist;

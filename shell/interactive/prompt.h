@@ -1,11 +1,12 @@
 // PS1 and PS2: expansions first, then ash's backslash escapes, so that what an escape shows stays text.
 #pragma once
 
+#include <string>
+
 #include "shell/exec/shell.h"
-#include "shell/interactive/editable_text.h"
 
 namespace simi::interactive {
 
-void append_prompt(Text& prompt, Shell& shell, bool continues_command, long history_number);
+std::string make_prompt(Shell& shell, bool continues_command, long history_number);
 
 }  // namespace simi::interactive

@@ -1,11 +1,14 @@
 #include "shell/interactive/prompting_source.h"
 
+#include <algorithm>
 #include <cerrno>
-#include <cstring>
+#include <climits>
+#include <utility>
 
 #include "shell/base/text.h"
 #include "shell/interactive/history_builtins.h"
 #include "shell/interactive/prompt.h"
+#include "shell/sys/process.h"
 #include "shell/sys/record_reader.h"
 
 namespace simi::interactive {
@@ -15,7 +18,7 @@ Result<std::string_view> PromptingSource::next_line(bool continues_command) {
     typed_.clear();
     SIMI_TRY(read_typed_line(continues_command));
     unread_ = typed_.view();
-    command_.append(unread_);
+    command_ += unread_;
   }
   const char* const start = unread_.data();
   take_until(unread_, '\n');
@@ -25,35 +28,59 @@ Result<std::string_view> PromptingSource::next_line(bool continues_command) {
 }
 
 void PromptingSource::finish_command() {
-  log_.record(command_.view());
+  log_.record(command_);
   command_.clear();
 }
 
 Result<> PromptingSource::read_typed_line(bool continues_command) {
   log_.follow_variables();
-  Text prompt;
-  append_prompt(prompt, shell_, continues_command, log_.history.end());
-  if (sys::is_terminal(2) && modes_.enter()) {
-    const bool is_dumb = std::strcmp(variable("TERM"), "dumb") == 0;
-    const Reading reading =
-        editor_.read_line(prompt.c_str(), {shell_.options.vi, is_dumb, continues_command});
-    modes_.leave();
-    if (reading == Reading::kInterrupted) {
-      sys::mark_pending(SIGINT);
-      return Error{EINTR};
-    }
-    if (reading == Reading::kLine) {
-      typed_.append(editor_.line());
-      typed_.append("\n");
-    }
-    return {};
-  }
-  write(prompt.view());
+  const std::string prompt = make_prompt(shell_, continues_command, log_.history.end());
+  if (sys::is_terminal(2) && modes_.enter()) return edit_line(prompt, continues_command);
+  write(prompt);
   while (!is_interrupted(false)) {
     const Result<bool> read = sys::read_record(0, '\n', typed_);
-    if (read || read.error().code != EINTR) return {};  // A terminal that fails has ended.
+    if (read || read.error().code == EBADF) return {};
+    if (read.error().code != EINTR) return read.error();
   }
   return Error{EINTR};
+}
+
+Result<> PromptingSource::edit_line(std::string_view prompt, bool continues_command) {
+  const Reading reading = editor_.read_line(prompt, {shell_.options.vi, variable("TERM") == "dumb",
+                                                     continues_command, modes_.special_characters()});
+  leave_editing_modes();
+  if (reading == Reading::kInterrupted) {
+    sys::mark_pending(SIGINT);
+    return Error{EINTR};
+  }
+  if (reading == Reading::kEndOfFile) {
+    if (input_.error().code != ETIMEDOUT) return std::exchange(input_, {});
+    write("\atimed out waiting for input: auto-logout\n");
+    shell_.exit(shell_.last_status);
+  }
+  typed_.append(editor_.line());
+  typed_.append("\n");
+  if (reading == Reading::kLineForEditor) run_text_editor();
+  return {};
+}
+
+// If the editor fails, nothing is run.
+void PromptingSource::run_text_editor() {
+  std::string_view editor = variable("VISUAL");
+  if (editor.empty()) editor = variable("EDITOR");
+  if (editor.empty() || shell_.options.posix) editor = "vi";
+  const BuiltinResult edited = edit_commands(shell_, editor, typed_);
+  if (!edited) shell_.report({edited.error().message()});
+  if (edited && (*edited).jump == Jump::kExit) shell_.exit((*edited).status);
+  if (!edited || (*edited).status != 0 || (*edited).jumps()) typed_.clear();
+  if (!typed_.view().ends_with('\n')) typed_.append("\n");
+  write(typed_.view());
+}
+
+void PromptingSource::leave_editing_modes() {
+  if (const Result<> left = modes_.leave(); !left) {
+    shell_.report({"cannot restore the terminal's modes: ", left.error().message()});
+  }
 }
 
 // Runs the traps of other signals at once: a person may not press Enter for hours.
@@ -69,22 +96,31 @@ bool PromptingSource::is_interrupted(bool is_editing) {
     editor_.refresh();
   }
   if (sys::first_pending_signal() == 0) return false;
-  if (is_editing) modes_.leave();
+  if (is_editing) {
+    editor_.bracket_pastes(false);
+    leave_editing_modes();
+  }
   const Outcome outcome = run_pending_traps(shell_, shell_.last_status);
   if (outcome.jump == Jump::kExit) shell_.exit(outcome.status);
-  if (is_editing) modes_.enter();
+  if (is_editing && modes_.enter()) editor_.bracket_pastes(true);
   return outcome.jump == Jump::kInterrupt;
 }
 
 int PromptingSource::read_byte(int timeout_ms) {
-  while (!is_interrupted(true)) {
-    const Result<bool> is_ready = sys::wait_until_readable(0, timeout_ms);
-    if (!is_ready && is_ready.error().code == EINTR) continue;
-    Buffer byte;
-    if (!*is_ready || !sys::read_some(0, byte, 1) || byte.empty()) return kNoInput;
-    return static_cast<unsigned char>(*byte.data());
+  const int64_t idle_limit_ms = int64_t{parse_count(variable("TMOUT")).value_or(0)} * 1000;
+  const bool logs_out = timeout_ms == kForever && idle_limit_ms > 0;
+  // Signals that come meanwhile do not put the end off.
+  const int64_t deadline_ms = logs_out ? sys::steady_time() / 1000 + idle_limit_ms : 0;
+  while (input_) {
+    if (is_interrupted(true)) return kInterrupted;
+    if (logs_out) timeout_ms = std::clamp<int64_t>(deadline_ms - sys::steady_time() / 1000, 0, INT_MAX);
+    const Result<int> byte = sys::read_typed_byte(timeout_ms);
+    if (byte) return *byte == sys::kEndOfInput ? kNoInput : *byte;
+    const int code = byte.error().code;
+    if (code == ETIMEDOUT && !logs_out) break;
+    if (code != EINTR && !(code == ETIMEDOUT && timeout_ms == INT_MAX)) input_ = byte.error();
   }
-  return control('C');
+  return kNoInput;
 }
 
 void PromptingSource::write(std::string_view text) { (void)sys::write_all(2, text); }
@@ -101,11 +137,6 @@ void PromptingSource::offer_variables(Matches& matches) {
   for (Symbol* name : shell_.variables.names().sorted()) {
     if (name->slot<Variable>().data) matches.offer(name->name());
   }
-}
-
-const char* PromptingSource::variable(std::string_view name) {
-  const char* const value = shell_.variables.value_of(name).data();
-  return value ? value : "";
 }
 
 }  // namespace simi::interactive

@@ -2,6 +2,7 @@
 // terminal.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "shell/exec/shell.h"
@@ -27,6 +28,9 @@ class PromptingSource final : public Source, Console, Vocabulary, Pinned {
 
  private:
   Result<> read_typed_line(bool continues_command);
+  Result<> edit_line(std::string_view prompt, bool continues_command);
+  void run_text_editor();
+  void leave_editing_modes();
   bool is_interrupted(bool is_editing);
 
   int read_byte(int timeout_ms) override;
@@ -35,15 +39,17 @@ class PromptingSource final : public Source, Console, Vocabulary, Pinned {
 
   void offer_commands(Matches& matches) override;
   void offer_variables(Matches& matches) override;
-  const char* variable(std::string_view name) override;
+  std::string_view variable(std::string_view name) override { return shell_.variables.value_of(name); }
+  std::string_view alias(std::string_view name) override { return shell_.find_alias(name).value_or(""); }
 
   Shell& shell_;
   CommandLog& log_;
   LineEditor editor_;
   sys::EditingModes modes_;
+  Result<> input_;  // Why the editor's input has ended, if by an error. ETIMEDOUT stands for TMOUT.
   Buffer typed_;
   std::string_view unread_;  // The end of typed_.
-  Text command_;
+  std::string command_;
 };
 
 }  // namespace simi::interactive

@@ -16,6 +16,15 @@ const char* user_name(unsigned user) {
   return entry ? entry->pw_name : nullptr;
 }
 
+Users::Users() { ::setpwent(); }
+
+Users::~Users() { ::endpwent(); }
+
+const char* Users::next() {
+  const passwd* entry = ::getpwent();
+  return entry ? entry->pw_name : nullptr;
+}
+
 Result<Fd> create_private(const char* path, int flags) {
   const int fd = ::open(path, flags | O_WRONLY | O_CREAT | O_NONBLOCK | O_NOCTTY, 0600);
   if (fd < 0) return Error{errno};
@@ -27,6 +36,9 @@ Result<> rename_file(const char* from, const char* to) {
   return {};
 }
 
-void remove_file(const char* path) { ::unlink(path); }
+Result<> remove_file(const char* path) {
+  if (::unlink(path) < 0 && errno != ENOENT) return Error{errno};
+  return {};
+}
 
 }  // namespace simi::sys

@@ -1,10 +1,14 @@
 """Editing and completion on a real terminal. line_editor_test.cpp covers the keys one by one."""
 
 import os
+import pwd
+import re
 import signal
 import termios
 
 from terminal import BACKSPACE, DELETE, END, ESCAPE, HOME, LEFT, PROMPT, UP, ShellTest, ctrl
+
+BRACKET_PASTES, PASTE_START, PASTE_END = "\x1b[?2004h", "\x1b[200~", "\x1b[201~"
 
 
 class Editing(ShellTest):
@@ -66,13 +70,48 @@ class Editing(ShellTest):
         shell.expect(PROMPT)
         self.assertEqual(shell.run(f"echo ac{LEFT}b"), "abc\n")
 
-    def test_the_terminal_is_asked_for_a_size_that_the_kernel_lacks(self):
-        shell = self.start(size=(0, 0))
-        shell.expect("\x1b8\x1b[6n")
-        shell.type("\x1b[24;20R\x1b[1;8R" + "x" * 20)
-        shell.expect("x" * 20)
-        shell.type(HOME)
-        shell.expect(UP.replace("A", "1A"))
+    def test_the_terminal_is_asked_nothing_whose_answer_a_command_could_read(self):
+        for size in ((24, 80), (0, 0)):
+            shell = self.start(size=size)
+            shell.run("printf unfinished")
+            shell.run(": " + "x" * 200 + HOME + END + ctrl("L"))
+            shell.run(":")
+            sequences = set(re.findall(r"\x1b(?:\[[?0-9;]*)?(.)", shell.transcript))
+            self.assertLessEqual(sequences, set("ABCDHJhl"))
+
+    def test_pasted_lines_wait_for_enter(self):
+        shell = self.start()
+        shell.expect(BRACKET_PASTES)
+        shell.type(f"{PASTE_START}>ran\recho 'a\tb'{PASTE_END}")
+        shell.expect("b'")
+        self.assertFalse((self.home / "ran").exists())
+        shell.type("\r")
+        shell.expect("\na\tb\n")
+        self.assertTrue((self.home / "ran").exists())
+
+    def test_pastes_are_bracketed_only_while_a_line_is_edited(self):
+        shell = self.start()
+        shell.run("trap 'echo $((6 * 7))' USR1; echo $((6 * 9))")
+        shell.expect(BRACKET_PASTES)
+        shell.process.send_signal(signal.SIGUSR1)
+        shell.expect("42\n" + BRACKET_PASTES)
+        shell.type(ctrl("D"))
+        shell.expect("\n")
+        self.assertEqual(
+            re.findall(r"2004(.)|(42|54)\n", shell.transcript),
+            [("h", ""), ("l", ""), ("", "54"), ("h", ""), ("l", ""), ("", "42"), ("h", ""), ("l", "")],
+        )
+
+    def test_the_special_characters_of_the_terminal(self):
+        for mode in ("+o", "-o"):
+            shell = self.start()
+            shell.run(f"set {mode} vi; stty erase '#' kill @ intr ^X eof ^O")
+            self.assertEqual(shell.run("lost@echo ab#c"), "ac\n")
+            shell.type("echo lost" + ctrl("X"))
+            shell.expect(PROMPT)
+            self.assertEqual(shell.run("echo $?"), "130\n")
+            shell.type(ctrl("O"))
+            self.assertEqual(shell.wait(), 0)
 
     def test_with_echo_off_nothing_typed_is_shown(self):
         shell = self.start()
@@ -135,6 +174,13 @@ class Completion(ShellTest):
     def test_variables(self):
         shell = self.start(zq_variable="value")
         self.assertEqual(shell.run("echo $zq_v\t"), "value\n")
+
+    def test_users(self):
+        user = pwd.getpwuid(os.geteuid())
+        shell = self.start()
+        self.assertEqual(shell.run(f"echo ~{user.pw_name[:-1]}\t"), user.pw_dir + "/\n")
+        shell.type(f"echo ~{user.pw_name}/..\t")
+        shell.expect("/../")
 
     def test_a_second_tab_lists_the_matches(self):
         self.write("file-b")

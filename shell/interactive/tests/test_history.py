@@ -93,6 +93,11 @@ class File(ShellTest):
         for name in ("missing/h", ".", "fifo", "/dev/null", "/dev/zero"):
             self.assertEqual(self.piped(": a\nfc -ln\n", HISTFILE=name).stdout, "\t: a\n", name)
 
+    def test_a_failure_to_save_is_reported_once(self):
+        os.symlink("loop", self.home / "loop")
+        result = self.piped(": a\n: b\n", HISTFILE="loop")
+        self.assertEqual(result.stderr.count("loop: "), 1)
+
 
 class Fc(ShellTest):
     def fc(self, script, **env):

@@ -140,3 +140,24 @@ class Ending(ShellTest):
         shell.process.send_signal(signal.SIGINT)
         shell.expect(PROMPT)
         self.assertEqual(shell.run("echo $?"), "130\n")
+
+
+class IdleTime(ShellTest):
+    def test_tmout_ends_the_shell_and_runs_no_half_line(self):
+        shell = self.start()
+        shell.type("trap 'echo $((6 * 7))' EXIT; set -o ignoreeof; TMOUT=1; (exit 3)\r>ran")
+        shell.expect("\n\atimed out waiting for input: auto-logout\n42\n")
+        self.assertEqual(shell.wait(), 3)
+        self.assertEqual(shell.modes(), shell.first_modes)
+        self.assertFalse((self.home / "ran").exists())
+
+    def test_signals_do_not_put_the_end_off(self):
+        shell = self.start()
+        shell.type("trap : USR1; while kill -USR1 $$; do sleep 0.2; done & TMOUT=1\r")
+        shell.expect("auto-logout")
+
+    def test_other_values_and_running_commands_have_no_limit(self):
+        shell = self.start()
+        self.assertEqual(shell.run("TMOUT=1; sleep 1.2; TMOUT=0; echo on"), "on\n")
+        for value in ("-1", "x", "2147483647", "99999999999", ""):
+            self.assertEqual(shell.run(f"TMOUT={value}; echo on"), "on\n")
