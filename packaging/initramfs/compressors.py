@@ -5,16 +5,19 @@ Another part of the image may follow a compressed stream, so each decoder also s
 
 import bz2
 import gzip
+import io
 import lzma
 import subprocess
+import tempfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from refusal import Refusal
+from refusal import LARGEST_IMAGE, Refusal, TooLarge
 
+CHUNK = 1 << 20
 LZ4_MAGIC = b"\x02\x21\x4c\x18"
 LZ4_LARGEST_BLOCK = 8_421_520  # 8 MiB that did not compress.
 
@@ -23,39 +26,69 @@ LZ4_LARGEST_BLOCK = 8_421_520  # 8 MiB that did not compress.
 class Compressor:
     name: str
     magic: bytes
-    decode: Callable[[bytes], tuple[bytes, int]]
+    decode: Callable[[memoryview, int], tuple[bytes, int]]  # Takes the room that is left of LARGEST_IMAGE.
     encode: Callable[[bytes], bytes]
 
 
-def decode_with(new_decoder: Callable[[], Any], data: bytes) -> tuple[bytes, int]:
-    decoder = new_decoder()
+def collect(chunks: Iterator[bytes], room: int = LARGEST_IMAGE) -> bytes:
+    plain = io.BytesIO()
+    for chunk in chunks:
+        if plain.tell() + len(chunk) > room:
+            raise TooLarge
+        plain.write(chunk)
+    return plain.getvalue()
+
+
+def decode_with(new_decoder: Callable[[], Any], data: memoryview, room: int) -> tuple[bytes, int]:
+    decoder, fed = new_decoder(), 0
+
+    def chunks() -> Iterator[bytes]:
+        nonlocal fed
+        while not decoder.eof:
+            # zlib hands back the input that it has not used; the others keep it.
+            piece = getattr(decoder, "unconsumed_tail", b"")
+            if not piece and getattr(decoder, "needs_input", True):
+                piece = data[fed : fed + CHUNK]
+                fed += len(piece)
+            chunk = decoder.decompress(piece, CHUNK)
+            if not piece and not chunk and fed == len(data) and not decoder.eof:
+                raise Refusal("the compressed data is cut short")
+            yield chunk
+
     try:
-        plain = decoder.decompress(data)
+        return collect(chunks(), room), fed - len(decoder.unused_data)
     except (zlib.error, lzma.LZMAError, OSError) as error:
         raise Refusal(f"the compressed data is damaged ({error})") from error
-    if not decoder.eof:
-        raise Refusal("the compressed data is cut short")
-    return plain, len(data) - len(decoder.unused_data)
 
 
-def pipe_through(command: str, data: bytes) -> bytes:
+def pipe_through(command: str, data: bytes | memoryview, room: int = LARGEST_IMAGE) -> bytes:
     words = command.split()
-    try:
-        return subprocess.run(words, input=data, capture_output=True, check=True).stdout
-    except FileNotFoundError as error:
-        raise Refusal(f"this needs the {words[0]} program, which is not installed") from error
-    except subprocess.CalledProcessError as error:
-        raise Refusal(f"{words[0]} failed: {error.stderr.decode(errors='replace').strip()}") from error
+    with tempfile.TemporaryFile() as source:
+        source.write(data)
+        source.seek(0)
+        try:
+            program = subprocess.Popen(words, stdin=source, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        except FileNotFoundError as error:
+            raise Refusal(f"this needs the {words[0]} program, which is not installed") from error
+    with program:
+        assert program.stdout and program.stderr
+        output = collect(iter(partial(program.stdout.read, CHUNK), b""), room)
+        complaint = program.stderr.read().decode(errors="replace").strip()
+    if program.returncode != 0:
+        raise Refusal(f"{words[0]} failed: {complaint}")
+    return output
 
 
-def decode_through(command: str, find_end: Callable[[bytes], int], data: bytes) -> tuple[bytes, int]:
+def decode_through(
+    command: str, find_end: Callable[[memoryview], int], data: memoryview, room: int
+) -> tuple[bytes, int]:
     end = find_end(data)
     if end > len(data):
         raise Refusal("the compressed data is cut short")
-    return pipe_through(command, data[:end]), end
+    return pipe_through(command, data[:end], room), end
 
 
-def zstd_end(data: bytes) -> int:
+def zstd_end(data: memoryview) -> int:
     """Walks the frame header and the block headers (RFC 8878, 3.1.1)."""
     descriptor = int.from_bytes(data[4:5], "little")
     single_segment = descriptor >> 5 & 1
@@ -68,7 +101,7 @@ def zstd_end(data: bytes) -> int:
     return offset + (4 if descriptor & 4 else 0)
 
 
-def lz4_end(data: bytes) -> int:
+def lz4_end(data: memoryview) -> int:
     """The legacy format has no end mark: it ends before the first word that is no block size."""
     offset = len(LZ4_MAGIC)
     while 0 < (size := int.from_bytes(data[offset : offset + 4], "little")) <= LZ4_LARGEST_BLOCK:
@@ -76,7 +109,7 @@ def lz4_end(data: bytes) -> int:
     return offset
 
 
-def lzop_end(data: bytes) -> int:
+def lzop_end(data: memoryview) -> int:
     """Each block has two sizes and, as the kernel requires, one checksum. A size of zero ends the stream."""
     name_length = int.from_bytes(data[33:34], "big")
     offset = 34 + name_length + 4
@@ -91,7 +124,7 @@ def built_in(
     return Compressor(name, magic, partial(decode_with, decoder), encode)
 
 
-def external(name: str, magic: bytes, find_end: Callable[[bytes], int], options: str) -> Compressor:
+def external(name: str, magic: bytes, find_end: Callable[[memoryview], int], options: str) -> Compressor:
     decode = partial(decode_through, f"{name} -dc", find_end)
     return Compressor(name, magic, decode, partial(pipe_through, f"{name} -c {options}"))
 

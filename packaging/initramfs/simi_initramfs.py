@@ -1,51 +1,28 @@
-"""Write a copy of an initramfs in which /bin/sh is simi, after checking that simi parses its scripts."""
+"""Copy an initramfs or a root folder with simi as /bin/sh, after checking what its scripts need."""
 
 import argparse
 import hashlib
+import json
 import os
-import posixpath
-import stat
 import subprocess
 import sys
 from pathlib import Path
 
 import elf
-from image import read_image
 from refusal import Refusal
-from root_tree import RootTree
-from shell_scripts import find_scripts
+from root_tree import RootTree, nodes_of
+from sources import open_root, read_initramfs
+from swap import ASH, Swap
+from writers import changes_of, unpack, write_folder, write_initramfs
 
-NAMES_FOR_A_SHELL = ("sh", "ash", "dash", "simi", "init", "linuxrc")
+
+def printable(text: str) -> str:
+    """Names and messages come from the image, so control characters are not passed to the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def warn(message: str) -> None:
-    """Names and messages come from the image, so control characters are not passed to the terminal."""
-    shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in message)
-    print(f"simi-initramfs: {shown}", file=sys.stderr)
-
-
-def paths_to_replace(tree: RootTree) -> set[str]:
-    if tree.locate("/bin/sh") not in tree.versions:
-        raise Refusal("there is no /bin/sh in it to replace")
-    # Where /usr is not merged, a second sh would come first on PATH.
-    paths = {tree.locate("/bin/sh"), tree.locate("/usr/bin/sh")} & tree.versions.keys()
-    for path in tree.versions:
-        if posixpath.basename(path) not in NAMES_FOR_A_SHELL and paths.intersection(tree.chain(path)):
-            raise Refusal(f"{path} is a link to /bin/sh and would become simi too; point it at busybox first")
-    return paths
-
-
-def check_fit(tree: RootTree, shell: elf.Program) -> None:
-    files = tree.regular_files()
-
-    def inspect(path: str) -> elf.Program | None:
-        node = files.get(tree.chain(path)[-1])
-        return elf.inspect(node.content()) if node else None
-
-    if (old := inspect("/bin/sh")) and old.processor != shell.processor:
-        raise Refusal(f"it is for {old.processor} and this simi for {shell.processor}; use --shell")
-    if (busybox := inspect("/bin/busybox")) and busybox.is_static:
-        warn("warning: the image has a static busybox; its applets, such as setsid, may start ash for `sh`")
+    print(f"simi-initramfs: {printable(message)}", file=sys.stderr)
 
 
 def count_parse_failures(scripts: dict[str, bytes], parser: Path) -> int:
@@ -59,60 +36,108 @@ def count_parse_failures(scripts: dict[str, bytes], parser: Path) -> int:
     return failures
 
 
-def write_new_file(path: Path, data: bytes, mode: int) -> None:
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(descriptor)
-    except BaseException:
-        path.unlink()  # Half an image must not be booted.
-        raise
+def check(swap: Swap, shell: elf.Program, parser: Path, force: bool) -> int:
+    """Returns how many scripts do not parse."""
+    if (old := swap.inspect("/bin/sh")) and old.processor != shell.processor:
+        raise Refusal(f"it is for {old.processor} and this simi for {shell.processor}; use --shell")
+    if (busybox := swap.inspect("/bin/busybox")) and busybox.is_static:
+        warn("warning: the image has a static busybox; its applets, such as setsid, may start ash for `sh`")
+    if swap.applets.is_static and not swap.applets.names:
+        warn("warning: busybox's table of applets was not found, so missing links cannot be added")
+    if others := swap.applets.shadowed(swap.scripts):
+        warn(f"warning: where scripts may have got busybox's applets, they will get {', '.join(others)}")
+    if trouble := swap.trouble_with_init():
+        warn(f"warning: /init will not run in simi: {trouble}")
+    failures = count_parse_failures(swap.scripts, parser)
+    if failures and not force:
+        raise Refusal(f"simi cannot parse {failures} of its {len(swap.scripts)} scripts; nothing was written")
+    return failures
 
 
-def replace_shell(old: Path, new: Path, shell: Path, parser: Path, force: bool) -> None:
-    if os.path.lexists(new):
-        raise Refusal(f"{new}: exists already, and no file is overwritten")
-    program = shell.read_bytes()
-    properties = elf.inspect(program)
-    if not properties or not properties.is_static:
-        raise Refusal(f"{shell}: not a static program; give the one from `./dev build` with --shell")
-    if stat.S_ISCHR(old.stat().st_mode):
-        raise Refusal(f"{old}: a device, not an initramfs")
-    try:
-        image = read_image(old.read_bytes())
-        tree = RootTree(image)
-        paths = paths_to_replace(tree)
-        check_fit(tree, properties)
-        scripts = find_scripts(tree)
-        failures = count_parse_failures(scripts, parser)
-        if failures and not force:
-            raise Refusal(f"simi cannot parse {failures} of its {len(scripts)} scripts; nothing was written")
-    except Refusal as refusal:
-        raise Refusal(f"{old}: {refusal}") from refusal
-    for path in sorted(paths):
-        for node in tree.versions[path]:
-            node.become_program(program)
-    # An image may hold keys, so the copy is no more readable than the original.
-    write_new_file(new, image.to_bytes(), old.stat().st_mode & 0o666)
-    print(f"simi parses {len(scripts) - failures} of {len(scripts)} scripts")
+def replace_shell(old: Path, new: Path, program: bytes, parser: Path, arguments: argparse.Namespace) -> None:
+    image = None if old.is_dir() else read_initramfs(old)
+    tree = RootTree(nodes_of(image)) if image else open_root(old)
+    swap = Swap(tree, arguments.also_ash)
+    shell = elf.inspect(program)
+    assert shell
+    failures = check(swap, shell, parser, arguments.force)
+    shells = swap.shells()
+    if image:
+        # An image may hold keys, so the copy is no more readable than the original.
+        write_initramfs(image, tree, changes_of(swap, program), new, old.stat().st_mode & 0o666)
+    else:
+        write_folder(old, changes_of(swap, program), new)
+        if os.geteuid() != 0 and any(
+            nodes[-1].entry.owner[0] != os.geteuid() for nodes in tree.versions.values()
+        ):
+            warn("warning: all files of the copy are yours; to keep their owners, run this as root")
+    for path, runner in shells.items():
+        print(printable(f"{path} will run in {runner}"))
+    if swap.applet_links:
+        print(printable(f"added {len(swap.applet_links)} links to {swap.applets.home} for its applets"))
+    print(f"simi parses {len(swap.scripts) - failures} of {len(swap.scripts)} scripts")
     print(f"/bin/sh is now simi, SHA-256 {hashlib.sha256(program).hexdigest()}")
 
 
-def main() -> None:
+def unpack_for_lab(old: Path, new: Path) -> None:
+    """Prints what a swap with --also-ash would do, or why it would be refused."""
+    tree = open_root(old)
+    unpack(tree, new)
+    plan: dict[str, object] = {"format": "simi-swap", "version": 1}
+    try:
+        swap = Swap(tree, also_ash=True)
+        plan["shells"] = sorted(swap.replaced)
+        plan["links"] = swap.applet_links
+        plan["left_to_ash"] = [printable(path) for path, shell in swap.shells().items() if shell == ASH]
+    except Refusal as refusal:
+        plan["refusal"] = printable(str(refusal))
+    print(json.dumps(plan))
+
+
+def run(arguments: argparse.Namespace) -> None:
+    old, new = arguments.old, arguments.new
     beside = Path(sys.argv[0]).resolve().parent / "simi"
+    if os.path.lexists(new):
+        raise Refusal(f"{new}: exists already, and no file is overwritten")
+    if not new.parent.is_dir():
+        raise Refusal(f"{new}: its folder does not exist")
+    if new.resolve().is_relative_to(old.resolve()):
+        raise Refusal(f"{new}: lies inside {old}, which is never changed")
+    program = b""
+    if not arguments.unpack:
+        shell = (arguments.shell or beside).absolute()
+        program = shell.read_bytes()
+        properties = elf.inspect(program)
+        if not properties or not properties.is_static:
+            raise Refusal(f"{shell}: not a static program; give the one from `./dev build` with --shell")
+    try:
+        if arguments.unpack:
+            unpack_for_lab(old, new)
+        else:
+            # The shell for the image may be for another processor, so the local one parses.
+            replace_shell(old, new, program, beside, arguments)
+    except Refusal as refusal:
+        raise Refusal(f"{old}: {refusal}") from refusal
+    except RecursionError as error:
+        raise Refusal(f"{old}: its folders are nested too deeply") from error
+
+
+def main() -> None:
     options = argparse.ArgumentParser(prog="simi-initramfs", description=__doc__)
     add = options.add_argument
-    add("old", type=Path, metavar="OLD", help="the image to read; it is never changed")
+    add("old", type=Path, metavar="OLD", help="the initramfs or root folder to read; it is never changed")
     add("new", type=Path, metavar="NEW", help="the image to write; it must not exist")
     add("--shell", type=Path, metavar="FILE", help="the static simi to put in (default: the one beside this)")
     add("--force", action="store_true", help="write the image even if a script does not parse")
+    add("--also-ash", action="store_true", help="point /bin/ash at simi too")
+    add(
+        "--unpack",
+        action="store_true",
+        help="only unpack OLD, which may be a tar archive, into the folder NEW",
+    )
     arguments = options.parse_args()
-    shell = (arguments.shell or beside).absolute()
     try:
-        # The shell for the image may be for another processor, so the local one parses.
-        replace_shell(arguments.old, arguments.new, shell, beside, arguments.force)
+        run(arguments)
     except Refusal as refusal:
         warn(str(refusal))
         sys.exit(1)

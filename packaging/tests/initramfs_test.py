@@ -25,6 +25,7 @@ def elf(body, machine=62, dynamic=False):
 
 
 SHELL, BUSYBOX = elf(b"simi"), elf(random.Random(1).randbytes(300_000) + bytes(300_000), dynamic=True)
+APPLETS = b"\0BusyBox v1\0\0ash\0cat\0mount\0reboot\0sh\0uname\0\0"
 
 
 def entry(name, mode, data=b"", inode=None, links=1, owner=(0, 0), device=(0, 0)):
@@ -233,6 +234,98 @@ class InitramfsTest(unittest.TestCase):
         result = self.run_tool(cpio(*BASE, entry("bin/busybox", PROGRAM, elf(b""))))
         self.assertEqual(result.returncode, 0)
         self.assertIn("static busybox", result.stderr)
+
+    def test_an_archive_needs_no_trailer(self):
+        bare = cpio(*BASE)[:-124]
+        overlay = pipe("gzip", cpio(entry("etc/extra", FILE, b"x")))
+        for image in (bare, bare + bytes(512), bare + overlay, pipe("gzip", bare + bytes(512))):
+            new = self.rewrite(image)
+            self.assertIn(SHELL, pipe("gzip -d", new) if new.startswith(b"\x1f") else new)
+
+    def test_a_padded_boot_configuration_is_kept(self):
+        bootconfig = b"a=b\0" + struct.pack("<II", 4, sum(b"a=b")) + b"#BOOTCONFIG\n"
+        for padding in range(1, 4):
+            tail = bootconfig + bytes(padding)
+            self.assertTrue(self.rewrite(pipe("gzip", cpio(*BASE)) + tail).endswith(tail))
+
+    def test_missing_applet_links_are_added(self):
+        init = entry("init", PROGRAM, b"#!/bin/sh\n# reboot\nuname; $run mount\n")
+        own = entry("sbin/mount", PROGRAM, elf(b"mount"))
+        for dynamic, added in ((True, {"uname"}), (False, {"ash", "cat", "reboot", "uname"})):
+            busybox = entry("bin/busybox", PROGRAM, elf(APPLETS, dynamic=dynamic))
+            self.new.unlink(missing_ok=True)
+            result = self.run_tool(cpio(BASE[0], busybox, BASE[2], init, entry("sbin", DIRECTORY), own))
+            self.assertIn(f"added {len(added)} links to /bin/busybox", result.stdout)
+            self.assertEqual("they will get /sbin/mount" in result.stderr, not dynamic)
+            links = [
+                path for path in (self.unpack(self.new.read_bytes()) / "bin").iterdir() if path.is_symlink()
+            ]
+            self.assertEqual(
+                {path.name: os.readlink(path) for path in links}, dict.fromkeys(added, "busybox")
+            )
+
+    def test_applets_are_found_with_the_path_that_a_script_sets_or_the_image_is_refused(self):
+        files = [BASE[0], entry("bin/busybox", PROGRAM, elf(APPLETS)), BASE[2], entry("opt", DIRECTORY)]
+        init = b"#!/bin/sh\nexport PATH=%s\nuname\n"
+        self.assertIn(
+            "no longer find busybox's uname",
+            self.refusal(cpio(*files, entry("init", PROGRAM, init % b"/none"))),
+        )
+        only_as_shell = cpio(
+            BASE[0], entry("bin/sh", PROGRAM, elf(APPLETS)), entry("init", PROGRAM, init % b"/bin")
+        )
+        self.assertIn("only there as the shell", self.refusal(only_as_shell))
+        self.run_tool(cpio(*files, entry("init", PROGRAM, init % b"/opt")))
+        self.assertEqual(os.readlink(self.unpack(self.new.read_bytes()) / "opt/uname"), "../bin/busybox")
+
+    def test_it_says_what_each_script_will_run_in(self):
+        files = [
+            *(BASE[0], entry("bin/busybox", PROGRAM, elf(APPLETS, dynamic=True)), BASE[2]),
+            *(entry("bin/ash", LINK, b"busybox"), entry("bin/env", LINK, b"busybox")),
+            entry("init", PROGRAM, b"#!/bin/ash\n"),
+            entry("a", PROGRAM, b"#!/bin/busybox sh\n"),
+            entry("b", PROGRAM, b"#!/bin/env sh\n"),
+            entry("c", PROGRAM, b"#!/bin/bash\n"),
+        ]
+        result = self.run_tool(cpio(*files))
+        self.assertIn(
+            "warning: /init will not run in simi: it runs in busybox's ash; use --also-ash", result.stderr
+        )
+        self.assertEqual(
+            result.stdout.splitlines()[:4],
+            [
+                "/a will run in busybox's ash",
+                "/b will run in simi",
+                "/c will run in /bin/bash, which the image lacks",
+                "/init will run in busybox's ash",
+            ],
+        )
+        self.new.unlink()
+        result = self.run_tool(cpio(*files), "--also-ash")
+        self.assertEqual(result.stderr, "")
+        self.assertIn("/init will run in simi\n", result.stdout)
+        self.assertEqual((self.unpack(self.new.read_bytes()) / "bin/ash").read_bytes(), SHELL)
+
+    def test_a_root_folder_is_copied_and_nothing_outside_it_is_touched(self):
+        outside = self.folder / "outside"
+        outside.mkdir()
+        (outside / "sh").write_text("alive")
+        programs = self.old / outside.relative_to("/")
+        programs.mkdir(parents=True)
+        (self.old / "bin").symlink_to(outside)
+        (programs / "busybox").write_bytes(elf(APPLETS))
+        (programs / "busybox").chmod(0o755)
+        os.link(programs / "busybox", programs / "sh")
+        command = [self.folder / "simi-initramfs", "--shell", self.shell, self.old]
+        subprocess.run([*command, self.new], check=True, capture_output=True)
+        copy = self.new / outside.relative_to("/")
+        self.assertEqual([(copy / name).read_bytes() for name in ("sh", "uname")], [SHELL, elf(APPLETS)])
+        self.assertEqual(sorted(os.listdir(programs)), ["busybox", "sh"])
+        self.assertEqual((programs / "sh").read_bytes(), elf(APPLETS))
+        self.assertEqual((os.listdir(outside), (outside / "sh").read_text()), (["sh"], "alive"))
+        self.assertIn(
+            b"lies inside", subprocess.run([*command, self.old / "new"], capture_output=True).stderr
+        )
 
 
 if __name__ == "__main__":
