@@ -1,10 +1,10 @@
-# It runs once for every recorded command and every nested `sh`, so it loads no library but libc.
+# It runs once for every recorded command and every nested `sh`, also in images, so it loads no library.
 stand_in = executable(
   'stand-in',
   'sandbox/stand_in.cpp',
   'cases/quoting.cpp',
   include_directories: root_include,
-  link_args: ['-static-libstdc++', '-static-libgcc', '-Wl,--gc-sections', '-s'],
+  link_args: ['-static', '-Wl,--gc-sections', '-s'],
   override_options: ['b_sanitize=none'],
 )
 stand_in_image = custom_target(
@@ -13,33 +13,48 @@ stand_in_image = custom_target(
   command: [find_program('python3'), '@INPUT@', '@OUTPUT@'],
 )
 
-corpus_parent = get_option('datadir') / 'simi'
+data_folder = get_option('datadir') / 'simi'
 bindir_to_prefix = []
 foreach component : get_option('bindir').split('/')
   bindir_to_prefix += '..'
 endforeach
-install_subdir('../corpus', install_dir: corpus_parent)
+install_subdir('../corpus', install_dir: data_folder)
+install_subdir('with', install_dir: data_folder)
 
-difftest_uses = [observer_dep, liveness_dep, fmt_dep, json_dep, re2_dep, threads_dep, dependency('yaml-0.1')]
+difftest_uses = [
+  observer_dep, liveness_dep, syntax_dep, fmt_dep, json_dep, re2_dep, threads_dep, dependency('yaml-0.1'),
+]
 difftest_dep = declare_dependency(
   link_with: static_library(
     'difftest',
     'cases/brush.cpp',
     'cases/case.cpp',
+    'cases/first_line.cpp',
+    'cases/libraries.cpp',
     'cases/pattern.cpp',
     'cases/quoting.cpp',
     'cases/source.cpp',
+    'cases/root_folder.cpp',
+    'cases/script_search.cpp',
     'cases/text.cpp',
     'sandbox/attend.cpp',
     'sandbox/busybox.cpp',
     'sandbox/enclosure.cpp',
+    'sandbox/image.cpp',
+    'sandbox/image_mounts.cpp',
+    'sandbox/image_world.cpp',
     'sandbox/job.cpp',
+    'sandbox/linkage.cpp',
+    'sandbox/mounts.cpp',
+    'sandbox/notes.cpp',
     'sandbox/runner.cpp',
     'sandbox/shell_spec.cpp',
     'sandbox/stage.cpp',
+    'sandbox/temporary_folder.cpp',
     'sandbox/tree.cpp',
     'sandbox/warden.cpp',
     'sandbox/world.cpp',
+    'sandbox/world_parts.cpp',
     stand_in_image,
     'compare/diff.cpp',
     'compare/judge.cpp',
@@ -47,10 +62,13 @@ difftest_dep = declare_dependency(
     'compare/lab.cpp',
     'compare/normalizer.cpp',
     'compare/pool.cpp',
+    'compare/shell_messages.cpp',
     'report/evidence.cpp',
+    'report/coverage.cpp',
     'report/html.cpp',
     'report/json.cpp',
     'report/junit.cpp',
+    'report/lcov.cpp',
     'report/output.cpp',
     'report/record.cpp',
     'report/reports.cpp',
@@ -58,7 +76,7 @@ difftest_dep = declare_dependency(
     'cli/campaign.cpp',
     'cli/locations.cpp',
     'cli/options.cpp',
-    cpp_args: '-DSIMI_CORPUS_FROM_BINDIR="@0@"'.format('/'.join(bindir_to_prefix) / corpus_parent / 'corpus'),
+    cpp_args: '-DSIMI_DATA_FROM_BINDIR="@0@"'.format('/'.join(bindir_to_prefix) / data_folder),
     include_directories: root_include,
     dependencies: difftest_uses,
   ),
@@ -74,6 +92,7 @@ difftest_python_tests = {
   'difftest-reports': files('tests/reports_test.py'),
   'difftest-sandbox': files('tests/sandbox_test.py'),
   'difftest-verdicts': files('tests/verdicts_test.py'),
+  'difftest-worth': files('tests/worth_test.py'),
 }
 subdir('generate')
 subdir('shrink')

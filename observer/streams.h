@@ -26,6 +26,8 @@ class OutputPipe {
   OutputPipe() = default;  // No pipe: ended from the start.
   // With `forward_to`, SIGPIPE must be ignored. A slow reader there slows the child, not us.
   explicit OutputPipe(std::size_t limit, int forward_to = -1);
+  // Collects from a descriptor that never blocks, in place of a pipe.
+  OutputPipe(Fd source, std::size_t limit) : pipe_{std::move(source), Fd()}, limit_(limit) {}
 
   [[nodiscard]] int child_end() const { return pipe_.write_end.get(); }
   [[nodiscard]] int our_end() const { return pipe_.read_end.get(); }

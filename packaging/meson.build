@@ -1,4 +1,9 @@
-install_data('initramfs-hook', install_dir: get_option('datadir') / 'simi', install_mode: 'rwxr-xr-x')
+install_data(
+  'initramfs-hook', 'parse-scripts',
+  install_dir: get_option('datadir') / 'simi',
+  install_mode: 'rwxr-xr-x',
+)
+install_subdir('dracut-module', install_dir: get_option('datadir') / 'simi')
 
 initramfs_exe = custom_target(
   output: 'simi-initramfs',
@@ -7,6 +12,7 @@ initramfs_exe = custom_target(
     '--main', 'simi_initramfs:main', '--python', '/usr/bin/env python3', '--output', '@OUTPUT@',
   ],
   depend_files: files(
+    'initramfs/busybox.py',
     'initramfs/compressors.py',
     'initramfs/elf.py',
     'initramfs/image.py',
@@ -15,6 +21,9 @@ initramfs_exe = custom_target(
     'initramfs/root_tree.py',
     'initramfs/shell_scripts.py',
     'initramfs/simi_initramfs.py',
+    'initramfs/sources.py',
+    'initramfs/swap.py',
+    'initramfs/writers.py',
   ),
   build_by_default: true,
   install: true,
@@ -36,6 +45,16 @@ if with_tests
   )
 endif
 if with_tests and with_lab
+  # Here, because the lab has simi-initramfs unpack its images.
+  test(
+    'difftest-images',
+    python,
+    args: files('../difftest/tests/images_test.py'),
+    env: difftest_env,
+    depends: [difftest_programs, initramfs_exe],
+    suite: 'release-only',
+    timeout: 900,
+  )
   test(
     'manual-pages',
     python,

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "difftest/cases/first_line.h"
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 
@@ -21,8 +22,8 @@ constexpr std::size_t kLargestCopy = 64 << 20;
 // The words of one directive, taken from the left, and the block of text below it.
 class Directive {
  public:
-  Directive(std::string_view line, std::optional<std::string> block)
-      : line_(line), block_(std::move(block)) {}
+  Directive(std::string_view line, std::optional<std::string> block, std::string_view directory)
+      : line_(line), block_(std::move(block)), directory_(directory) {}
 
   [[nodiscard]] bool has_words() const { return !trim(line_).empty(); }
 
@@ -41,7 +42,7 @@ class Directive {
   }
 
   std::string path() {
-    std::string normal = (fs::path(kWorkingDirectory) / word("the path")).lexically_normal();
+    std::string normal = (fs::path(directory_) / word("the path")).lexically_normal();
     if (normal.size() > 1 && normal.ends_with('/')) normal.pop_back();
     return normal;
   }
@@ -73,6 +74,7 @@ class Directive {
  private:
   std::string_view line_;
   std::optional<std::string> block_;
+  std::string_view directory_;
 };
 
 std::string_view block_text(std::string_view line) { return line.substr(line.starts_with("#| ") ? 3 : 2); }
@@ -87,8 +89,8 @@ Value choose(const std::string& word, const std::map<std::string_view, Value>& c
 
 class CaseReader {
  public:
-  CaseReader(Case& test, fs::path folder, int depth)
-      : test_(test), folder_(std::move(folder)), depth_(depth) {}
+  CaseReader(Case& test, fs::path folder, std::string_view directory, int depth = 0)
+      : test_(test), folder_(std::move(folder)), directory_(directory), depth_(depth) {}
 
   void read(std::string_view text) {
     const std::vector<std::string_view> lines = split_lines(text);
@@ -103,7 +105,7 @@ class CaseReader {
           if (!block) block.emplace();
           block->append(block_text(lines[next])).push_back('\n');
         }
-        apply(Directive(line.substr(2), std::move(block)));
+        apply(Directive(line.substr(2), std::move(block), directory_));
       } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("line {}: {}", number, error.what()));
       }
@@ -129,6 +131,7 @@ class CaseReader {
         {"normalize", &CaseReader::normalize},
         {"parse-only", &CaseReader::parse_only},
         {"path", &CaseReader::path},
+        {"real", &CaseReader::real},
         {"record", &CaseReader::record},
         {"reply", &CaseReader::reply},
         {"simi-case", &CaseReader::version},
@@ -175,7 +178,7 @@ class CaseReader {
     if (!fs::is_regular_file(included)) throw std::runtime_error(included.string() + " is not a file");
     const std::string text = read_file(included);
     try {
-      CaseReader(test_, included.parent_path(), depth_ + 1).read(text);
+      CaseReader(test_, included.parent_path(), directory_, depth_ + 1).read(text);
     } catch (const std::runtime_error& error) {
       throw std::runtime_error(included.string() + ": " + error.what());
     }
@@ -239,6 +242,10 @@ class CaseReader {
     for (const std::string& command : line.words("the command")) recorder(command);
   }
 
+  void real(Directive& line) {
+    for (const std::string& command : line.words("the command")) test_.real_commands.push_back(command);
+  }
+
   void reply(Directive& line) {
     Reply& answer = recorder(line.word("the command")).replies.emplace_back();
     for (;;) {
@@ -296,6 +303,7 @@ class CaseReader {
 
   Case& test_;
   fs::path folder_;
+  std::string_view directory_;
   int depth_;
   std::size_t copied_ = 0;
 };
@@ -305,6 +313,17 @@ Case plain_case(std::string name, std::string text) {
   const std::string file_name = fs::path(test.name).filename();
   if (!file_name.empty() && file_name != "." && file_name != "..") test.script_path = "/script/" + file_name;
   return test;
+}
+
+std::string read_script(const fs::path& file) {
+  if (const std::string_view kind = binary_kind(read_head(file, kHeadSize)); !kind.empty())
+    throw std::runtime_error(fmt::format("it is not a script but {}", kind));
+  return read_file(file);
+}
+
+template <typename Item>
+void put_before(std::vector<Item>& items, const std::vector<Item>& earlier) {
+  items.insert(items.begin(), earlier.begin(), earlier.end());
 }
 
 }  // namespace
@@ -328,7 +347,7 @@ Case parse_case(std::string name, std::string text, const fs::path& folder) {
     return test;
   }
   try {
-    CaseReader(test, folder, 0).read(test.script);
+    CaseReader(test, folder, kWorkingDirectory).read(test.script);
     if (!test.control_defect.empty() && test.expectations.empty()) {
       test.error = "control-defect needs an expectation that says what is right";
     }
@@ -342,14 +361,70 @@ Case parse_case(std::string name, std::string text, const fs::path& folder) {
 Case load_case(const fs::path& file, bool parse_only) {
   Case test{.name = file};
   try {
-    test = parse_only ? plain_case(file, read_file(file))
-                      : parse_case(file, read_file(file), file.parent_path());
+    test = parse_only ? plain_case(file, read_script(file))
+                      : parse_case(file, read_script(file), file.parent_path());
   } catch (const std::runtime_error& error) {
     test.error = error.what();
   }
   test.origin = file;
   test.parse_only |= parse_only;
   return test;
+}
+
+Case load_image_case(const std::string& path, const fs::path& file, bool parse_only) {
+  Case test{.name = path, .origin = path, .parse_only = parse_only, .script_path = path, .in_image = true};
+  try {
+    test.script = read_script(file);
+  } catch (const std::runtime_error& error) {
+    test.error = error.what();
+  }
+  return test;
+}
+
+Case load_directives(const fs::path& file, std::string_view directory) {
+  const std::string text = read_file(file);
+  const std::vector<std::string_view> lines = split_lines(text);
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    // Otherwise a directive that lacks its mark, or a script named by mistake, would do nothing in silence.
+    if (!lines[line].starts_with('#') && !trim(lines[line]).empty())
+      throw std::runtime_error(
+          fmt::format("{}: line {}: a directive begins with #:", file.string(), line + 1));
+  }
+  Case base;
+  try {
+    CaseReader(base, file.parent_path(), directory).read(text);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(file.string() + ": " + error.what());
+  }
+  return base;
+}
+
+void add_directives(Case& test, const Case& base) {
+  const Case plain;
+  test.parse_only |= base.parse_only;
+  if (test.via == plain.via) test.via = base.via;
+  const bool has_usual_path = test.script_path.starts_with("/script/");
+  if (has_usual_path && !test.in_image && base.script_path != plain.script_path)
+    test.script_path = base.script_path;
+  if (!test.as_root) test.as_root = base.as_root;
+  if (test.arguments.empty()) test.arguments = base.arguments;
+  if (test.input.empty()) test.input = base.input;
+  if (!test.timeout) test.timeout = base.timeout;
+  if (test.control_defect.empty()) test.control_defect = base.control_defect;
+  put_before(test.environment, base.environment);
+  put_before(test.files, base.files);
+  put_before(test.real_commands, base.real_commands);
+  put_before(test.rules, base.rules);
+  put_before(test.expectations, base.expectations);
+  for (const Recorder& recorder : base.recorders) {
+    if (std::ranges::count(test.real_commands, recorder.command) > 0) continue;
+    const auto own = std::ranges::find(test.recorders, recorder.command, &Recorder::command);
+    if (own == test.recorders.end()) {
+      test.recorders.push_back(recorder);
+    } else {
+      own->replies.insert(own->replies.end(), recorder.replies.begin(), recorder.replies.end());
+    }
+  }
 }
 
 }  // namespace simi::difftest

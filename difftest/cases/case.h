@@ -14,7 +14,8 @@ namespace simi::difftest {
 inline constexpr std::string_view kWorkingDirectory = "/case";
 inline constexpr std::string_view kCallLog = "/calls.log";
 
-enum class FileType : std::uint8_t { kRegular, kDirectory, kSymlink, kFifo, kOther };
+// kRemoved stands only among the changes to an image.
+enum class FileType : std::uint8_t { kRegular, kDirectory, kSymlink, kFifo, kOther, kRemoved };
 
 struct SuppliedFile {
   std::string path;  // Absolute.
@@ -60,13 +61,15 @@ struct Case {
   bool parse_only = false;
   Via via = Via::kFile;
   std::string script_path = "/script/case.sh";
-  bool as_root = false;
+  bool in_image = false;        // The script lies at `script_path` already, in the root that it runs in.
+  std::optional<bool> as_root;  // By default only in an image.
   std::vector<std::string> arguments;
   std::vector<std::string> environment;  // NAME=VALUE
   std::string input;
   std::optional<std::chrono::milliseconds> timeout;
   std::vector<SuppliedFile> files;
   std::vector<Recorder> recorders;
+  std::vector<std::string> real_commands;  // Those of an image that are not to be recorders by default.
 
   std::vector<NormalizingRule> rules;
   std::vector<Expectation> expectations;
@@ -79,6 +82,15 @@ Case parse_case(std::string name, std::string text, const std::filesystem::path&
 
 // The case in a file, named by its path. With `parse_only`, directives are not read.
 Case load_case(const std::filesystem::path& file, bool parse_only = false);
+
+// A script of an image, which `file` holds. Directives in it are not read: they could reach the machine.
+Case load_image_case(const std::string& path, const std::filesystem::path& file, bool parse_only);
+
+// A file of directives alone, as a case without a script. Relative paths start from `directory`. Throws.
+Case load_directives(const std::filesystem::path& file, std::string_view directory);
+
+// Gives `test` the directives of `base` too. Where both speak, those of `test` win.
+void add_directives(Case& test, const Case& base);
 
 // Whether `text` opens with the comment that turns directives on.
 bool has_case_marker(std::string_view text);

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "difftest/cases/case.h"
+#include "difftest/cases/script_search.h"
 
 namespace simi::difftest {
 
@@ -14,10 +14,10 @@ namespace simi::difftest {
 using CaseSource = std::function<std::optional<Case>()>;
 
 // The scripts that `paths` name, in a fixed order. A file counts as it is; in a folder, those files count
-// that end in .sh, name a shell after #! or open with the case marker. Links inside a folder are followed
-// only to files. Throws if a path does not exist; a file or folder that cannot be read gives a case with an
-// error.
-CaseSource cases_in(const std::vector<std::filesystem::path>& paths, bool parse_only = false);
+// that end in .sh, name a shell after #!, open with the case marker or are read by a script with `.`. Links
+// inside a folder are followed only to files. Throws if a path does not exist; a file or folder that cannot
+// be read gives a case with an error.
+CaseSource cases_in(const std::vector<std::filesystem::path>& paths, const SearchOptions& options = {});
 
 // All of `sources`, one after the other.
 CaseSource concatenate(std::vector<CaseSource> sources);

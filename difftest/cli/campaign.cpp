@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
@@ -34,7 +35,9 @@ CaseSource select(CaseSource source, const CampaignOptions& options, std::size_t
   };
 }
 
-ShellLabel label(const ShellSpec& shell) { return {shell.name, quote_words(shell.command)}; }
+ShellLabel label(const ShellSpec& shell) {
+  return {shell.name, shell.command.empty() ? "the image's /bin/sh" : quote_words(shell.command)};
+}
 
 RunInfo survey_cases(const CampaignOptions& options, const CampaignCases& cases) {
   RunInfo run{label(options.lab.control), {}, options.shard, options.shards};
@@ -47,11 +50,13 @@ RunInfo survey_cases(const CampaignOptions& options, const CampaignCases& cases)
       checksum = (checksum ^ byte) * 0x100000001B3;
   }
   run.selection = fmt::format("{:016x}", checksum);
+  run.strict = options.lab.strict;
+  if (cases.notes) run.notes = cases.notes();
   if (run.total > 0) return run;
   const bool filtered = !options.filters.empty() || !options.exclusions.empty();
-  throw std::runtime_error(
-      filtered ? "the filters leave no case to run"
-               : "no cases to run: in a folder, a script must end in .sh or name a shell after #!");
+  if (filtered) throw std::runtime_error("the filters leave no case to run");
+  throw std::runtime_error("no cases to run: in a folder, a script must end in .sh or name a shell after #!" +
+                           (run.notes.empty() ? "" : "; " + run.notes[0]));
 }
 
 std::vector<KnownFailures> load_known_failures(const CampaignOptions& options) {
@@ -79,7 +84,12 @@ class Campaign {
         run_(survey_cases(options, cases)) {}
 
   int run() {
-    const Lab lab(options_.lab);
+    LabOptions lab_options = options_.lab;
+    lab_options.measures |= options_.reports.needs_coverage() || !options_.reports.html.empty();
+    const Lab lab(std::move(lab_options));
+    const std::optional<std::size_t> measured = lab.measured();
+    if (measured) run_.measured = run_.candidates[*measured - 1].name;
+    Coverage coverage;
     Reports reports(run_, options_.reports);
     if (!options_.evidence.empty()) start_evidence(options_.evidence);
     std::size_t index = run_.shard - 1;
@@ -88,10 +98,11 @@ class Campaign {
                   const CaseRecord record = make_record(index, test, comparison);
                   index += run_.shards;
                   reports.add(record);
+                  if (measured) coverage.add(test, comparison.observations[*measured].lines);
                   if (!options_.evidence.empty())
                     write_evidence(options_.evidence, run_, test, comparison, record);
                 });
-    const int status = reports.finish();
+    const int status = reports.finish(std::move(coverage));
     warn_of_unmet_entries();
     return status;
   }
@@ -147,6 +158,14 @@ std::pair<std::string, std::string> parse_known_failures(Value text) {
   return {text.substr(0, mark), text.substr(mark + 1)};
 }
 
+double parse_percent(std::string_view text) {
+  if (text.ends_with('%')) text.remove_suffix(1);
+  double percent = -1;
+  if (std::from_chars(text.begin(), text.end(), percent).ptr == text.end() && percent >= 0 && percent <= 100)
+    return percent;
+  throw std::runtime_error(fmt::format("PERCENT must be a number from 0 to 100, not '{}'", text));
+}
+
 std::function<void(Value)> collect_pattern(std::vector<std::string>& patterns) {
   return [&](Value value) {
     std::ignore = Pattern(value);
@@ -164,12 +183,16 @@ std::function<void(Value)> store_path(std::string& path) {
 }  // namespace
 
 void add_report_options(std::vector<Option>& options, ReportOptions& reports) {
-  options.insert(options.end(),
-                 {{"verbose", "", "also list passes, and show how stderr differs",
-                   [&](Value) { reports.verbose = true; }},
-                  {"json", "FILE", "write a JSON report; - is standard output", store_path(reports.json)},
-                  {"junit", "FILE", "write a JUnit XML report", store_path(reports.junit)},
-                  {"html", "FILE", "write a self-contained page", store_path(reports.html)}});
+  options.insert(
+      options.end(),
+      {{"verbose", "", "also list passes, and show how stderr differs",
+        [&](Value) { reports.verbose = true; }},
+       {"json", "FILE", "write a JSON report; - is standard output", store_path(reports.json)},
+       {"junit", "FILE", "write a JUnit XML report", store_path(reports.junit)},
+       {"html", "FILE", "write a self-contained page", store_path(reports.html)},
+       {"coverage", "FILE", "write the lines that simi ran, in lcov's format", store_path(reports.coverage)},
+       {"min-coverage", "PERCENT", "fail if a smaller share of the executable lines ran",
+        [&](Value value) { reports.min_coverage = parse_percent(value); }}});
 }
 
 void add_campaign_options(std::vector<Option>& options, CampaignOptions& campaign) {
@@ -184,11 +207,15 @@ void add_campaign_options(std::vector<Option>& options, CampaignOptions& campaig
        {"known-failures", "NAME=PATH", "a candidate's list, or brush's YAML suites; repeatable",
         [&](Value value) { campaign.known_failures.push_back(parse_known_failures(value)); }},
        {"evidence", "DIR", "keep the whole output and tree of what does not pass",
-        store_path(campaign.evidence)}});
+        store_path(campaign.evidence)},
+       {"strict", "", "a pass that proves nothing is INCONCLUSIVE; fail if all are",
+        [&](Value) { campaign.lab.strict = true; }}});
   add_report_options(options, campaign.reports);
 }
 
 int run_campaign(const CampaignOptions& options, const CampaignCases& cases) {
+  if (options.shards > 1 && options.reports.min_coverage)
+    throw UsageError("--min-coverage is for the whole run: give the shards --coverage, and this to merge");
   return Campaign(options, cases).run();
 }
 

@@ -26,11 +26,11 @@ struct CampaignOptions {
   std::string evidence;
 };
 
-// Appends --verbose, --json, --junit and --html.
+// Appends --verbose, --json, --junit, --html, --coverage and --min-coverage.
 void add_report_options(std::vector<Option>& options, ReportOptions& reports);
 
-// Appends the options of the lab and of the reports, and --filter, --exclude, --shard, --known-failures and
-// --evidence.
+// Appends the options of the lab and of the reports, and --filter, --exclude, --shard, --known-failures,
+// --evidence and --strict.
 void add_campaign_options(std::vector<Option>& options, CampaignOptions& campaign);
 
 struct CampaignCases {
@@ -39,6 +39,8 @@ struct CampaignCases {
   // The subcommand and the arguments that yield this one case again, such as {"fuzz", "--seed", "7"}.
   // The options of the lab are put in after the first word.
   std::function<std::vector<std::string>(const Case&)> reproduce;
+  // Optional. Lines for the report on what is left out; called when the first stream has ended.
+  std::function<std::vector<std::string>()> notes;
 };
 
 // Returns the exit status, 0 or 1.

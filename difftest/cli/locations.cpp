@@ -11,24 +11,41 @@ namespace fs = std::filesystem;
 
 fs::path own_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
-}  // namespace
-
-std::string find_simi() {
-  for (const char* place : {"simi", "../shell/simi"}) {
+std::string find_companion(const std::string& name, const fs::path& source_folder) {
+  for (const fs::path& place : {fs::path(name), ".." / source_folder / name}) {
     if (const fs::path found = find_program(own_folder() / place); !found.empty()) return found;
   }
-  return "simi";
+  return name;
 }
 
-fs::path find_corpus() {
-  fs::path installed = (own_folder() / SIMI_CORPUS_FROM_BINDIR).lexically_normal();
+// Where the folder would be installed, unless only a checkout has it.
+fs::path find_data(const fs::path& installed_name, const fs::path& in_checkout) {
+  fs::path installed = (own_folder() / SIMI_DATA_FROM_BINDIR / installed_name).lexically_normal();
   if (fs::is_directory(installed)) return installed;
   for (fs::path folder = own_folder(); folder.has_relative_path(); folder = folder.parent_path()) {
-    if (fs::exists(folder / "difftest/meson.build") && fs::is_directory(folder / "corpus"))
-      return folder / "corpus";
+    if (fs::exists(folder / "difftest/meson.build") && fs::is_directory(folder / in_checkout))
+      return folder / in_checkout;
   }
-  throw std::runtime_error("the corpus is not at " + installed.string() +
+  return installed;
+}
+
+}  // namespace
+
+std::string find_simi() { return find_companion("simi", "shell"); }
+std::string find_simi_initramfs() { return find_companion("simi-initramfs", "packaging"); }
+
+fs::path find_corpus() {
+  fs::path corpus = find_data("corpus", "corpus");
+  if (fs::is_directory(corpus)) return corpus;
+  throw std::runtime_error("the corpus is not at " + corpus.string() +
                            "; name it with --corpus, or name your scripts");
+}
+
+fs::path find_directives(const std::string& name) {
+  if (fs::exists(name) && !fs::is_directory(name)) return name;
+  const fs::path folder = find_data("with", "difftest/with");
+  if (name.find('/') == std::string::npos && fs::is_regular_file(folder / name)) return folder / name;
+  throw std::runtime_error(name + ": no such file, here or in " + folder.string());
 }
 
 std::string own_command() {

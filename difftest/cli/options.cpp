@@ -115,7 +115,8 @@ std::vector<std::string> lab_arguments(const LabOptions& lab, const ShellSpec& c
   const auto add = [&](const char* name, std::string value) {
     words.insert(words.end(), {name, std::move(value)});
   };
-  if (format_shell(lab.control) != format_shell(default_control()))
+  if (lab.image != nullptr ? !lab.control.command.empty()
+                           : format_shell(lab.control) != format_shell(default_control()))
     add("--control", format_shell(lab.control));
   add("--candidate", format_shell(candidate));
   if (lab.timeout != defaults.timeout) add("--timeout", fmt::format("{}", lab.timeout.count() / 1000.0));
@@ -123,6 +124,7 @@ std::vector<std::string> lab_arguments(const LabOptions& lab, const ShellSpec& c
   for (const NormalizingRule& rule : lab.rules) add("--normalize", format_rule(rule));
   for (const std::string& path : lab.exposed) add("--expose", path);
   if (!lab.sandboxed) words.emplace_back("--no-sandbox");
+  if (lab.strict && lab.image == nullptr) words.emplace_back("--strict");
   return words;
 }
 

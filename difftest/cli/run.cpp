@@ -1,4 +1,6 @@
 // `simi-difftest run`: compares shells on scripts, or on the corpus and the generated cases.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "difftest/cases/brush.h"
@@ -6,6 +8,7 @@
 #include "difftest/cli/campaign.h"
 #include "difftest/cli/locations.h"
 #include "difftest/cli/registry.h"
+#include "difftest/sandbox/image.h"
 
 namespace simi::difftest {
 namespace {
@@ -13,24 +16,31 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kUsage = R"(Usage: simi-difftest run [OPTION...] [PATH...]
+       simi-difftest run --root IMAGE [OPTION...] [PATH...]
 
 Runs each script in a sandbox under a control shell and each candidate (by default simi and bash), and
 compares exit status, standard output and the files left. A PATH is a script, a folder of scripts or a YAML
 suite of brush's; without one, the corpus and the quoting-torture cases are run.
 
-Exit status: 1 for a new divergence, a missed expectation, a stale known failure, or a case that hung, crashed
-or could not be run; 2 if the lab itself failed; otherwise 0.)";
+With --root, the scripts are those of an image (by default /init) and run in a copy of its root, under its own
+shell and simi. IMAGE is a folder, an initramfs or a tar archive. This implies --strict.
+
+Exit status: 1 for a new divergence, a missed expectation, a stale known failure, a case that hung, crashed
+or could not be run, or a run that proves too little; 2 if the lab itself failed; otherwise 0.)";
 
 struct Request {
   std::vector<fs::path> paths;
   std::string corpus_option;
   fs::path corpus;  // Empty if there are paths.
   bool parse_only = false;
+  std::optional<std::string> root;
+  std::vector<std::string> with;
+  std::set<std::string> given;  // The names of the options on the command line.
 };
 
 // The corpus's cases are named from its top, so that the names are the same wherever it is installed.
 CaseSource default_cases(const Request& request) {
-  std::vector<CaseSource> sources{cases_in({request.corpus}, request.parse_only)};
+  std::vector<CaseSource> sources{cases_in({request.corpus}, {.parse_only = request.parse_only})};
   for (const BuiltinCases& builtin : Registered<BuiltinCases>::all()) sources.push_back(builtin.open());
   return [&request, source = concatenate(std::move(sources))] {
     std::optional<Case> test = source();
@@ -43,7 +53,10 @@ CaseSource default_cases(const Request& request) {
 
 std::vector<std::string> arguments_for(const Request& request, const Case& test) {
   std::vector<std::string> words{"run"};
-  if (request.parse_only) words.emplace_back("--parse-only");
+  if (request.parse_only || (test.parse_only && !request.paths.empty() && !has_case_marker(test.script)))
+    words.emplace_back("--parse-only");
+  if (request.root) words.insert(words.end(), {"--root", *request.root});
+  for (const std::string& name : request.with) words.insert(words.end(), {"--with", name});
   if (!request.corpus_option.empty()) words.insert(words.end(), {"--corpus", request.corpus_option});
   if (request.paths.empty() || is_brush_suite(test.origin))
     words.insert(words.end(), {"--filter", Pattern::exactly(test.name)});
@@ -64,18 +77,71 @@ void add_corpus_known_failures(const fs::path& corpus, const LabOptions& default
   }
 }
 
+// A later file wins over an earlier one.
+Case read_directives(const Request& request) {
+  Case directives;
+  for (const std::string& name : request.with) {
+    Case later = load_directives(find_directives(name), request.root ? "/" : kWorkingDirectory);
+    add_directives(later, directives);
+    directives = std::move(later);
+  }
+  return directives;
+}
+
+void run_in(const Image& image, Request& request, LabOptions& lab) {
+  if (!image.swap().refusal.empty()) throw std::runtime_error(*request.root + ": " + image.swap().refusal);
+  if (!image.has("/bin/sh")) throw std::runtime_error(*request.root + ": its /bin/sh leads to no file");
+  if (request.paths.empty() && !image.has("/init"))
+    throw std::runtime_error(*request.root + " has no /init; name the scripts to run, such as /etc/init.d");
+  if (request.paths.empty()) request.paths = {"/init"};
+  if (!request.given.contains("control")) lab.control = {image.shell_name(), {}};
+  if (!request.given.contains("candidate")) lab.candidates.resize(1);
+  lab.image = &image;
+  lab.strict = true;
+  lab.measures = !request.parse_only;
+}
+
+std::vector<std::string> notes_on(const PassedOver& passed_over, const Image* image) {
+  std::vector<std::string> notes;
+  if (!passed_over.by_reason.empty()) notes.push_back(passed_over.describe());
+  if (image != nullptr && !image->swap().left_to_ash.empty())
+    notes.push_back(fmt::format("still run in busybox's ash, not in a candidate: {}",
+                                fmt::join(image->swap().left_to_ash, ", ")));
+  return notes;
+}
+
+void parse_request(const std::vector<std::string>& arguments, std::vector<Option> options, Request& request) {
+  using Value = const std::string&;
+  options.insert(
+      options.end(),
+      {{"root", "IMAGE", "run the image's scripts in a copy of its own root",
+        [&](Value value) { request.root = value; }},
+       {"with", "FILE", "directives for every case, or initramfs-tools, dracut or rc.common; repeatable",
+        [&](Value value) { request.with.push_back(value); }},
+       {"parse-only", "", "only check the syntax, with SHELL -n", [&](Value) { request.parse_only = true; }},
+       {"corpus", "DIR", "where the corpus is, if it is not found",
+        [&](Value value) { request.corpus_option = value; }}});
+  for (Option& option : options) {
+    option.apply = [&request, name = option.name, apply = option.apply](Value value) {
+      request.given.insert(name);
+      apply(value);
+    };
+  }
+  for (const std::string& path : parse_options(arguments, kUsage, options)) request.paths.emplace_back(path);
+  if (request.root && request.given.contains("no-sandbox")) throw UsageError("--root needs the sandbox");
+}
+
 int run_main(const std::vector<std::string>& arguments) {
   CampaignOptions campaign;
   Request request;
   std::vector<Option> options;
   add_campaign_options(options, campaign);
-  options.push_back({"parse-only", "", "only check the syntax, with SHELL -n",
-                     [&](const std::string&) { request.parse_only = true; }});
-  options.push_back({"corpus", "DIR", "where the corpus is, if it is not found",
-                     [&](const std::string& value) { request.corpus_option = value; }});
   const LabOptions defaults = campaign.lab;
-  for (const std::string& path : parse_options(arguments, kUsage, options)) request.paths.emplace_back(path);
+  parse_request(arguments, std::move(options), request);
+  campaign.lab.directives = read_directives(request);
 
+  std::optional<Image> image;
+  if (request.root) run_in(image.emplace(*request.root, find_simi_initramfs()), request, campaign.lab);
   if (request.paths.empty()) {
     request.corpus = request.corpus_option.empty()
                          ? find_corpus()
@@ -83,13 +149,18 @@ int run_main(const std::vector<std::string>& arguments) {
     if (!request.parse_only && campaign.known_failures.empty())
       add_corpus_known_failures(request.corpus, defaults, campaign);
   }
-  return run_campaign(campaign,
-                      {.open =
-                           [&] {
-                             return request.paths.empty() ? default_cases(request)
-                                                          : cases_in(request.paths, request.parse_only);
-                           },
-                       .reproduce = [&](const Case& test) { return arguments_for(request, test); }});
+  PassedOver passed_over;
+  const SearchOptions search{request.parse_only, image ? &image->root() : nullptr, &passed_over};
+  const auto open = [&]() -> CaseSource {
+    return [&, source = request.paths.empty() ? default_cases(request) : cases_in(request.paths, search)] {
+      std::optional<Case> test = source();
+      if (test) add_directives(*test, campaign.lab.directives);
+      return test;
+    };
+  };
+  return run_campaign(campaign, {.open = open,
+                                 .reproduce = [&](const Case& test) { return arguments_for(request, test); },
+                                 .notes = [&] { return notes_on(passed_over, campaign.lab.image); }});
 }
 
 const Registered<Subcommand> kRun({"run", "compare shells on scripts, by default on the corpus", run_main});

@@ -58,21 +58,62 @@ std::vector<Edit> align(const std::vector<std::string_view>& left,
 }
 
 // A long line is shown from shortly before `column`, where the texts first part.
-std::string show(const Edit& edit, std::size_t column, bool double_backslashes) {
+std::string show(const Edit& edit, std::size_t column, bool double_backslashes,
+                 std::size_t width = kLineWidth) {
   std::string_view line = edit.line;
   const bool ends = line.ends_with('\n');
   if (ends) line.remove_suffix(1);
-  const std::size_t skipped = line.size() > kLineWidth && column > kLineWidth / 2 && column <= line.size()
-                                  ? column - kLineWidth / 2
-                                  : 0;
+  const std::size_t skipped =
+      line.size() > width && column > width / 2 && column <= line.size() ? column - width / 2 : 0;
   line.remove_prefix(skipped);
   std::string text;
-  for (const char byte : line.substr(0, kLineWidth))
-    text.append(double_backslashes && byte == '\\' ? 2 : 1, byte);
+  for (const char byte : line.substr(0, width)) text.append(double_backslashes && byte == '\\' ? 2 : 1, byte);
   text = printable(text);
   if (edit.mark != ' ' && text.ends_with(' ')) text.replace(text.size() - 1, 1, "\\x20");
   return fmt::format("{}{}{}{}\n{}", edit.mark, skipped > 0 ? "..." : "", text,
-                     line.size() > kLineWidth ? "..." : "", ends ? "" : "\\ no newline at the end\n");
+                     line.size() > width ? "..." : "", ends ? "" : "\\ no newline at the end\n");
+}
+
+// Where a diff has escapes, a tab must not look like a backslash and a t.
+bool needs_escapes(const std::vector<Edit>& edits) {
+  return std::ranges::any_of(edits, [](const Edit& edit) {
+    const std::string_view line = edit.line.substr(0, edit.line.find('\n'));
+    return edit.mark != ' ' && printable(line) != line;
+  });
+}
+
+// Aligned a window at a time, so that the time grows only with the length.
+std::vector<Edit> align_all(std::string_view left, std::string_view right) {
+  std::vector<Edit> edits;
+  const auto take = [&](const Edit& edit) {
+    if (edit.mark != '+') left.remove_prefix(edit.line.size());
+    if (edit.mark != '-') right.remove_prefix(edit.line.size());
+    edits.push_back(edit);
+  };
+  while (!left.empty() || !right.empty()) {
+    const std::size_t newline = left.find('\n');
+    if (newline != std::string_view::npos && right.starts_with(left.substr(0, newline + 1))) {
+      take({' ', left.substr(0, newline + 1)});
+    } else {
+      std::ranges::for_each(align(first_lines(left), first_lines(right)), take);
+    }
+  }
+  return edits;
+}
+
+std::string whole_diff(std::string_view reference, std::string_view seen) {
+  const std::vector<Edit> edits = align_all(reference, seen);
+  const bool has_escapes = needs_escapes(edits);
+  std::string diff;
+  std::size_t line = 1;
+  std::size_t next = 0;  // The edit that would follow what is shown.
+  for (std::size_t at = 0; at < edits.size(); line += edits[at++].mark != '+') {
+    if (edits[at].mark == ' ' && (at == 0 || edits[at - 1].mark == ' ')) continue;
+    if (at != next) diff += fmt::format("@ line {}\n", line);
+    diff += show(edits[at], 0, has_escapes, std::string::npos);
+    next = at + 1;
+  }
+  return diff;
 }
 
 const TreeEntry* find_entry(const Tree& tree, const std::string& name) {
@@ -80,7 +121,8 @@ const TreeEntry* find_entry(const Tree& tree, const std::string& name) {
   return found == tree.end() ? nullptr : &found->second;
 }
 
-std::string diff_entry(const std::string& name, const TreeEntry* reference, const TreeEntry* seen) {
+std::string diff_entry(const std::string& name, const TreeEntry* reference, const TreeEntry* seen,
+                       Extent extent) {
   const std::string shown = printable(name);
   const auto is_text = [](const TreeEntry* entry) {
     return entry && entry->type == FileType::kRegular && !entry->is_digest;
@@ -91,8 +133,11 @@ std::string diff_entry(const std::string& name, const TreeEntry* reference, cons
     if (reference != nullptr) diff += fmt::format("-{}: {}\n", shown, describe(*reference));
     if (seen != nullptr) diff += fmt::format("+{}: {}\n", shown, describe(*seen));
   }
-  if (both_text && reference->content != seen->content) {
-    diff += fmt::format("@ {}\n{}", shown, diff_text(reference->content, seen->content));
+  // A whole diff also has the text of a file that only one side has.
+  if (both_text || extent == Extent::kWhole) {
+    const auto text = [&](const TreeEntry* entry) { return is_text(entry) ? entry->content : ""; };
+    const std::string lines = diff_text(text(reference), text(seen), extent);
+    if (!lines.empty()) diff += fmt::format("@ {}\n{}", shown, lines);
   }
   return diff;
 }
@@ -103,8 +148,9 @@ std::string diff_status(int reference, int seen) {
   return reference == seen ? "" : fmt::format("-{}\n+{}\n", reference, seen);
 }
 
-std::string diff_text(std::string_view reference, std::string_view seen) {
+std::string diff_text(std::string_view reference, std::string_view seen, Extent extent) {
   if (reference == seen) return {};
+  if (extent == Extent::kWhole) return whole_diff(reference, seen);
   const std::size_t parting = std::ranges::mismatch(reference, seen).in1 - reference.begin();
   const std::size_t start = reference.substr(0, parting).rfind('\n') + 1;
   const std::vector<Edit> edits =
@@ -112,11 +158,7 @@ std::string diff_text(std::string_view reference, std::string_view seen) {
 
   std::string diff =
       start == 0 ? "" : fmt::format("@ line {}\n", std::ranges::count(reference.substr(0, start), '\n') + 1);
-  // Where a diff has escapes, a tab must not look like a backslash and a t.
-  const bool has_escapes = std::ranges::any_of(edits, [](const Edit& edit) {
-    const std::string_view line = edit.line.substr(0, edit.line.find('\n'));
-    return edit.mark != ' ' && printable(line) != line;
-  });
+  const bool has_escapes = needs_escapes(edits);
   std::size_t shown[2] = {0, 0};  // Each side gets its share, however long the other is.
   bool cut = false;
   for (std::size_t at = 0; at < edits.size(); ++at) {
@@ -145,12 +187,14 @@ std::set<std::string> differing_names(const Tree& one, const Tree& other) {
   return names;
 }
 
-std::string diff_tree(const Tree& reference, const Tree& seen, const std::set<std::string>& names) {
+std::string diff_tree(const Tree& reference, const Tree& seen, const std::set<std::string>& names,
+                      Extent extent) {
   std::string diff;
   std::size_t shown = 0;
   for (const std::string& name : names) {
-    if (shown++ == kEntriesShown) return diff + fmt::format("@ and {} more\n", names.size() - kEntriesShown);
-    diff += diff_entry(name, find_entry(reference, name), find_entry(seen, name));
+    if (shown++ == kEntriesShown && extent == Extent::kShort)
+      return diff + fmt::format("@ and {} more\n", names.size() - kEntriesShown);
+    diff += diff_entry(name, find_entry(reference, name), find_entry(seen, name), extent);
   }
   return diff;
 }
@@ -166,6 +210,8 @@ std::string describe(const TreeEntry& entry) {
       return "link to " + printable(entry.content);
     case FileType::kFifo:
       return fmt::format("fifo {:o}", entry.mode);
+    case FileType::kRemoved:
+      return "removed";
     case FileType::kOther:
       break;
   }

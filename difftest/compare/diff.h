@@ -1,4 +1,4 @@
-// Short, printable diffs. `-` marks the reference and `+` what was seen instead.
+// Printable diffs. `-` marks the reference and `+` what was seen instead.
 #pragma once
 
 #include <set>
@@ -9,12 +9,16 @@
 
 namespace simi::difftest {
 
+// A short diff has a few lines from where the texts part, and cuts long ones.
+enum class Extent : bool { kShort, kWhole };
+
 // Each is empty exactly when the two are equal; otherwise every line of it ends in a newline.
 std::string diff_status(int reference, int seen);
-std::string diff_text(std::string_view reference, std::string_view seen);
+std::string diff_text(std::string_view reference, std::string_view seen, Extent extent = Extent::kShort);
 
 // Of the entries with these names, which must differ.
-std::string diff_tree(const Tree& reference, const Tree& seen, const std::set<std::string>& names);
+std::string diff_tree(const Tree& reference, const Tree& seen, const std::set<std::string>& names,
+                      Extent extent = Extent::kShort);
 
 // The names that only one of the trees has, or that they hold differently.
 std::set<std::string> differing_names(const Tree& one, const Tree& other);

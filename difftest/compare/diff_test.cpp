@@ -17,6 +17,13 @@ TEST_CASE("differences that cannot be seen are spelled out") {
   CHECK(diff_text("a\\tb\n", "a\tb\n") == "-a\\\\tb\n+a\\tb\n");
 }
 
+TEST_CASE("a whole diff has every line that differs, however far apart") {
+  std::string same;
+  for (int line = 0; line < 1000; ++line) same += std::to_string(line) + '\n';
+  CHECK(diff_text("a\n" + same + "b\n", same + "B", Extent::kWhole) ==
+        "-a\n 0\n@ line 1002\n-b\n+B\n\\ no newline at the end\n");
+}
+
 TEST_CASE("a diff of large texts is short and still shows both sides") {
   const std::string run(100'000, 'x');
   const std::string wide = diff_text(run + "A" + run, run + "B" + run);

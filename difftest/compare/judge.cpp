@@ -5,6 +5,7 @@
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "difftest/compare/diff.h"
+#include "difftest/compare/shell_messages.h"
 
 namespace simi::difftest {
 namespace {
@@ -15,13 +16,36 @@ Mismatch mismatch_of(const Observation& one, const Observation& other) {
   return {one.status != other.status, one.output != other.output, differing_names(one.tree, other.tree)};
 }
 
+// Leaves out the places that differ only in what the shells call their errors and themselves.
+void forgive_wording(Mismatch& mismatch, const Observation& one, const Observation& other) {
+  const auto agree = [](const std::string& left, const std::string& right) {
+    return without_shell_wording(left) == without_shell_wording(right);
+  };
+  mismatch.output = mismatch.output && !agree(one.output, other.output);
+  std::erase_if(mismatch.names, [&](const std::string& name) {
+    if (!one.tree.contains(name) || !other.tree.contains(name)) return false;
+    const TreeEntry& left = one.tree.at(name);
+    const TreeEntry& right = other.tree.at(name);
+    return left.type == right.type && left.mode == right.mode && agree(left.content, right.content);
+  });
+}
+
+Difference in_both_extents(std::string column, const std::function<std::string(Extent)>& diff) {
+  Difference difference{std::move(column), diff(Extent::kShort), diff(Extent::kWhole)};
+  if (difference.whole == difference.diff) difference.whole.clear();
+  return difference;
+}
+
 std::vector<Difference> diffs_of(const Mismatch& mismatch, const Observation& reference,
                                  const Observation& seen) {
   std::vector<Difference> diffs;
   if (mismatch.status) diffs.push_back({"status", diff_status(reference.status, seen.status)});
-  if (mismatch.output) diffs.push_back({"stdout", diff_text(reference.output, seen.output)});
-  if (!mismatch.names.empty())
-    diffs.push_back({"tree", diff_tree(reference.tree, seen.tree, mismatch.names)});
+  if (mismatch.output)
+    diffs.push_back(in_both_extents("stdout", std::bind_front(diff_text, reference.output, seen.output)));
+  if (!mismatch.names.empty()) {
+    diffs.push_back(in_both_extents(
+        "tree", [&](Extent extent) { return diff_tree(reference.tree, seen.tree, mismatch.names, extent); }));
+  }
   return diffs;
 }
 
@@ -30,22 +54,23 @@ bool share_a_column(const Mismatch& one, const Mismatch& other) {
          (!one.names.empty() && !other.names.empty());
 }
 
-std::string missed_content(const Expectation& expected, std::string_view content) {
-  if (expected.kind == Kind::kEquals) return diff_text(expected.text, content);
+std::string missed_content(const Expectation& expected, std::string_view content, Extent extent) {
+  if (expected.kind == Kind::kEquals) return diff_text(expected.text, content, extent);
   if (Pattern(expected.text).found_in(content)) return {};
   return fmt::format("-a match of {}\n{}", printable(expected.text),
-                     content.empty() ? "+nothing\n" : diff_text("", content));
+                     content.empty() ? "+nothing\n" : diff_text("", content, extent));
 }
 
 // A diff, or nothing if the expectation holds.
-std::string missed(const Expectation& expected, const Observation& seen) {
+std::string missed(const Expectation& expected, const Observation& seen, Extent extent) {
   if (expected.kind == Kind::kStatus) return diff_status(std::stoi(expected.text), seen.status);
   if (expected.kind == Kind::kNonzeroStatus) return seen.status != 0 ? "" : "-nonzero\n+0\n";
-  if (expected.path.empty()) return missed_content(expected, seen.output);
+  if (expected.path.empty()) return missed_content(expected, seen.output, extent);
   const auto found = seen.tree.find(expected.path);
-  if (found == seen.tree.end()) {
+  if (found == seen.tree.end() || found->second.type == FileType::kRemoved) {
     // No call, no log.
-    if (expected.path == kCallLog && expected.kind == Kind::kEquals) return missed_content(expected, "");
+    if (expected.path == kCallLog && expected.kind == Kind::kEquals)
+      return missed_content(expected, "", extent);
     return expected.kind == Kind::kAbsent ? "" : "-present\n+absent\n";
   }
   const TreeEntry& entry = found->second;
@@ -53,14 +78,14 @@ std::string missed(const Expectation& expected, const Observation& seen) {
   if (expected.kind == Kind::kAbsent) return "-absent\n+" + describe(entry) + '\n';
   if (entry.type != FileType::kRegular || entry.is_digest)
     return "-a file of at most 1 MiB\n+" + describe(entry) + '\n';
-  return missed_content(expected, entry.content);
+  return missed_content(expected, entry.content, extent);
 }
 
-std::string missed_expectations(const Case& test, const Observation& seen) {
+std::string missed_expectations(const Case& test, const Observation& seen, Extent extent = Extent::kShort) {
   std::string diffs;
   if (test.parse_only) return diffs;
   for (const Expectation& expected : test.expectations) {
-    const std::string diff = missed(expected, seen);
+    const std::string diff = missed(expected, seen, extent);
     if (diff.empty()) continue;
     const bool of_status = expected.kind == Kind::kStatus || expected.kind == Kind::kNonzeroStatus;
     diffs += fmt::format("@ {}\n{}",
@@ -96,7 +121,9 @@ class Trial {
     candidate_misses_ = missed_expectations(test_, seen);
     if (reference.ending != Ending::kFinished) return judge_without_control();
     Judgement judgement = judge_finished();
-    judgement.stderr_notice = diff_text(reference.errors, seen.errors);
+    Difference notice = in_both_extents("stderr", std::bind_front(diff_text, reference.errors, seen.errors));
+    judgement.stderr_notice = std::move(notice.diff);
+    judgement.whole_stderr_notice = std::move(notice.whole);
     return judgement;
   }
 
@@ -114,7 +141,8 @@ class Trial {
   // Only a place that is steady under both shells counts, so noise in one place neither makes a divergence
   // nor hides one in another.
   Judgement judge_finished() {
-    const Mismatch first = mismatch_of(control_.first(), candidate_.first());
+    Mismatch first = mismatch_of(control_.first(), candidate_.first());
+    if (test_.in_image) forgive_wording(first, control_.first(), candidate_.first());
     if (first.empty()) return candidate_misses_.empty() ? Judgement{Verdict::kPass} : unexpected();
     Mismatch confirmed = first;
     for (Runs* runs : {&control_, &candidate_}) {
@@ -139,14 +167,19 @@ class Trial {
     if (excuses_control()) return {Verdict::kControlDefect, printable(test_.control_defect), diffs};
     if (candidate_misses_.empty())
       return {Verdict::kDiverge, "it is the control that misses the case's expectation", diffs};
-    diffs.push_back({"expectation", candidate_misses_});
+    diffs.push_back(missed_by_candidate());
     return {Verdict::kDiverge, "both miss the case's expectation", diffs};
+  }
+
+  [[nodiscard]] Difference missed_by_candidate() const {
+    return in_both_extents(
+        "expectation", [&](Extent extent) { return missed_expectations(test_, candidate_.first(), extent); });
   }
 
   [[nodiscard]] Judgement unexpected() const {
     return {Verdict::kUnexpected,
             "no steady difference from the control, but the case's expectation is missed",
-            {{"expectation", candidate_misses_}}};
+            {missed_by_candidate()}};
   }
 
   [[nodiscard]] std::string title(const Runs& runs) const {

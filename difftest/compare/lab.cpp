@@ -2,15 +2,25 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "difftest/cases/text.h"
 #include "difftest/compare/judge.h"
 #include "difftest/compare/normalizer.h"
+#include "difftest/compare/shell_messages.h"
+#include "difftest/sandbox/image_world.h"
 #include "difftest/sandbox/runner.h"
 
 namespace simi::difftest {
 namespace {
+
+constexpr std::chrono::milliseconds kLongestTrial{2000};
+constexpr std::string_view kHowToAllowNamespaces =
+    "To allow user namespaces: on Ubuntu 24.04, `sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in "
+    "Docker, `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt "
+    "systempaths=unconfined`; elsewhere, `sysctl user.max_user_namespaces=10000` or "
+    "`kernel.unprivileged_userns_clone=1`.";
 
 std::vector<ShellSpec> all_shells(const LabOptions& options) {
   std::vector<ShellSpec> shells{options.control};
@@ -35,21 +45,50 @@ Observation try_shell(Runner& runner, std::size_t shell, bool sandboxed, std::ch
   }
 }
 
+std::unique_ptr<Stage> make_stage(const LabOptions& options) {
+  if (options.image != nullptr) std::ignore = options.image->emulation();
+  return std::make_unique<Stage>(all_shells(options), options.exposed, options.sandboxed, options.image,
+                                 options.image != nullptr
+                                     ? image_stage_files(*options.image, options.directives)
+                                     : std::vector<SuppliedFile>());
+}
+
+// In an image it is the #! line that chooses the shell, so the candidate may never have met the script.
+bool has_run(const Case& test, const Observation& seen) {
+  if (!test.in_image || test.parse_only || test.via != Via::kFile) return true;
+  const std::string word = ' ' + quote_word(test.script_path) + ' ';
+  return std::ranges::any_of(split_lines(seen.starts), [&](std::string_view start) {
+    return fmt::format(" {} ", start).find(word) != std::string::npos;
+  });
+}
+
 }  // namespace
 
 Lab::Lab(LabOptions options)
     : options_(std::move(options)),
-      stage_(std::make_unique<Stage>(all_shells(options_), options_.exposed, options_.sandboxed)),
+      stage_(make_stage(options_)),
       normalizer_(std::make_unique<Normalizer>(options_.rules)) {
   try_shells();
+  if (options_.measures && options_.sandboxed) choose_measured_shell();
 }
 
 Lab::~Lab() = default;
 
+std::optional<std::size_t> Lab::measured() const { return stage_->measured(); }
+
+// A wrapper may hide simi under any name, so each candidate is asked.
+void Lab::choose_measured_shell() {
+  Runner runner(*stage_);
+  for (std::size_t shell = 1; shell <= options_.candidates.size(); ++shell) {
+    stage_->measure(shell);
+    if (!runner.run(Case{.script = ":\n"}, shell, options_.timeout).lines.empty()) return;
+  }
+  stage_->measure(std::nullopt);
+}
+
 // Finds the faults of the set-up before they become a verdict on every case. A shell that starts and then
 // misbehaves is left to the cases.
 void Lab::try_shells() const {
-  constexpr std::chrono::milliseconds kLongestTrial{2000};
   Runner runner(*stage_);
   const std::vector<ShellSpec> shells = all_shells(options_);
   for (std::size_t shell = 0; shell < shells.size(); ++shell) {
@@ -62,14 +101,15 @@ void Lab::try_shells() const {
           options_.sandboxed ? "; if it needs files that the sandbox lacks, name them with --expose" : ""));
     }
     if (seen.ending == Ending::kNotRun) {
-      throw std::runtime_error(options_.sandboxed
-                                   ? fmt::format("cannot make a sandbox ({}), so no script was run; "
-                                                 "--no-sandbox runs them unconfined, as you",
-                                                 seen.detail)
-                                   : seen.detail);
+      if (!options_.sandboxed || seen.detail.starts_with("the image")) throw std::runtime_error(seen.detail);
+      throw std::runtime_error(fmt::format(
+          "cannot make a sandbox ({}), so no script was run. {}{}", seen.detail, kHowToAllowNamespaces,
+          options_.image != nullptr ? ""
+                                    : " Failing that, --no-sandbox runs the scripts unconfined, as you."));
     }
     const bool ran = seen.ending == Ending::kFinished && seen.output.starts_with("started\n");
-    if (options_.sandboxed && ran && !seen.tree.contains(std::string(kCallLog))) {
+    if (options_.sandboxed && !shells[shell].command.empty() && ran &&
+        !seen.tree.contains(std::string(kCallLog))) {
       fmt::print(stderr,
                  "simi-difftest: warning: {} does not take `mount` from PATH, so it may pass recorders by\n",
                  shells[shell].name);
@@ -82,9 +122,23 @@ Worker::~Worker() = default;
 
 Observation Worker::observe(const Case& test, std::size_t shell) {
   Observation seen = runner_->run(test, shell, test.timeout.value_or(lab_.options_.timeout));
+  normalize(test, seen);
+  return seen;
+}
+
+void Worker::normalize(const Case& test, Observation& seen) const {
   Normalizer(test.rules).apply(seen);
   lab_.normalizer_->apply(seen);
-  return seen;
+}
+
+std::string Worker::why_inconclusive(const Case& test, const Observation& control) {
+  if (test.parse_only || !test.expectations.empty()) return {};
+  if (const std::string missing = what_was_missing(control); !missing.empty())
+    return fmt::format("under the control it stopped because {} is missing", missing);
+  if (control.status != 0 || !control.output.empty()) return {};
+  Observation before = runner_->run(test, 0, lab_.options_.timeout, Start::kNothing);
+  normalize(test, before);
+  return before.tree == control.tree ? "under the control it left no output and no change" : "";
 }
 
 Comparison Worker::compare(const Case& test) {
@@ -94,8 +148,21 @@ Comparison Worker::compare(const Case& test) {
                       [this, &test, index = runs.size()] { return observe(test, index); });
   }
   Comparison comparison;
-  for (std::size_t shell = 1; shell < runs.size(); ++shell)
-    comparison.judgements.push_back(judge(test, runs[0], runs[shell]));
+  std::optional<std::string> doubt;
+  for (std::size_t shell = 1; shell < runs.size(); ++shell) {
+    Judgement& judgement = comparison.judgements.emplace_back(judge(test, runs[0], runs[shell]));
+    if (judgement.verdict == Verdict::kUnexpected) {
+      if (const std::string missing = what_was_missing(runs[0].first()); !missing.empty())
+        judgement.detail += fmt::format("; it stopped because {} is missing", missing);
+    }
+    if (judgement.verdict != Verdict::kPass) continue;
+    if (!doubt) doubt = why_inconclusive(test, runs[0].first());
+    judgement.inconclusive = has_run(test, runs[shell].first())
+                                 ? *doubt
+                                 : fmt::format("{} never ran it: it begins with {}", runs[shell].shell(),
+                                               printable(test.script.substr(0, test.script.find('\n'))));
+    if (lab_.options_.strict && !judgement.inconclusive.empty()) judgement.verdict = Verdict::kInconclusive;
+  }
   for (Runs& shell : runs) comparison.observations.push_back(std::move(shell.first()));
   return comparison;
 }

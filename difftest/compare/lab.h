@@ -15,6 +15,7 @@
 
 namespace simi::difftest {
 
+class Image;
 class Normalizer;
 class Runner;
 class Stage;
@@ -28,6 +29,10 @@ struct LabOptions {
   bool sandboxed = true;
   std::vector<std::string> exposed;  // Further paths of the machine that the sandbox shows.
   std::vector<NormalizingRule> rules;
+  bool strict = false;           // A pass that proves nothing gets the verdict kInconclusive.
+  bool measures = false;         // The first candidate that can count the lines that it runs does.
+  const Image* image = nullptr;  // The root to run in, in place of the machine's programs...
+  Case directives;               // ...and what every case in it asks for.
 };
 
 // The shells, made ready for the sandbox. Shared by all threads.
@@ -38,10 +43,13 @@ class Lab {
   ~Lab();
 
   const LabOptions& options() const { return options_; }
+  // The shell that counts its lines, numbered as for Worker::observe.
+  [[nodiscard]] std::optional<std::size_t> measured() const;
 
  private:
   friend class Worker;
   void try_shells() const;
+  void choose_measured_shell();
 
   LabOptions options_;
   std::unique_ptr<Stage> stage_;
@@ -61,6 +69,9 @@ class Worker {
   Comparison compare(const Case& test);
 
  private:
+  void normalize(const Case& test, Observation& seen) const;
+  std::string why_inconclusive(const Case& test, const Observation& control);
+
   const Lab& lab_;
   std::unique_ptr<Runner> runner_;
 };

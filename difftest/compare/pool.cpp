@@ -28,6 +28,7 @@ std::size_t size_of(const Finished& finished) {
   for (const Observation& seen : finished.comparison.observations) {
     bytes += kOverhead + seen.output.size() + seen.errors.size();
     for (const auto& [name, entry] : seen.tree) bytes += kOverhead + name.size() + entry.content.size();
+    for (const LinesRun& file : seen.lines) bytes += file.text.size() + file.counts.size() * kOverhead / 4;
   }
   return bytes;
 }

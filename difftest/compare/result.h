@@ -21,13 +21,14 @@ enum class Verdict : std::uint8_t {
   kUnstable,          // The candidate differs from itself.
   kTimeout,
   kCrash,
-  kOverflow,  // Output passed the cap.
-  kError,     // The case could not be run.
+  kOverflow,      // Output passed the cap.
+  kError,         // The case could not be run.
+  kInconclusive,  // A pass that proves nothing, in a strict run.
 };
 
-inline constexpr std::array<std::string_view, 10> kVerdictNames = {
-    "DIVERGE",  "PASS",    "CONTROL_DEFECT", "UNEXPECTED", "NONDETERMINISTIC",
-    "UNSTABLE", "TIMEOUT", "CRASH",          "OVERFLOW",   "ERROR"};
+inline constexpr std::array<std::string_view, 11> kVerdictNames = {
+    "DIVERGE", "PASS",  "CONTROL_DEFECT", "UNEXPECTED", "NONDETERMINISTIC", "UNSTABLE",
+    "TIMEOUT", "CRASH", "OVERFLOW",       "ERROR",      "INCONCLUSIVE"};
 
 inline std::string_view name_of(Verdict verdict) {
   return kVerdictNames.at(static_cast<std::size_t>(verdict));
@@ -36,13 +37,16 @@ inline std::string_view name_of(Verdict verdict) {
 struct Difference {
   std::string column;  // "status", "stdout" or "tree"; "stderr" in a notice; "expectation" for a missed one.
   std::string diff;    // A few lines: `-` is the reference, `+` what was seen instead.
+  std::string whole;   // All of it, if `diff` leaves something out.
 };
 
 struct Judgement {
   Verdict verdict = Verdict::kError;
   std::string detail;
   std::vector<Difference> differences;
-  std::string stderr_notice;  // A diff, if standard error differs.
+  std::string stderr_notice;        // A diff, if standard error differs.
+  std::string whole_stderr_notice;  // All of it, if that leaves something out.
+  std::string inconclusive;         // Why a pass proves nothing, if so.
 };
 
 struct Comparison {

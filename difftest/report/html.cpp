@@ -1,5 +1,5 @@
-// The HTML report: one page without scripts or outside resources, with the matrix of cases by shells and the
-// diffs.
+// The HTML report: one page without scripts or outside resources, with the matrix of cases by shells, the
+// diffs, and the scripts with the lines that never ran.
 #include <fmt/core.h>
 
 #include "difftest/cases/text.h"
@@ -8,8 +8,6 @@
 
 namespace simi::difftest {
 namespace {
-
-constexpr std::size_t kDiffsOpened = 5;  // More would bury the matrix.
 
 constexpr std::string_view kHead = R"(<!DOCTYPE html>
 <html lang="en">
@@ -36,13 +34,22 @@ th, td { padding: .25rem .6rem; border-bottom: 1px solid var(--line); text-align
 summary { cursor: pointer }
 pre { font-size: 13px; white-space: pre-wrap; margin: .4rem 0 }
 del, ins { display: block; text-decoration: none } del { background: var(--red) } ins { background: var(--green) }
+.source { tab-size: 4; counter-reset: line; overflow-wrap: anywhere }
+.source > * { display: block; padding-left: 4em; min-height: 1.45em; color: inherit }
+.source > ::before { counter-increment: line; content: counter(line); display: inline-block; width: 3em;
+  margin: 0 1em 0 -4em; text-align: right; opacity: .5 }
+.source mark { background: var(--red) } .source mark::before { content: "\2717  " counter(line); opacity: 1 }
+.source .ran { background: var(--green) }
+meter { width: 6rem; margin-right: .5rem }
 #all:not(:checked) ~ .matrix .clean { display: none }
 </style>
 <h1>simi-difftest report</h1>
 )";
 
+bool is_plain_pass(const Cell& cell) { return cell.is_clean() && cell.inconclusive.empty(); }
+
 std::string_view style_of(const Cell& cell) {
-  return cell.fails_run() ? "fail" : cell.is_clean() ? "pass" : "other";
+  return cell.fails_run() ? "fail" : is_plain_pass(cell) ? "pass" : "other";
 }
 
 std::string coloured(std::string_view explanation) {
@@ -53,6 +60,21 @@ std::string coloured(std::string_view explanation) {
         tag.empty() ? escape_markup(line) + '\n' : fmt::format("<{0}>{1}\n</{0}>", tag, escape_markup(line));
   }
   return html;
+}
+
+std::string source_view(const Coverage::Script& script, const Coverage::Counts& counts) {
+  const Share share = share_of(counts);
+  std::string html = fmt::format(
+      "<details><summary><meter value={} max={}></meter><code>{}</code>: {}</summary><pre class=source>",
+      share.run, share.executable, escape_markup(script.path), share.describe());
+  for (std::uint32_t line = 1; line <= script.lines.size(); ++line) {
+    const auto found = counts.find(line);
+    const std::string text = escape_markup(script.lines[line - 1]);
+    html += found == counts.end() ? fmt::format("<span>{}\n</span>", text)
+            : found->second == 0  ? fmt::format("<mark title=\"never ran\">{}\n</mark>", text)
+                                  : fmt::format("<span class=ran>{}\n</span>", text);
+  }
+  return html + "</pre></details>\n";
 }
 
 class HtmlReport : public Report {
@@ -66,14 +88,13 @@ class HtmlReport : public Report {
     for (std::size_t candidate = 0; candidate < record.cells.size(); ++candidate) {
       const Cell& cell = record.cells[candidate];
       const std::string& name = run_.candidates[candidate].name;
-      clean &= cell.is_clean();
+      clean &= is_plain_pass(cell);
       cells += fmt::format("<td class={}>{} <small>{}</small>", style_of(cell), cell.label(),
                            escape_markup(cell.columns()));
-      const std::string explanation = explain(cell, run_.control.name, name, true);
+      const std::string explanation = explain(cell, run_.control.name, name, true, Extent::kWhole);
       if (explanation.empty()) continue;
-      diffs += fmt::format("<details{}><summary>{}: {}</summary><pre>{}</pre></details>",
-                           cell.fails_run() && opened_++ < kDiffsOpened ? " open" : "", escape_markup(name),
-                           cell.is_clean() ? "stderr differs" : cell.label(), coloured(explanation));
+      diffs += fmt::format("<details><summary>{}: {}</summary><pre>{}</pre></details>", escape_markup(name),
+                           is_plain_pass(cell) ? "stderr differs" : cell.label(), coloured(explanation));
     }
     clean_cases_ += clean;
     if (!diffs.empty()) diffs = fmt::format("<tr><td colspan={}>{}", record.cells.size() + 1, diffs);
@@ -87,6 +108,8 @@ class HtmlReport : public Report {
     std::string head(kHead);
     head += fmt::format("<p><strong>{}</strong> {}.\n", summary.failed ? "Failed." : "Passed.",
                         escape_markup(overview(run_, summary)));
+    for (const std::string& line : summary.shortfalls) head += "<p class=fail>" + escape_markup(line) + '\n';
+    for (const std::string& line : caveats(run_, summary)) head += "<p>" + escape_markup(line) + '\n';
     head += totals(summary);
     head += fmt::format(
         "<input type=checkbox id=all{}> <label for=all>Show the {} cases that every candidate "
@@ -97,16 +120,23 @@ class HtmlReport : public Report {
       head += fmt::format("<th>{} <small><code>{}</code></small>", escape_markup(shell.name),
                           escape_markup(shell.command));
     }
-    destination_.publish(head + "</thead>\n", body_, "</table>\n</html>\n");
+    body_.write("</table>\n");
+    if (!run_.measured.empty()) {
+      body_.write(fmt::format("<h2>Coverage</h2>\n<p>{} ran {}. Those that never ran are marked.\n",
+                              escape_markup(run_.measured), summary.coverage.total().describe()));
+      for (const auto& [script, counts] : summary.coverage.scripts())
+        body_.write(source_view(script, counts));
+    }
+    destination_.publish(head + "</thead>\n", body_, "</html>\n");
   }
 
  private:
   [[nodiscard]] std::string totals(const Summary& summary) const {
     std::string html = "<div class=totals><table><tr><td>";
-    for (const auto& [name, count] : Tally().named_counts()) html += fmt::format("<th>{}", name);
+    for (const auto& [name, count] : Tally().named_counts(run_.strict)) html += fmt::format("<th>{}", name);
     for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
       html += "\n<tr><th scope=row>" + escape_markup(run_.candidates[candidate].name);
-      for (const auto& [name, count] : summary.tallies[candidate].named_counts()) {
+      for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_.strict)) {
         html += fmt::format("<td{}>{}", count == 0 ? " class=zero" : "", count);
       }
     }
@@ -117,7 +147,6 @@ class HtmlReport : public Report {
   Destination destination_;
   Spool body_;
   std::size_t clean_cases_ = 0;
-  std::size_t opened_ = 0;
 };
 
 }  // namespace

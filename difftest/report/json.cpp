@@ -15,8 +15,33 @@ namespace simi::difftest {
 using nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShellLabel, name, command)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunInfo, control, candidates, shard, shards, total, selection)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Difference, column, diff)
+
+// Keys that not every report of version 1 has are read with a default.
+void to_json(json& object, const RunInfo& run) {
+  object = {{"control", run.control}, {"candidates", run.candidates}, {"shard", run.shard},
+            {"shards", run.shards},   {"total", run.total},           {"selection", run.selection},
+            {"strict", run.strict},   {"measured", run.measured},     {"notes", run.notes}};
+}
+
+void from_json(const json& object, RunInfo& run) {
+  run = {object.at("control"),
+         object.at("candidates"),
+         object.at("shard"),
+         object.at("shards"),
+         object.at("total"),
+         object.at("selection"),
+         object.value("strict", false),
+         object.value("measured", ""),
+         object.value("notes", std::vector<std::string>())};
+}
+
+void to_json(json& object, const Difference& difference) {
+  object = {{"column", difference.column}, {"diff", difference.diff}};
+}
+
+void from_json(const json& object, Difference& difference) {
+  difference = {object.at("column"), object.at("diff")};
+}
 
 namespace {
 
@@ -29,7 +54,12 @@ json write_record(const CaseRecord& record, const RunInfo& run) {
     json& result = results[run.candidates[candidate].name] = {{"verdict", name_of(cell.verdict)},
                                                               {"fails_run", cell.fails_run()}};
     if (!cell.differences.empty()) result["differences"] = cell.differences;
+    for (const Difference& difference : cell.differences) {
+      if (!difference.whole.empty()) result["whole_diffs"][difference.column] = difference.whole;
+    }
+    if (!cell.whole_stderr_notice.empty()) result["whole_diffs"]["stderr"] = cell.whole_stderr_notice;
     for (const auto& [key, text] : {std::pair{"detail", &cell.detail},
+                                    {"inconclusive", &cell.inconclusive},
                                     {"stderr_notice", &cell.stderr_notice},
                                     {"known_reason", &cell.known_reason},
                                     {"reproduce", &cell.reproduce}}) {
@@ -47,10 +77,23 @@ Cell read_cell(const json& result) {
   const auto verdict = std::ranges::find(kVerdictNames, result.at("verdict").get<std::string>());
   if (verdict == kVerdictNames.end())
     throw std::runtime_error("unknown verdict " + result.at("verdict").dump());
-  return {{static_cast<Verdict>(verdict - kVerdictNames.begin()), result.value("detail", ""),
-           result.value("differences", std::vector<Difference>()), result.value("stderr_notice", "")},
-          result.value("known_reason", ""),
-          result.value("reproduce", "")};
+  const json whole = result.value("whole_diffs", json::object());
+  Cell cell{{static_cast<Verdict>(verdict - kVerdictNames.begin()), result.value("detail", ""),
+             result.value("differences", std::vector<Difference>()), result.value("stderr_notice", ""),
+             whole.value("stderr", ""), result.value("inconclusive", "")},
+            result.value("known_reason", ""),
+            result.value("reproduce", "")};
+  for (Difference& difference : cell.differences) difference.whole = whole.value(difference.column, "");
+  return cell;
+}
+
+json write_coverage(const Coverage& coverage) {
+  json scripts = json::array();
+  for (const auto& [script, counts] : coverage.scripts())
+    scripts.push_back({{"path", script.path}, {"text", script.lines}, {"lines", counts}});
+  return {{"run", coverage.total().run},
+          {"executable", coverage.total().executable},
+          {"scripts", std::move(scripts)}};
 }
 
 CaseRecord read_record(const json& object, const RunInfo& run) {
@@ -72,15 +115,19 @@ class JsonReport : public Report {
   void finish(const Summary& summary) override {
     json totals = json::object();
     for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
-      for (const auto& [name, count] : summary.tallies[candidate].named_counts()) {
+      for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_.strict)) {
         totals[run_.candidates[candidate].name][std::string(name)] = count;
       }
+      totals[run_.candidates[candidate].name]["inconclusive"] = summary.tallies[candidate].inconclusive;
     }
+    std::string tail = "\n]";
+    if (!summary.shortfalls.empty()) tail += ",\n\"shortfalls\":" + json(summary.shortfalls).dump();
+    if (!run_.measured.empty()) tail += ",\n\"coverage\":" + write_coverage(summary.coverage).dump();
     destination_.publish(
         fmt::format(
             "{{\"format\":\"{}\",\"version\":1,\n\"run\":{},\n\"failed\":{},\n\"summary\":{},\n\"cases\":[\n",
             kFormat, json(run_).dump(), summary.failed, totals.dump()),
-        body_, "\n]}\n");
+        body_, tail + "}\n");
   }
 
  private:
@@ -93,7 +140,11 @@ class JsonReport : public Report {
 json identity(const RunInfo& run) {
   json names = {run.control.name};
   for (const ShellLabel& shell : run.candidates) names.push_back(shell.name);
-  return {{"shells", names}, {"number of shards", run.shards}, {"cases", {run.total, run.selection}}};
+  return {{"shells", names},
+          {"number of shards", run.shards},
+          {"cases", {run.total, run.selection}},
+          {"strictness", run.strict},
+          {"measuring of coverage", run.measured}};
 }
 
 }  // namespace
@@ -152,6 +203,10 @@ RunInfo Shards::read(const std::string& file) {
   });
   if (!report.is_object() || report.value("format", "") != kFormat || !report.contains("version")) {
     throw std::runtime_error("not a report of simi-difftest");
+  }
+  if (report.contains("coverage")) {
+    for (const json& script : report["coverage"].at("scripts"))
+      coverage_.add({script.at("path"), script.at("text")}, script.at("lines").get<Coverage::Counts>());
   }
   return report.at("run");
 }

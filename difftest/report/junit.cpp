@@ -16,14 +16,22 @@ class JunitReport : public Report {
       const std::string& name = run_.candidates[candidate].name;
       const Cell& cell = record.cells[candidate];
       body_.write(fmt::format("<testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", escape_markup(name),
-                              escape_markup(record.name), cell.is_clean() ? "" : outcome(cell, name)));
+                              escape_markup(record.name),
+                              cell.is_clean() ? caveat(cell) : outcome(cell, name)));
     }
   }
 
   void finish(const Summary& summary) override {
-    const std::string counts =
-        fmt::format(R"(name="simi-difftest" tests="{}" failures="{}" errors="{}" skipped="{}")",
-                    summary.cases * run_.candidates.size(), failures_, errors_, skipped_);
+    for (const std::string& shortfall : summary.shortfalls) {
+      body_.write(
+          fmt::format("<testcase classname=\"simi-difftest\" name=\"the whole run\"><failure "
+                      "message=\"{}\"/></testcase>\n",
+                      escape_markup(shortfall)));
+      ++failures_;
+    }
+    const std::string counts = fmt::format(
+        R"(name="simi-difftest" tests="{}" failures="{}" errors="{}" skipped="{}")",
+        summary.cases * run_.candidates.size() + summary.shortfalls.size(), failures_, errors_, skipped_);
     destination_.publish(
         fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n<testsuite {0}>\n",
                     counts),
@@ -31,6 +39,11 @@ class JunitReport : public Report {
   }
 
  private:
+  static std::string caveat(const Cell& cell) {
+    if (cell.inconclusive.empty()) return {};
+    return fmt::format("<system-out>inconclusive: {}</system-out>", escape_markup(cell.inconclusive));
+  }
+
   std::string outcome(const Cell& cell, const std::string& candidate) {
     const bool is_failure = cell.is_new() || cell.is_stale();
     ++(is_failure ? failures_ : cell.fails_run() ? errors_ : skipped_);

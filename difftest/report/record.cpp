@@ -26,6 +26,7 @@ bool Cell::fails_run() const {
 
 std::string Cell::label() const {
   if (is_stale()) return "STALE";
+  if (verdict == Verdict::kPass && !inconclusive.empty()) return "PASS (inconclusive)";
   return std::string(name_of(verdict)) + (is_known() ? " (known)" : is_new() ? " (new)" : "");
 }
 
@@ -37,31 +38,38 @@ std::string Cell::columns() const {
 }
 
 std::string explain(const Cell& cell, const std::string& control, const std::string& candidate,
-                    bool with_stderr) {
+                    bool with_stderr, Extent extent) {
+  const auto chosen = [&](const std::string& diff, const std::string& whole) {
+    return indented(extent == Extent::kWhole && !whole.empty() ? whole : diff);
+  };
   std::string text = cell.detail.empty() ? "" : cell.detail + '\n';
+  if (!cell.inconclusive.empty()) text += cell.inconclusive + '\n';
   if (cell.is_known()) text += "known: " + cell.known_reason + '\n';
   if (cell.is_stale())
     text += "it no longer fails; take it off the known failures: " + cell.known_reason + '\n';
   const bool with_itself = cell.verdict == Verdict::kNondeterministic || cell.verdict == Verdict::kUnstable;
-  for (const auto& [column, diff] : cell.differences) {
+  for (const auto& [column, diff, whole] : cell.differences) {
     const std::string sides =
         with_itself ? "-first run +later run"
                     : fmt::format("-{} +{}", column == "expectation" ? "expected" : control, candidate);
-    text += fmt::format("{} ({}):\n{}", column, sides, indented(diff));
+    text += fmt::format("{} ({}):\n{}", column, sides, chosen(diff, whole));
   }
   if (with_stderr && !cell.stderr_notice.empty()) {
-    text += fmt::format("notice, stderr (-{} +{}):\n{}", control, candidate, indented(cell.stderr_notice));
+    text += fmt::format("notice, stderr (-{} +{}):\n{}", control, candidate,
+                        chosen(cell.stderr_notice, cell.whole_stderr_notice));
   }
   if (!cell.reproduce.empty()) text += "reproduce: " + cell.reproduce + '\n';
   return text;
 }
 
-std::vector<std::pair<std::string_view, std::size_t>> Tally::named_counts() const {
+std::vector<std::pair<std::string_view, std::size_t>> Tally::named_counts(bool strict) const {
+  constexpr auto kStrictOnly = static_cast<std::size_t>(Verdict::kInconclusive);
   std::vector<std::pair<std::string_view, std::size_t>> counts;
   counts.reserve(verdicts.size());
-  for (std::size_t verdict = 0; verdict < verdicts.size(); ++verdict)
+  for (std::size_t verdict = 0; verdict < kStrictOnly; ++verdict)
     counts.emplace_back(kVerdictNames[verdict], verdicts[verdict]);
   counts.insert(counts.end(), {{"new", fresh}, {"known", known}, {"stale", stale}, {"notices", notices}});
+  if (strict) counts.emplace_back(kVerdictNames[kStrictOnly], verdicts[kStrictOnly]);
   return counts;
 }
 
@@ -78,6 +86,25 @@ std::string overview(const RunInfo& run, const Summary& summary) {
   return text;
 }
 
+std::vector<std::string> caveats(const RunInfo& run, const Summary& summary) {
+  std::vector<std::string> lines = run.notes;
+  std::string counts;
+  for (std::size_t candidate = 0; candidate < run.candidates.size(); ++candidate) {
+    if (const std::size_t count = summary.tallies[candidate].inconclusive; count > 0)
+      counts +=
+          fmt::format("{}{} under {}", counts.empty() ? "" : ", ", count, run.candidates[candidate].name);
+  }
+  if (!counts.empty())
+    lines.push_back(fmt::format("inconclusive: {}{}", counts,
+                                run.strict ? "" : "; --strict does not count them as PASS"));
+  return lines;
+}
+
+bool Summary::is_conclusive(std::size_t candidate) const {
+  const Tally& tally = tallies.at(candidate);
+  return (cases > parse_only ? tally.conclusive_runs : tally.conclusive_parses) > 0;
+}
+
 void Summary::add(const CaseRecord& record) {
   ++cases;
   parse_only += record.parse_only;
@@ -90,6 +117,11 @@ void Summary::add(const CaseRecord& record) {
     tally.known += cell.is_known();
     tally.stale += cell.is_stale();
     tally.notices += !cell.stderr_notice.empty();
+    tally.inconclusive += !cell.inconclusive.empty();
+    const bool is_settled =
+        cell.is_wrong() || cell.verdict == Verdict::kPass || cell.verdict == Verdict::kControlDefect;
+    (record.parse_only ? tally.conclusive_parses : tally.conclusive_runs) +=
+        is_settled && cell.inconclusive.empty();
     failed |= cell.fails_run();
   }
 }

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "difftest/compare/diff.h"
 #include "difftest/compare/result.h"
+#include "difftest/report/coverage.h"
 
 namespace simi::difftest {
 
@@ -22,6 +24,9 @@ struct RunInfo {
   std::size_t shards = 1;
   std::size_t total = 0;  // Of all shards.
   std::string selection;  // A checksum of their names and scripts.
+  bool strict = false;
+  std::string measured;            // The candidate that counts its lines; empty if none does.
+  std::vector<std::string> notes;  // What the run leaves out, a line each.
 };
 
 // One case under one candidate.
@@ -54,7 +59,7 @@ struct CaseRecord {
 
 // The lines that explain a cell: its detail, its diffs and the command that reproduces it.
 std::string explain(const Cell& cell, const std::string& control, const std::string& candidate,
-                    bool with_stderr);
+                    bool with_stderr, Extent extent = Extent::kShort);
 
 struct Tally {
   std::array<std::size_t, kVerdictNames.size()> verdicts{};
@@ -62,9 +67,12 @@ struct Tally {
   std::size_t known = 0;
   std::size_t stale = 0;
   std::size_t notices = 0;
+  std::size_t inconclusive = 0;  // Whatever their verdict.
+  std::size_t conclusive_runs = 0;
+  std::size_t conclusive_parses = 0;
 
-  // Every count under its name, verdicts first.
-  [[nodiscard]] std::vector<std::pair<std::string_view, std::size_t>> named_counts() const;
+  // The counts under their names, verdicts first. Only a strict run has INCONCLUSIVE, which comes last.
+  [[nodiscard]] std::vector<std::pair<std::string_view, std::size_t>> named_counts(bool strict) const;
 };
 
 struct Summary {
@@ -74,13 +82,20 @@ struct Summary {
   std::size_t rejected = 0;    // Parse-only.
   std::size_t nonzero = 0;     // Executed.
   std::vector<Tally> tallies;  // One for each candidate.
+  Coverage coverage;
+  std::vector<std::string> shortfalls;  // Why the run as a whole fails, apart from its cases.
   bool failed = false;
 
   void add(const CaseRecord& record);
+  // Where cases were executed, libraries that parse do not make up for them.
+  [[nodiscard]] bool is_conclusive(std::size_t candidate) const;
 };
 
 // One line on what was run.
 std::string overview(const RunInfo& run, const Summary& summary);
+
+// The lines that say what its passes are worth: the run's notes, and the counts of inconclusive ones.
+std::vector<std::string> caveats(const RunInfo& run, const Summary& summary);
 
 // One of the output formats. It keeps no record in memory.
 class Report {

@@ -1,6 +1,7 @@
 // Which reports a run writes.
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace simi::difftest {
@@ -11,6 +12,10 @@ struct ReportOptions {
   std::string json;
   std::string junit;
   std::string html;
+  std::string coverage;
+  std::optional<double> min_coverage;  // In percent.
+
+  [[nodiscard]] bool needs_coverage() const { return !coverage.empty() || min_coverage; }
 };
 
 }  // namespace simi::difftest

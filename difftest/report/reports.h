@@ -1,4 +1,4 @@
-// The reports of a run: text always, and JSON, JUnit and HTML when asked for.
+// The reports of a run: text always, and JSON, JUnit, HTML and lcov when asked for.
 #pragma once
 
 #include <memory>
@@ -13,6 +13,7 @@ std::unique_ptr<Report> text_report(const RunInfo& run, bool verbose);
 std::unique_ptr<Report> json_report(const RunInfo& run, const std::string& path);
 std::unique_ptr<Report> junit_report(const RunInfo& run, const std::string& path);
 std::unique_ptr<Report> html_report(const RunInfo& run, const std::string& path);
+std::unique_ptr<Report> lcov_report(const std::string& path);
 
 class Reports {
  public:
@@ -22,9 +23,11 @@ class Reports {
   void add(const CaseRecord& record);
 
   // Returns the exit status of the run.
-  int finish();
+  int finish(Coverage coverage);
 
  private:
+  RunInfo run_;
+  std::optional<double> min_coverage_;
   std::vector<std::unique_ptr<Report>> reports_;
   Summary summary_;
 };

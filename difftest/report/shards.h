@@ -16,6 +16,7 @@ class Shards {
   explicit Shards(const std::vector<std::string>& files);
 
   [[nodiscard]] const RunInfo& run() const { return run_; }
+  [[nodiscard]] const Coverage& coverage() const { return coverage_; }
 
   // In the order of a run without shards.
   void for_each(const std::function<void(const CaseRecord&)>& visit) const;
@@ -30,6 +31,7 @@ class Shards {
   RunInfo read(const std::string& file);
 
   RunInfo run_;
+  Coverage coverage_;
   Spool records_;
   std::vector<Place> places_;
 };

@@ -13,6 +13,7 @@ namespace simi::difftest {
 namespace {
 
 constexpr std::size_t kNoticesNamed = 10;
+constexpr std::size_t kScriptsNamed = 20;
 
 class ProgressBar {
  public:
@@ -60,10 +61,15 @@ class TextReport : public Report {
                            ? fmt::format("notice: stderr differs {} more times; --verbose shows how\n",
                                          notices_ - kNoticesNamed)
                            : "";
+    if (doubts_ > kNoticesNamed)
+      text += fmt::format("inconclusive: {} more; --verbose names them\n", doubts_ - kNoticesNamed);
+    text += describe(summary.coverage);
+    for (const std::string& line : caveats(run_, summary)) text += line + '\n';
+    for (const std::string& line : summary.shortfalls) text += "FAILED: " + line + '\n';
     text += overview(run_, summary) + '\n';
     for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
       text += run_.candidates[candidate].name;
-      for (const auto& [name, count] : summary.tallies[candidate].named_counts())
+      for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_.strict))
         text += fmt::format(" {}={}", name, count);
       text += '\n';
     }
@@ -71,10 +77,26 @@ class TextReport : public Report {
   }
 
  private:
+  [[nodiscard]] std::string describe(const Coverage& coverage) const {
+    if (run_.measured.empty()) return {};
+    std::string text = fmt::format("coverage: {} ran {}\n", run_.measured, coverage.total().describe());
+    if (coverage.scripts().size() > kScriptsNamed && !verbose_)
+      return text + fmt::format("  in {} scripts; --verbose lists them\n", coverage.scripts().size());
+    for (const auto& [script, counts] : coverage.scripts())
+      text += fmt::format("  {}: {}\n", script.path, share_of(counts).describe());
+    return text;
+  }
+
   std::string describe(const CaseRecord& record, const Cell& cell, const std::string& candidate) {
+    if (cell.verdict == Verdict::kInconclusive && !verbose_)
+      return fmt::format("{} {} [{}]: {}\n", cell.label(), record.name, candidate, cell.inconclusive);
     if (cell.is_clean() && !verbose_) {
-      if (cell.stderr_notice.empty() || ++notices_ > kNoticesNamed) return {};
-      return fmt::format("notice {} [{}]: stderr differs\n", record.name, candidate);
+      std::string text;
+      if (!cell.inconclusive.empty() && ++doubts_ <= kNoticesNamed)
+        text += fmt::format("inconclusive {} [{}]: {}\n", record.name, candidate, cell.inconclusive);
+      if (!cell.stderr_notice.empty() && ++notices_ <= kNoticesNamed)
+        text += fmt::format("notice {} [{}]: stderr differs\n", record.name, candidate);
+      return text;
     }
     std::string text = fmt::format("{} {} [{}]{}{}\n", cell.label(), record.name, candidate,
                                    cell.differences.empty() ? "" : ": ", cell.columns());
@@ -96,6 +118,7 @@ class TextReport : public Report {
   ProgressBar progress_;
   std::size_t done_ = 0;
   std::size_t notices_ = 0;
+  std::size_t doubts_ = 0;
 };
 
 }  // namespace

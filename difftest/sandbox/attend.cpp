@@ -99,6 +99,10 @@ bool reap_orphans(pid_t spared) {
 class Attendant {
  public:
   Attendant(const Job& job, const Enclosure& enclosure) : job_(job), sandboxed_(enclosure.sandboxed()) {
+    for (const Terminal& terminal : enclosure.terminals()) {
+      Fd master(check(fcntl(terminal.master.get(), F_DUPFD_CLOEXEC, 0), "dup"));
+      terminals_.emplace(terminal.path, observer::OutputPipe(std::move(master), kOutputCap));
+    }
     const Fd input = input_file(job.input);
     const observer::Command command{.argv = job.command,
                                     .environment = job.environment,
@@ -119,7 +123,11 @@ class Attendant {
       watch(Timeout(kLinger), quiet, Recovery([&](const Diagnosis&) { kill_all(); }));
     }
     end_all();
+    while (pump_terminals()) continue;
     if (seen_.ending == Ending::kFinished) over_a_cap();
+    for (auto& [path, terminal] : terminals_) {
+      if (terminal.output().total > 0) seen_.tree[path] = {FileType::kRegular, 0644, terminal.output().bytes};
+    }
     seen_.output = std::move(out_.output().bytes);
     seen_.errors = std::move(err_.output().bytes);
     return std::move(seen_);
@@ -133,13 +141,26 @@ class Attendant {
       reap_orphans(spared_);
       out_.pump();
       err_.pump();
+      pump_terminals();
       return done();
     });
     const auto wakers = [&](std::vector<pollfd>& fds) {
       fds.assign(
           {out_.interest(), err_.interest(), {child_signals_.get(), POLLIN, 0}, {timer_.get(), POLLIN, 0}});
+      for (const auto& [path, terminal] : terminals_) fds.push_back(terminal.interest());
     };
     std::ignore = liveness::Wait(timeout, tended, recovery).woken_by(wakers).probing(everyone).run();
+  }
+
+  // Returns whether there was anything to read.
+  bool pump_terminals() {
+    bool moved = false;
+    for (auto& [path, terminal] : terminals_) {
+      const std::uint64_t before = terminal.output().total;
+      terminal.pump();
+      moved |= terminal.output().total > before && !terminal.output().truncated();
+    }
+    return moved;
   }
 
   void conclude(Ending ending, std::string detail) {
@@ -150,6 +171,9 @@ class Attendant {
   bool over_a_cap() {
     if (out_.output().truncated()) conclude(Ending::kOverflowed, "wrote more than 4 MiB to stdout");
     if (err_.output().truncated()) conclude(Ending::kOverflowed, "wrote more than 4 MiB to stderr");
+    for (auto& [path, terminal] : terminals_) {
+      if (terminal.output().truncated()) conclude(Ending::kOverflowed, "wrote more than 4 MiB to " + path);
+    }
     if (out_of_memory_) conclude(Ending::kOverflowed, "used more than 2 GiB of memory");
     return seen_.ending == Ending::kOverflowed;
   }
@@ -196,6 +220,7 @@ class Attendant {
   Fd timer_ = memory_timer();
   observer::OutputPipe out_{kOutputCap};
   observer::OutputPipe err_{kOutputCap};
+  std::map<std::string, observer::OutputPipe> terminals_;
   std::optional<observer::Child> shell_;
   pid_t spared_ = 0;
   bool out_of_memory_ = false;

@@ -7,7 +7,7 @@
 namespace simi::difftest {
 
 // The calling process adopts the orphans and must have no other children. None is left on return.
-// The tree is not read. Throws if the shell cannot be started.
+// The tree gets only what was written to terminals. Throws if the shell cannot be started.
 Observation attend(const Job& job, const Enclosure& enclosure);
 
 }  // namespace simi::difftest

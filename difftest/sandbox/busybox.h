@@ -6,12 +6,19 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 
 namespace simi::difftest {
+
+bool is_busybox(std::string_view program);
 
 // If `program` is a busybox with ash, a copy whose table of applet names has only "ash" left. No code
 // changes.
 std::optional<std::string> with_only_ash(std::string program);
+
+// If `program` is a busybox with a shell, it comes back without these applets.
+std::string without_applets(std::string program, const std::set<std::string>& names);
 
 }  // namespace simi::difftest

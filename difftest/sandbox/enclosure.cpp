@@ -11,6 +11,9 @@
 #include <set>
 
 #include "difftest/cases/text.h"
+#include "difftest/sandbox/mounts.h"
+#include "difftest/sandbox/notes.h"
+#include "difftest/sandbox/places.h"
 #include "difftest/sandbox/tree.h"
 #include "observer/fd.h"
 
@@ -22,41 +25,6 @@ using observer::check;
 
 constexpr const char* kTmpfsLimits = "size=512m,nr_inodes=65536,mode=755";
 constexpr rlim_t kMostProcesses = 1024;
-
-void with_root(const char* root, const std::function<void()>& action) {
-  const observer::Fd outer(check(open("/", O_PATH | O_CLOEXEC), "open /"));
-  const auto leave = [&] {
-    check(fchdir(outer.get()), "fchdir");
-    check(chroot("."), "chroot");
-  };
-  check(chdir(root), root);
-  check(chroot("."), "chroot");
-  try {
-    action();
-  } catch (...) {
-    leave();
-    throw;
-  }
-  leave();
-}
-
-void mount_new(const char* type, const std::string& target, unsigned long flags, const std::string& options) {
-  check(mount(type, target.c_str(), type, flags | MS_NOSUID | MS_NODEV, options.c_str()),
-        "cannot mount " + std::string(type) + " on " + target);
-}
-
-void mount_bind(const std::string& source, const std::string& target) {
-  check(mount(source.c_str(), target.c_str(), nullptr, MS_BIND | MS_REC, nullptr), "cannot bind " + source);
-}
-
-// Unlike a remount, mount_setattr reaches the mounts below and leaves their other flags alone.
-void make_read_only(const std::string& target) {
-  constexpr std::uint64_t kReadOnly = 1;
-  constexpr unsigned kRecursive = 0x8000;
-  const std::uint64_t attributes[4] = {kReadOnly};  // struct mount_attr, which glibc declares only from 2.36.
-  check(syscall(SYS_mount_setattr, AT_FDCWD, target.c_str(), kRecursive, attributes, sizeof attributes),
-        "cannot make " + target + " read-only (Linux 5.12 is needed)");
-}
 
 // Leaves the machine's root at /host.
 void enter_new_root(const std::string& mount_point) {
@@ -92,6 +60,7 @@ void mount_view(const World& world) {
     mount_new("overlay", "/root" + point, MS_RDONLY,
               std::string("lowerdir=/layer").append(point).append(":/host").append(point));
   }
+  if (world.has_notes) mount_notes("/root" + std::string(kNotes));
   const std::string proc = "/root" + std::string(world.plain_proc ? kHiddenProc : "/proc");
   mount_bind("/proc", proc);
   mount_bind("/tree/proc/cmdline", proc + "/cmdline");
@@ -119,7 +88,10 @@ void give_up_privileges(bool as_root) {
 }  // namespace
 
 Enclosure::Enclosure(const World& world, bool sandboxed)
-    : sandboxed_(sandboxed), tree_(sandboxed ? "/tree" : world.scratch) {
+    : sandboxed_(sandboxed),
+      is_image_(!world.image.empty()),
+      has_notes_(world.has_notes),
+      tree_(sandboxed ? "/tree" : world.scratch) {
   if (!sandboxed) {
     check(prctl(PR_SET_CHILD_SUBREAPER, 1), "subreaper");
     fs::remove_all(tree_);
@@ -127,9 +99,14 @@ Enclosure::Enclosure(const World& world, bool sandboxed)
     return;
   }
   enter_new_root(world.scratch);
-  supply(world.files);
-  with_root("/layer", [&] { place_files("", world.overlaid); });
+  if (world.image.empty()) {
+    supply(world.files);
+    with_root("/layer", [&] { place_files("", world.overlaid); });
+  } else {
+    mount_image(world);
+  }
   mount_view(world);
+  if (is_image_) terminals_ = open_terminals();
   check(umount2("/host", MNT_DETACH), "cannot detach the machine's root");
   give_up_privileges(world.as_root);
 }
@@ -137,6 +114,11 @@ Enclosure::Enclosure(const World& world, bool sandboxed)
 void Enclosure::supply(const std::vector<SuppliedFile>& files) const {
   if (!sandboxed_) return place_files(tree_, files);
   with_root("/tree", [&] { place_files("", files); });
+}
+
+void Enclosure::collect(const Job& job, Observation& seen) const {
+  seen.tree.merge(is_image_ ? read_changes(job.watched) : read_tree(tree_));
+  if (has_notes_) read_notes(seen);
 }
 
 void Enclosure::inside(const std::function<void()>& start) const {

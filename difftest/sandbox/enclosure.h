@@ -5,11 +5,14 @@
 //   /root   the same files with the machine's programs, /dev and /proc mounted on them: what the shell sees
 //   /layer  files to lay over the machine's programs
 //   /proc   for our own probes, whatever the case does to its /proc
+//   /notes  what the run tells the lab beside its results
+// An image adds what image_mounts.h describes.
 #pragma once
 
 #include <functional>
 #include <string>
 
+#include "difftest/sandbox/image_mounts.h"
 #include "difftest/sandbox/job.h"
 
 namespace simi::difftest {
@@ -21,6 +24,7 @@ class Enclosure {
 
   [[nodiscard]] bool sandboxed() const { return sandboxed_; }
   [[nodiscard]] const std::string& tree() const { return tree_; }
+  [[nodiscard]] const std::vector<Terminal>& terminals() const { return terminals_; }
 
   // Puts the files where the case will find them; a link among them cannot lead out of a sandbox.
   void supply(const std::vector<SuppliedFile>& files) const;
@@ -28,9 +32,15 @@ class Enclosure {
   // Calls `start` with the root directory that the shell is to inherit.
   void inside(const std::function<void()>& start) const;
 
+  // Adds what the run has left. Nothing may be running. Throws if it is too much to read.
+  void collect(const Job& job, Observation& seen) const;
+
  private:
   bool sandboxed_;
+  bool is_image_;
+  bool has_notes_;
   std::string tree_;
+  std::vector<Terminal> terminals_;
 };
 
 }  // namespace simi::difftest

@@ -28,6 +28,10 @@ struct World {
   std::vector<SuppliedFile> files;
   std::vector<SuppliedFile> overlaid;  // Laid over the machine's programs.
   std::vector<Binding> bindings;
+  bool has_notes = false;  // kNotes is there.
+  std::string image;       // If set, this folder lies below `files`, and only changes to both are the tree.
+  std::string emulator;    // For the image's programs, if they need one...
+  std::string emulator_rule;  // ...and the start of its line for binfmt_misc.
 };
 
 inline constexpr std::string_view kHiddenProc = "/.proc";
@@ -35,11 +39,12 @@ inline constexpr std::string_view kHiddenProc = "/.proc";
 struct Job {
   World world;                       // Left empty for a read-only sandbox that is already there.
   std::vector<SuppliedFile> script;  // Put in the tree for this run; none or one.
-  std::vector<std::string> command;
+  std::vector<std::string> command;  // If empty, nothing is run and the tree is read as it starts.
   std::vector<std::string> environment;
   std::string directory;
   std::string input;
   std::int64_t timeout_ms = 0;
+  std::vector<std::string> watched;  // Paths of an image that belong in the tree even if they do not change.
 };
 
 // The process was told to stop.

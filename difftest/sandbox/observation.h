@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "difftest/cases/case.h"
 
@@ -22,6 +23,13 @@ using Tree = std::map<std::string, TreeEntry>;  // By absolute path.
 
 enum class Ending : std::uint8_t { kFinished, kTimedOut, kCrashed, kOverflowed, kNotRun };
 
+// What simi ran of one file.
+struct LinesRun {
+  std::string path;                               // Absolute, in the sandbox.
+  std::string text;                               // Empty if the run has removed the file.
+  std::map<std::uint32_t, std::uint64_t> counts;  // How many commands started on each line.
+};
+
 struct Observation {
   Ending ending = Ending::kNotRun;
   std::string detail;  // For any ending but kFinished, what was seen.
@@ -29,6 +37,9 @@ struct Observation {
   std::string output;
   std::string errors;
   Tree tree;
+  std::string
+      starts;  // In an image: the quoted arguments of each start of the shell under test, a line each.
+  std::vector<LinesRun> lines;
 };
 
 }  // namespace simi::difftest

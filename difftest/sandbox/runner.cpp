@@ -78,7 +78,7 @@ class Runner::Warden {
 Runner::Runner(const Stage& stage) : stage_(stage), scratch_(stage.new_scratch()) {}
 Runner::~Runner() = default;
 
-Observation Runner::run(const Case& test, std::size_t shell, std::chrono::milliseconds timeout) {
+Observation Runner::run(const Case& test, std::size_t shell, std::chrono::milliseconds timeout, Start start) {
   if (liveness::cancelled()) throw Interrupted();
   std::unique_ptr<Warden>& warden = test.parse_only ? parsers_[shell] : executor_;
   const Placement placement{stage_, shell,
@@ -91,6 +91,7 @@ Observation Runner::run(const Case& test, std::size_t shell, std::chrono::millis
     return {Ending::kNotRun, error.what()};
   }
   job.timeout_ms = timeout.count();
+  if (start == Start::kNothing) job.command.clear();
   if (!warden) warden = std::make_unique<Warden>(stage_.sandboxed());
   Observation seen = warden->run(job);
   if (seen.ending == Ending::kNotRun) warden.reset();

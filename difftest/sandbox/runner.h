@@ -10,13 +10,17 @@
 
 namespace simi::difftest {
 
+// With kNothing, the result is the tree that the case starts with.
+enum class Start : std::uint8_t { kShell, kNothing };
+
 class Runner {
  public:
   explicit Runner(const Stage& stage);
   ~Runner();
 
   // What keeps a case from running is in the result. Only a failure of the lab, or Interrupted, is thrown.
-  Observation run(const Case& test, std::size_t shell, std::chrono::milliseconds timeout);
+  Observation run(const Case& test, std::size_t shell, std::chrono::milliseconds timeout,
+                  Start start = Start::kShell);
 
  private:
   class Warden;

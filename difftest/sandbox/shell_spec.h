@@ -9,7 +9,7 @@ namespace simi::difftest {
 
 struct ShellSpec {
   std::string name;
-  std::vector<std::string> command;
+  std::vector<std::string> command;  // Empty for an image's own shell.
 };
 
 // Reads NAME=COMMAND, or COMMAND alone, which is then named after its program.

@@ -11,6 +11,8 @@
 
 #include "difftest/cases/text.h"
 #include "difftest/sandbox/busybox.h"
+#include "difftest/sandbox/linkage.h"
+#include "difftest/sandbox/places.h"
 #include "difftest/sandbox/tree.h"
 
 namespace simi::difftest {
@@ -78,22 +80,10 @@ fs::path find_program(const std::string& name) {
   return {};
 }
 
-Stage::TemporaryFolder::TemporaryFolder() {
-  const char* parent = std::getenv("TMPDIR");
-  path = fs::weakly_canonical(fs::absolute(parent != nullptr && *parent != '\0' ? parent : "/tmp")) /
-         "simi-difftest.XXXXXX";
-  if (mkdtemp(path.data()) != nullptr) return;
-  throw std::system_error(errno, std::generic_category(),
-                          "cannot make a folder in " + fs::path(path).parent_path().string());
-}
-
-Stage::TemporaryFolder::~TemporaryFolder() {
-  std::error_code error;
-  fs::remove_all(path, error);
-}
-
-Stage::Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string>& exposed, bool sandboxed)
+Stage::Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string>& exposed, bool sandboxed,
+             const Image* image, const std::vector<SuppliedFile>& extras)
     : sandboxed_(sandboxed),
+      image_(image),
       visible_folder_(sandboxed ? std::string(kMountPoint) : staged_folder()),
       bindings_{{staged_folder(), std::string(kMountPoint)}} {
   for (const std::string& path : exposed) {
@@ -102,14 +92,16 @@ Stage::Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string
     if (error) throw std::system_error(error, "cannot expose " + path);
     if (source == "/") throw std::runtime_error("cannot expose /: the sandbox's root is its own");
     const fs::path target = fs::absolute(path).lexically_normal();
-    if (!is_system_path(target.native()))
+    if (image != nullptr || !is_system_path(target.native()))
       bindings_.push_back({source, target.has_filename() ? target : target.parent_path()});
   }
   put({"/stand-in", FileType::kRegular, 0755, std::string(stand_in_image())});
   put({.path = "/command"});
+  put({std::string(kNotes.substr(kMountPoint.size())), FileType::kDirectory, 0755});
+  for (const SuppliedFile& file : extras) put(file);
   for (std::size_t shell = 0; shell < shells.size(); ++shell) {
     commands_.push_back(put_command(shells[shell]));
-    put({.path = fmt::format("/shells/{}/command", shell), .content = quote_words(commands_.back())});
+    put_command_file(shell);
     if (!sandboxed)
       put({fmt::format("/shells/{}/bin/sh", shell), FileType::kRegular, 0755,
            stand_in({"shell", command_file(shell)})});
@@ -119,6 +111,22 @@ Stage::Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(staged_folder())) {
     if (fs::is_directory(entry.symlink_status())) fs::permissions(entry, fs::perms(0755));
   }
+}
+
+void Stage::measure(std::optional<std::size_t> shell) {
+  measured_ = shell;
+  for (std::size_t each = 0; each < commands_.size(); ++each) put_command_file(each);
+}
+
+std::vector<std::string> Stage::command(std::size_t shell, bool parse_only) const {
+  std::vector<std::string> words = commands_.at(shell);
+  if (shell == measured_ && !parse_only)
+    words.push_back(fmt::format("--count-lines={}/{}", kNotes, kLinesNote));
+  return words;
+}
+
+void Stage::put_command_file(std::size_t shell) {
+  put({.path = fmt::format("/shells/{}/command", shell), .content = quote_words(command(shell))});
 }
 
 std::string Stage::command_file(std::size_t shell) const {
@@ -146,7 +154,22 @@ std::string Stage::put(const SuppliedFile& file) {
 std::optional<std::string> Stage::put_ash(const fs::path& path) {
   const std::optional<std::string> ash = with_only_ash(read_head(path, kLargestProgram));
   if (!ash) return std::nullopt;
-  return put({"/ash" + path.string() + "/ash", FileType::kRegular, 0755, *ash});
+  return put_binary("/ash" + path.string() + "/ash", path, *ash);
+}
+
+// An image lacks the machine's libraries, so there a dynamic program is started through its own loader.
+std::string Stage::put_binary(const std::string& place, const fs::path& original, const std::string& bytes) {
+  const std::optional<Linkage> linkage = image_ != nullptr ? linkage_of(original) : std::nullopt;
+  if (!linkage) return put({place, FileType::kRegular, 0755, bytes});
+  const std::string folder = "/libraries" + place;
+  const auto copy = [&](const std::string& name, const fs::path& file) {
+    return put({folder + '/' + name, FileType::kRegular, 0755, read_head(file, kLargestProgram)});
+  };
+  for (const auto& [name, file] : linkage->libraries) copy(name, file);
+  const std::string launcher =
+      stand_in({"run", copy(linkage->loader.filename(), linkage->loader), "--library-path",
+                visible_folder_ + folder, put({"/linked" + place, FileType::kRegular, 0755, bytes})});
+  return put({place, FileType::kRegular, 0755, launcher});
 }
 
 // Whether a run finds the file at its own path. Of the machine's programs, only its `sh` is covered.
@@ -154,6 +177,7 @@ bool Stage::is_shown(const fs::path& real) const {
   const auto holds_it = [&](const Binding& binding) {
     return binding.source == binding.target && real.native().starts_with(binding.source + '/');
   };
+  if (image_ != nullptr) return false;
   return !sandboxed_ || std::ranges::any_of(bindings_, holds_it) ||
          (is_system_path(real.native()) && !is_shell_name(real.filename()));
 }
@@ -175,7 +199,7 @@ std::string Stage::put_program(const fs::path& path) {
   }
   // A program may look for its libraries and data beside itself.
   if (is_shown(real)) return put({place, FileType::kSymlink, 0777, real});
-  return put({place, FileType::kRegular, 0755, read_head(real, kLargestProgram)});
+  return put_binary(place, real, read_head(real, kLargestProgram));
 }
 
 // In the sandbox /bin/sh is the shell under test, so a wrapper that begins with #!/bin/sh would start itself.
@@ -196,9 +220,10 @@ std::string Stage::with_staged_interpreter(std::string script) {
 void Stage::put_mentioned_files(const std::string& script, const fs::path& folder) {
   for (const std::string& word : mentions(script)) {
     const fs::path path = fs::path(word).lexically_normal();
+    const bool is_there = image_ != nullptr ? image_->has(path) : is_system_path(path.native());
     if (path.filename() == "busybox") {
       reroute_busybox(find_program(word));
-    } else if (!is_system_path(path.native()) && !is_sandbox_own(path) && is_file(path)) {
+    } else if (!is_there && !is_sandbox_own(path) && is_file(path)) {
       show_at_own_path(path);
     }
     const fs::path neighbour = fs::path(folder.string() + word).lexically_normal();
@@ -216,7 +241,7 @@ void Stage::show_at_own_path(const fs::path& path) {
 // For a wrapper around busybox ash: `busybox ash` reaches the copy without applets, and the rest the
 // original.
 void Stage::reroute_busybox(const fs::path& path) {
-  if (path.empty() || !staged_.insert(path).second) return;
+  if (image_ != nullptr || path.empty() || !staged_.insert(path).second) return;
   const std::string whole =
       put({"/busybox" + path.string(), FileType::kRegular, 0755, read_head(path, kLargestProgram)});
   replaced_programs_.push_back(
@@ -224,6 +249,7 @@ void Stage::reroute_busybox(const fs::path& path) {
 }
 
 std::vector<std::string> Stage::put_command(const ShellSpec& shell) {
+  if (shell.command.empty()) return {std::string(kImageShell)};
   std::vector<std::string> words = shell.command;
   const fs::path program = find_program(words[0]);
   if (program.empty()) {
@@ -236,7 +262,7 @@ std::vector<std::string> Stage::put_command(const ShellSpec& shell) {
   if (ash) words.erase(words.begin());
   words[0] = ash ? *ash : put_program(program);
   for (std::string& word : std::span(words).subspan(1)) {
-    if (fs::path(word).filename() == "busybox") {
+    if (image_ == nullptr && fs::path(word).filename() == "busybox") {
       reroute_busybox(find_program(word));
     } else if (word.find_first_of("/.") != std::string::npos && is_file(word)) {
       word = put_program(fs::canonical(fs::absolute(word).parent_path()) / fs::path(word).filename());

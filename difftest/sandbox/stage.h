@@ -9,13 +9,17 @@
 #include <string>
 #include <vector>
 
+#include "difftest/sandbox/image.h"
 #include "difftest/sandbox/job.h"
 #include "difftest/sandbox/shell_spec.h"
+#include "difftest/sandbox/temporary_folder.h"
 
 namespace simi::difftest {
 
 // The machine's programs and libraries.
 inline constexpr std::array kSystemFolders = {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"};
+inline constexpr std::array kProgramFolders = {"/usr/local/sbin", "/usr/local/bin", "/usr/sbin",
+                                               "/usr/bin",        "/sbin",          "/bin"};
 bool is_system_path(std::string_view absolute_path);
 
 // As a shell finds a command. Empty if there is no such executable file.
@@ -23,17 +27,20 @@ std::filesystem::path find_program(const std::string& name);
 
 class Stage {
  public:
-  static constexpr std::string_view kMountPoint = "/.simi";
-
+  // With an `image`, a shell without a command is the image's own. `extras` are further files for the stage.
   // Throws if a shell or an exposed path is missing.
-  Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string>& exposed, bool sandboxed);
+  Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string>& exposed, bool sandboxed,
+        const Image* image, const std::vector<SuppliedFile>& extras);
 
   [[nodiscard]] bool sandboxed() const { return sandboxed_; }
+  [[nodiscard]] const Image* image() const { return image_; }
+
+  // Has this shell, which must be simi, count the lines that it runs. No run may be under way.
+  void measure(std::optional<std::size_t> shell);
+  [[nodiscard]] std::optional<std::size_t> measured() const { return measured_; }
 
   // The shell's command, with paths that hold where it runs.
-  [[nodiscard]] const std::vector<std::string>& command(std::size_t shell) const {
-    return commands_.at(shell);
-  }
+  [[nodiscard]] std::vector<std::string> command(std::size_t shell, bool parse_only = false) const;
   // On the machine: a file with that command, and a folder with an `sh` that runs it.
   [[nodiscard]] std::string command_file(std::size_t shell) const;
   [[nodiscard]] std::string sh_folder(std::size_t shell) const;
@@ -49,20 +56,16 @@ class Stage {
   [[nodiscard]] std::string new_scratch() const;
 
  private:
-  struct TemporaryFolder {
-    TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    ~TemporaryFolder();
-    std::string path;
-  };
-
   // These return where a run finds the file.
   std::string put(const SuppliedFile& file);
   std::optional<std::string> put_ash(const std::filesystem::path& path);  // Nothing unless it is a busybox.
+  std::string put_binary(const std::string& place, const std::filesystem::path& original,
+                         const std::string& bytes);
   std::string put_program(const std::filesystem::path& path);
   std::string with_staged_interpreter(std::string script);
   std::vector<std::string> put_command(const ShellSpec& shell);
 
+  void put_command_file(std::size_t shell);
   void put_mentioned_files(const std::string& script, const std::filesystem::path& folder);
   void show_at_own_path(const std::filesystem::path& path);
   [[nodiscard]] bool is_shown(const std::filesystem::path& real) const;
@@ -70,6 +73,8 @@ class Stage {
   [[nodiscard]] std::string staged_folder() const { return temporary_.path + "/stage"; }
 
   bool sandboxed_;
+  const Image* image_;
+  std::optional<std::size_t> measured_;
   TemporaryFolder temporary_;
   std::string visible_folder_;
   std::set<std::string> staged_;

@@ -1,9 +1,12 @@
 // The stand-in: the small interpreter of the programs that the lab puts in a sandbox. It is built into
 // simi-difftest. The line after a program's #! says what it stands in for:
 //
-//   shell FILE          `sh`: runs the command in FILE
+//   shell FILE [LOG]    `sh`: runs the command in FILE, and notes the arguments in LOG
+//   run COMMAND...      runs COMMAND
 //   busybox ASH WHOLE   runs ASH for `busybox ash` and `busybox sh`, and WHOLE for the other applets
 //   record LOG NAME     a recorder; each further line is a reply: PATTERN TIMES STATUS log|'' OUTPUT
+//
+// Started under any other name than its own, it stands in for an image's busybox.
 //
 // It is not a shell script, since a shell would change the environment and the signals that it passes on.
 #include <fnmatch.h>
@@ -16,6 +19,7 @@
 #include <stdexcept>
 
 #include "difftest/cases/text.h"
+#include "difftest/sandbox/places.h"
 
 namespace simi::difftest {
 namespace {
@@ -51,12 +55,21 @@ std::string read_all(const std::string& path) { return read_all(open_file(path, 
   fail(program);
 }
 
-[[noreturn]] void run_shell(const Words& command, Words arguments) {
+// One write, so that the entries of a pipeline's processes stay whole.
+void append_to(const std::string& log, const std::string& entry) {
+  if (write(fileno(open_file(log, "ae").get()), entry.data(), entry.size()) < 0) fail(log);
+}
+
+std::string last_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+[[noreturn]] void run_shell(const Words& instructions, const std::string& called_as, Words arguments) {
+  const Words command = split_words(read_all(instructions.at(1)));
+  if (instructions.size() > 2) append_to(instructions[2], quote_words(arguments) + '\n');
   // Otherwise $0 would be the name of the shell under test, where a real system has "sh".
   const bool is_bare_command = arguments.size() == 2 && fnmatch("-*c*", arguments[0].c_str(), 0) == 0 &&
                                arguments[0].find_first_of("-o", 1) == std::string::npos &&
                                !arguments[1].starts_with('-');
-  if (is_bare_command) arguments.emplace_back("sh");
+  if (is_bare_command) arguments.push_back(last_name(called_as));
   execute(command.at(0), command, arguments);
 }
 
@@ -66,6 +79,16 @@ std::string read_all(const std::string& path) { return read_all(open_file(path, 
       called_as.ends_with("busybox") && !arguments.empty() && (arguments[0] == "ash" || arguments[0] == "sh");
   if (wants_shell) execute(instructions.at(1), {"ash"}, {arguments.begin() + 1, arguments.end()});
   execute(instructions.at(2), {called_as}, arguments);
+}
+
+// `busybox mount` must reach the recorder, as `mount` does.
+[[noreturn]] void run_image_busybox(const std::string& called_as, const Words& arguments) {
+  const bool names_applet = last_name(called_as).starts_with("busybox") && !arguments.empty();
+  const std::string applet = last_name(names_applet ? arguments[0] : called_as);
+  const std::string recorder = std::string(kImageRecorders) + '/' + applet;
+  if (!applet.empty() && access(recorder.c_str(), X_OK) == 0)
+    execute(recorder, {applet}, {arguments.begin() + names_applet, arguments.end()});
+  execute(std::string(kImageBusybox), {called_as}, arguments);
 }
 
 struct Reply {
@@ -114,8 +137,7 @@ int record(const std::vector<std::string_view>& lines, const std::string& log, c
   for (std::size_t at = 0; at < input.size(); ++at)
     entry.append(at == 0 || input[at - 1] == '\n' ? "< " : "").push_back(input[at]);
   if (!entry.ends_with('\n')) entry += '\n';
-  // One write, so that the entries of a pipeline's recorders stay whole.
-  if (write(fileno(open_file(log, "ae").get()), entry.data(), entry.size()) < 0) fail(log);
+  append_to(log, entry);
   std::fwrite(reply.output.data(), 1, reply.output.size(), stdout);
   return reply.status;
 }
@@ -124,7 +146,9 @@ int stand_in(const std::string& program, Words arguments) {
   const std::string text = read_all(program);
   const std::vector<std::string_view> lines = split_lines(text);
   const Words instructions = split_words(lines.at(1));
-  if (instructions.at(0) == "shell") run_shell(split_words(read_all(instructions.at(1))), arguments);
+  if (instructions.at(0) == "shell") run_shell(instructions, program, arguments);
+  if (instructions.at(0) == "run")
+    execute(instructions.at(1), {instructions.begin() + 1, instructions.end()}, arguments);
   if (instructions.at(0) == "busybox") run_busybox(instructions, program, arguments);
   arguments.insert(arguments.begin(), instructions.at(2));
   return record(lines, instructions.at(1), arguments);
@@ -135,6 +159,8 @@ int stand_in(const std::string& program, Words arguments) {
 
 int main(int argc, char** argv) {
   try {
+    if (argc > 0 && !std::string_view(argv[0]).ends_with("/stand-in"))
+      simi::difftest::run_image_busybox(argv[0], {argv + 1, argv + argc});
     if (argc < 2) throw std::runtime_error("not to be run directly");
     return simi::difftest::stand_in(argv[1], {argv + 2, argv + argc});
   } catch (const std::exception& error) {

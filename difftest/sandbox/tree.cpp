@@ -62,7 +62,29 @@ FileType type_of(mode_t mode) {
   return S_ISFIFO(mode) ? FileType::kFifo : FileType::kOther;
 }
 
+// Takes what it keeps of a file from `budget`.
+TreeEntry read_entry(const std::string& path, const std::string& name, std::size_t& budget) {
+  struct stat status {};
+  check(lstat(path.c_str(), &status), "cannot read the tree at " + name.substr(0, 100));
+  TreeEntry entry{type_of(status.st_mode), status.st_mode & 07777};
+  if (entry.type == FileType::kSymlink) {
+    entry.content = fs::read_symlink(path);
+  } else if (entry.type == FileType::kRegular && status.st_size > 0) {
+    if (faccessat(AT_FDCWD, path.c_str(), R_OK, AT_EACCESS) != 0) check(chmod(path.c_str(), S_IRUSR), path);
+    const auto size = static_cast<std::size_t>(status.st_size);
+    entry.is_digest = size > std::min(kLargestKeptFile, budget);
+    entry.content = entry.is_digest ? digest(path) : read_file(path);
+    budget -= entry.is_digest ? 0 : size;
+  }
+  return entry;
+}
+
 }  // namespace
+
+TreeEntry read_entry(const std::string& path) {
+  std::size_t budget = kContentBudget;
+  return read_entry(path, path, budget);
+}
 
 void place_files(const std::string& root, const std::vector<SuppliedFile>& files) {
   for (const SuppliedFile& file : files) {
@@ -76,26 +98,16 @@ void place_files(const std::string& root, const std::vector<SuppliedFile>& files
 
 Tree read_tree(const std::string& root) {
   Tree tree{{"/", {}}};
-  std::size_t kept = 0;
+  std::size_t budget = kContentBudget;
   std::size_t names = 0;
   // Names sort after their parent's, so the loop meets what it inserts, and spends the budget in a fixed
   // order.
   for (auto& [name, entry] : tree) {
     const std::string path = root + name;
-    struct stat status {};
-    check(lstat(path.c_str(), &status), "cannot read the tree at " + name.substr(0, 100));
-    entry = {type_of(status.st_mode), status.st_mode & 07777};
-    if (entry.type == FileType::kSymlink) {
-      entry.content = fs::read_symlink(path);
-    } else if (entry.type == FileType::kDirectory) {
+    entry = read_entry(path, name, budget);
+    if (entry.type == FileType::kDirectory) {
       if ((entry.mode & S_IRWXU) != S_IRWXU) check(chmod(path.c_str(), S_IRWXU), path);
       for (const fs::path& child : fs::directory_iterator(path)) tree[child.native().substr(root.size())];
-    } else if (entry.type == FileType::kRegular && status.st_size > 0) {
-      if (faccessat(AT_FDCWD, path.c_str(), R_OK, AT_EACCESS) != 0) check(chmod(path.c_str(), S_IRUSR), path);
-      const auto size = static_cast<std::size_t>(status.st_size);
-      entry.is_digest = size > kLargestKeptFile || kept + size > kContentBudget;
-      entry.content = entry.is_digest ? digest(path) : read_file(path);
-      kept += entry.is_digest ? 0 : size;
     }
     if ((names += name.size()) > kNameBudget) throw std::runtime_error("the names in the tree pass 16 MiB");
   }

@@ -13,7 +13,6 @@
 #include <csignal>
 
 #include "difftest/sandbox/attend.h"
-#include "difftest/sandbox/tree.h"
 #include "observer/fd.h"
 
 namespace simi::difftest {
@@ -47,13 +46,13 @@ void assume_mapped_user() {
 Observation run_job(const Job& job, const Enclosure& enclosure, bool read_only) {
   try {
     enclosure.supply(job.script);
-    Observation seen = attend(job, enclosure);
+    Observation seen = job.command.empty() ? Observation{Ending::kFinished} : attend(job, enclosure);
     if (read_only) {
       for (const SuppliedFile& file : job.script) std::filesystem::remove(enclosure.tree() + file.path);
       return seen;
     }
     try {
-      seen.tree = read_tree(enclosure.tree());
+      enclosure.collect(job, seen);
     } catch (const std::runtime_error& error) {
       if (seen.ending == Ending::kFinished) return {Ending::kOverflowed, error.what()};
     }

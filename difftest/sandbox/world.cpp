@@ -5,7 +5,10 @@
 #include <map>
 #include <set>
 
+#include "difftest/cases/first_line.h"
 #include "difftest/cases/text.h"
+#include "difftest/sandbox/image_world.h"
+#include "difftest/sandbox/world_parts.h"
 
 namespace simi::difftest {
 namespace {
@@ -13,24 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kSearchPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
-constexpr std::array kProgramFolders = {"/usr/local/sbin", "/usr/local/bin", "/usr/sbin",
-                                        "/usr/bin",        "/sbin",          "/bin"};
-
-SuppliedFile folder(std::string path, unsigned mode = 0755) {
-  return {std::move(path), FileType::kDirectory, mode};
-}
-SuppliedFile link(std::string path, std::string target) {
-  return {std::move(path), FileType::kSymlink, 0777, std::move(target)};
-}
-SuppliedFile program(std::string path, std::string text) {
-  return {std::move(path), FileType::kRegular, 0755, std::move(text)};
-}
-
-void show(World& world, const Binding& binding) {
-  world.files.push_back(fs::is_directory(binding.source) ? folder(binding.target)
-                                                         : SuppliedFile{binding.target});
-  world.bindings.push_back(binding);
-}
+constexpr std::string_view kImageSearchPath = "/sbin:/usr/sbin:/bin:/usr/bin";
 
 // The machine is looked at once.
 const World& common_world() {
@@ -68,10 +54,6 @@ const World& common_world() {
   return kWorld;
 }
 
-bool is_below(std::string_view path, std::string_view top) {
-  return path.starts_with(top) && (path.size() == top.size() || path[top.size()] == '/');
-}
-
 // A file among the machine's programs goes where the machine's links lead, such as /bin to /usr/bin.
 void add_file(World& world, SuppliedFile file) {
   if (is_system_path(file.path)) {
@@ -84,11 +66,7 @@ void add_file(World& world, SuppliedFile file) {
     world.overlaid.push_back(std::move(file));
     return;
   }
-  if (is_below(file.path, Stage::kMountPoint)) throw std::runtime_error("cannot supply " + file.path);
-  if (is_below(file.path, "/proc") && file.path != "/proc" && file.path != "/proc/cmdline")
-    world.plain_proc = true;
-  std::erase_if(world.bindings, [&](const Binding& binding) { return is_below(file.path, binding.target); });
-  world.files.push_back(std::move(file));
+  add_to_tree(world, std::move(file));
 }
 
 // The folders of PATH that the machine has, each once: most make /bin a link to /usr/bin.
@@ -122,55 +100,37 @@ void drop_replaced(std::vector<SuppliedFile>& files) {
   std::erase_if(files, [&](const SuppliedFile& file) { return --remaining[file.path] > 0; });
 }
 
-// The lines are read by stand_in.cpp.
-std::string recorder_text(const Stage& stage, const Recorder& recorder) {
-  std::string text = stage.stand_in({"record", std::string(kCallLog), fs::path(recorder.command).filename()});
-  for (const Reply& reply : recorder.replies) {
-    text += quote_words({reply.arguments, std::to_string(reply.times), std::to_string(reply.status),
-                         reply.logs_stdin ? "log" : "", reply.output}) +
-            '\n';
-  }
-  return text;
-}
-
 World sandbox_world(const Case& test, const Placement& placement) {
   const Stage& stage = placement.stage;
   World world = common_world();
-  world.as_root = test.as_root;
-  for (const Binding& binding : stage.bindings()) show(world, binding);
-  // The text of `sh` is the same under every shell, since a case may copy it into the tree.
-  const std::string command_file = std::string(Stage::kMountPoint) + "/command";
-  world.bindings.push_back({stage.command_file(placement.shell), command_file});
-  const std::string sh = stage.stand_in({"shell", command_file});
+  show_stage(world, placement);
+  for (const SuppliedFile& file : stage.replaced_programs()) add_file(world, file);
+
+  for (const SuppliedFile& file : test.files) add_file(world, file);
+  // After the case's files, among which may be a whole root with a shell of its own.
+  const std::string sh = stage.stand_in({"shell", std::string(kCommandFile)});
   for (const char* name : {"/bin/sh", "/bin/ash"}) {
     cover_namesakes(world, name, sh);
     add_file(world, program(name, sh));
   }
-  for (const SuppliedFile& file : stage.replaced_programs()) add_file(world, file);
-
-  for (const SuppliedFile& file : test.files) add_file(world, file);
   // A recorder at an absolute path also hides its namesakes, but not from a recorder that asks for their
   // place.
   for (const Recorder& recorder : test.recorders)
-    cover_namesakes(world, recorder.command, recorder_text(stage, recorder));
+    cover_namesakes(world, recorder.command, recorder_text(recorder));
   for (const Recorder& recorder : test.recorders) {
     if (recorder.command[0] == '/')
-      add_file(world, program(fs::path(recorder.command).lexically_normal(), recorder_text(stage, recorder)));
+      add_file(world, program(fs::path(recorder.command).lexically_normal(), recorder_text(recorder)));
   }
   if (test.via == Via::kFile && is_system_path(test.script_path))
     add_file(world, program(test.script_path, test.script));
   drop_replaced(world.overlaid);
-  if (world.plain_proc) {
-    const std::string hidden(kHiddenProc);
-    world.files.insert(world.files.end(), {folder(hidden), link("/proc/self", hidden + "/self")});
-  }
   return world;
 }
 
 World bare_world(const Case& test) {
   const auto is_outside = [](const SuppliedFile& file) { return !is_below(file.path, kWorkingDirectory); };
-  if (!test.recorders.empty() || test.as_root || std::ranges::any_of(test.files, is_outside) ||
-      !is_below(test.script_path, "/script")) {
+  if (!test.recorders.empty() || test.as_root.value_or(false) ||
+      std::ranges::any_of(test.files, is_outside) || !is_below(test.script_path, "/script")) {
     throw std::runtime_error("it needs a sandbox, for its recorders, its user or its absolute paths");
   }
   World world{.files = {folder("/case"), folder("/home/user"), folder("/tmp")}};
@@ -179,8 +139,9 @@ World bare_world(const Case& test) {
 }
 
 std::vector<std::string> environment(const Case& test, const Placement& placement, const std::string& root) {
-  const std::string user = test.as_root ? "root" : "user";
-  std::map<std::string, std::string> values = {{"HOME", root + (test.as_root ? "/root" : "/home/user")},
+  const bool as_root = test.as_root.value_or(false);
+  const std::string user = as_root ? "root" : "user";
+  std::map<std::string, std::string> values = {{"HOME", root + (as_root ? "/root" : "/home/user")},
                                                {"LC_ALL", "C"},
                                                {"LOGNAME", user},
                                                {"PATH", std::string(kSearchPath)},
@@ -188,6 +149,9 @@ std::vector<std::string> environment(const Case& test, const Placement& placemen
                                                {"TERM", "dumb"},
                                                {"TZ", "UTC"},
                                                {"USER", user}};
+  // What the kernel gives to /init, and a PATH, since the shells' defaults differ.
+  if (placement.stage.image() != nullptr)
+    values = {{"HOME", "/"}, {"PATH", std::string(kImageSearchPath)}, {"TERM", "linux"}};
   if (!placement.stage.sandboxed()) {
     values["PATH"].insert(0, placement.stage.sh_folder(placement.shell) + ':');
     values["TMPDIR"] = root + "/tmp";
@@ -202,12 +166,36 @@ std::vector<std::string> environment(const Case& test, const Placement& placemen
   return variables;
 }
 
+// What stands before the script's path. In an image that is what the kernel would start.
+std::vector<std::string> launcher(const Case& test, const Placement& placement) {
+  const bool in_image = placement.stage.image() != nullptr;
+  std::vector<std::string> words =
+      in_image ? std::vector<std::string>{"/bin/sh"} : placement.stage.command(placement.shell);
+  if (test.via != Via::kFile) return words;
+  std::string argument = shell_argument_of(test.script);
+  if (const std::optional<Interpreter> named = interpreter_of(test.script); named && in_image) {
+    words = {"/" / fs::path(named->program)};
+    argument = named->argument;
+  }
+  if (!argument.empty()) words.push_back(argument);
+  return words;
+}
+
 }  // namespace
 
 World make_world(const Case& test, const Placement& placement) {
+  const Stage& stage = placement.stage;
   const Case nothing;
   const Case& wishes = test.parse_only ? nothing : test;
-  World world = placement.stage.sandboxed() ? sandbox_world(wishes, placement) : bare_world(wishes);
+  World world = stage.image() != nullptr ? image_world(wishes, placement)
+                : stage.sandboxed()      ? sandbox_world(wishes, placement)
+                                         : bare_world(wishes);
+  if (world.plain_proc) {
+    const std::string hidden(kHiddenProc);
+    world.files.insert(world.files.end(), {folder(hidden), link("/proc/self", hidden + "/self")});
+  }
+  world.as_root = wishes.as_root.value_or(stage.image() != nullptr);
+  world.has_notes = stage.image() != nullptr || stage.measured();
   world.scratch = placement.scratch;
   world.read_only = test.parse_only;
   return world;
@@ -215,21 +203,25 @@ World make_world(const Case& test, const Placement& placement) {
 
 Job make_job(const Case& test, const Placement& placement) {
   if (!test.error.empty()) throw std::runtime_error(test.error);
+  const bool has_image = placement.stage.image() != nullptr;
   const std::string root = placement.stage.sandboxed() ? "" : placement.scratch;
-  Job job{.command = placement.stage.command(placement.shell),
-          .environment = environment(test.parse_only ? Case() : test, placement, root),
-          .directory = root + std::string(kWorkingDirectory)};
+  Job job{
+      .command = test.parse_only ? placement.stage.command(placement.shell, true) : launcher(test, placement),
+      .environment = environment(test.parse_only ? Case() : test, placement, root),
+      .directory = has_image ? "/" : root + std::string(kWorkingDirectory)};
   const auto append = [&](const std::vector<std::string>& words) {
     job.command.insert(job.command.end(), words.begin(), words.end());
   };
   if (test.parse_only) {
-    job.script = {program("/script" / fs::path(test.script_path).filename(), test.script)};
-    append({"-n", root + job.script[0].path});
+    if (!test.in_image)
+      job.script = {program("/script" / fs::path(test.script_path).filename(), test.script)};
+    append({"-n", test.in_image ? test.script_path : root + job.script[0].path});
     return job;
   }
   job.input = test.via == Via::kStdin ? test.script : test.input;
   if (test.via == Via::kFile) {
-    if (!is_system_path(test.script_path)) job.script = {program(test.script_path, test.script)};
+    if (!test.in_image && !is_system_path(test.script_path))
+      job.script = {program(test.script_path, test.script)};
     append({root + test.script_path});
   } else if (test.via == Via::kCommand) {
     if (test.script.find('\0') != std::string::npos)
@@ -239,6 +231,9 @@ Job make_job(const Case& test, const Placement& placement) {
     append({"-s", "--"});
   }
   append(test.arguments);
+  for (const Expectation& expected : test.expectations) {
+    if (has_image && !expected.path.empty()) job.watched.push_back(expected.path);
+  }
   return job;
 }
 

@@ -1,2 +1,1 @@
 difftest_sources += files('survey.cpp', 'usage.cpp', 'vocabulary.cpp')
-difftest_deps += [syntax_dep]

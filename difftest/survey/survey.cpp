@@ -1,18 +1,21 @@
-// `simi-difftest survey`: counts what the scripts of a folder or an unpacked image use.
+// `simi-difftest survey`: counts what the scripts of a folder or an image use.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "difftest/cases/text.h"
+#include "difftest/cli/locations.h"
 #include "difftest/cli/options.h"
 #include "difftest/cli/registry.h"
+#include "difftest/sandbox/image.h"
 #include "difftest/survey/usage.h"
 
 namespace simi::difftest {
 namespace {
 
 constexpr const char* kUsage = R"(Usage: simi-difftest survey [OPTION...] PATH...
+       simi-difftest survey --root IMAGE [OPTION...] [PATH...]
 Counts the built-ins, constructs, ash extensions and external commands that the scripts use. Nothing is run.
 The status is 1 if simi cannot parse one of them, or it cannot be read.)";
 
@@ -54,10 +57,12 @@ struct Survey {
   std::size_t scripts = 0;
   std::array<std::map<std::string, Tally>, kCategoryCount> tallies;
   std::vector<Failure> failures;
+  PassedOver passed_over;
 };
 
-Survey survey_of(const CaseSource& source) {
+Survey survey_of(const std::vector<std::string>& paths, const RootFolder* root) {
   Survey survey;
+  const CaseSource source = cases_in({paths.begin(), paths.end()}, {true, root, &survey.passed_over});
   std::set<std::string> functions;
   std::map<std::string, Tally> shared_calls;
   while (const std::optional<Case> script = source()) {
@@ -106,6 +111,7 @@ void print_text(const Survey& survey) {
   for (const auto& [script, line, message] : survey.failures) {
     fmt::print("{}: {}{}\n", script, line ? fmt::format("line {}: ", line) : "", message);
   }
+  if (!survey.passed_over.by_reason.empty()) fmt::print("{}\n", survey.passed_over.describe());
   fmt::print("simi parses {} of {} scripts\n", survey.scripts - survey.failures.size(), survey.scripts);
 }
 
@@ -116,6 +122,9 @@ void print_json(const Survey& survey) {
   for (const auto& [script, line, message] : survey.failures) {
     report["failures"].push_back({{"script", script}, {"line", line}, {"message", message}});
   }
+  report["passed_over"] = Json::array();
+  for (const auto& [reason, tally] : survey.passed_over.by_reason)
+    report["passed_over"].push_back({{"reason", reason}, {"files", tally.count}, {"example", tally.example}});
   for (std::size_t category = 0; category < kCategoryCount; ++category) {
     Json& table = report[kHeadings[category].key] = Json::array();
     for (const auto& [name, tally] : survey.tallies[category]) {
@@ -128,11 +137,22 @@ void print_json(const Survey& survey) {
 
 int survey_main(const std::vector<std::string>& arguments) {
   bool json = false;
-  const std::vector<std::string> paths = parse_options(
-      arguments, kUsage, {{"json", "", "print JSON instead of tables", [&](auto&) { json = true; }}});
-  if (paths.empty()) throw UsageError("survey needs a script or a folder");
-  const Survey survey = survey_of(cases_in({paths.begin(), paths.end()}, /*parse_only=*/true));
-  if (survey.scripts == 0) throw std::runtime_error("no shell script found in " + quote_words(paths));
+  std::optional<std::string> root;
+  std::vector<std::string> paths = parse_options(
+      arguments, kUsage,
+      {{"json", "", "print JSON instead of tables", [&](auto&) { json = true; }},
+       {"root", "IMAGE", "survey a folder, an initramfs or a tar archive as a root; by default all of it",
+        [&](auto& value) { root = value; }}});
+  if (paths.empty() && !root) throw UsageError("survey needs a script, a folder or --root");
+  if (paths.empty()) paths = {"/"};
+  std::optional<Image> image;
+  const Survey survey =
+      survey_of(paths, root ? &image.emplace(*root, find_simi_initramfs()).root() : nullptr);
+  if (survey.scripts == 0) {
+    const std::string left_out = survey.passed_over.describe();
+    throw std::runtime_error("no shell script found in " + quote_words(paths) +
+                             (left_out.empty() ? "" : "; " + left_out));
+  }
   json ? print_json(survey) : print_text(survey);
   return survey.failures.empty() ? 0 : 1;
 }

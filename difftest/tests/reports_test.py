@@ -76,6 +76,18 @@ class Reports(ReportTest):
         for text in (MARKUP, "cases/<img src=x>.sh", "<b>braces</b>", "cases/same.sh"):
             self.assertIn(text, page.text)
 
+    def test_the_page_folds_its_diffs_and_has_all_of_them(self):
+        self.write(
+            "long.sh",
+            'seq -f "%g$(printf %0200d)${BASH:+b}." 500 | tee a b c d e f g >&1; seq ${BASH:+2} 99 >&2',
+        )
+        self.run_cases("long.sh", "--html", "r.html", "--json", "r.json", candidate="bash")
+        html = (self.folder / "r.html").read_text()
+        self.assertNotIn("open", Page(html).attributes)
+        self.assertEqual(Page(html).text.count(f"+500{'0' * 200}b.\n"), 8)
+        self.difftest("merge", "r.json", "--html", "merged.html")
+        self.assertEqual((self.folder / "merged.html").read_text(), html)
+
     def test_a_report_that_cannot_be_written_is_a_failure_of_the_lab(self):
         self.assert_refused(self.run_cases("cases/same.sh", "--json", "/dev/full"), "No space left")
 

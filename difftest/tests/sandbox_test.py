@@ -148,6 +148,10 @@ class Confinement(LabTest):
         program = ["unshare", "--map-root-user", "sh", "-c", forbid, "sh", DIFFTEST]
         self.write("a.sh", f"echo ran >{self.folder}/ran; sh -c 'echo {{a,b}}' >file\n")
         self.assert_refused(self.run_cases("a.sh", program=program), "cannot make a sandbox")
+        self.assertRegex(
+            self.run_cases("a.sh", program=program).stderr,
+            "apparmor_restrict_unprivileged_userns=0.*seccomp=unconfined.*max_user_namespaces.*--no-sandbox",
+        )
         self.assertFalse((self.folder / "ran").exists())
 
         result = self.result("--no-sandbox", "a.sh", candidate="bash", program=program)

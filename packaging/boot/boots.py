@@ -77,6 +77,8 @@ BOOTS: tuple[tuple[str, str, str, Callable[[Console], None]], ...] = (
     ("hook: boots to the real root", "hook", "", reach_root),
     ("klibc: the same without busybox", "hook-klibc", "", reach_root),
     ("rewritten: the stock image after simi-initramfs", "rewritten", "", reach_root),
+    ("dracut: with the module", "dracut", "", reach_root),
+    ("bare: a busybox without applet links, after simi-initramfs", "bare", "", reach_root),
     ("prompt: break=top gives a working prompt, and the boot goes on", "hook", "break=top", work_at_prompt),
 )
 

@@ -1,0 +1,64 @@
+#include "difftest/sandbox/notes.h"
+
+#include <cstring>
+#include <memory>
+
+#include "difftest/cases/text.h"
+#include "difftest/sandbox/mounts.h"
+#include "difftest/sandbox/places.h"
+#include "shell/exec/line_table.h"
+
+namespace simi::difftest {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kFolder = "/notes";
+constexpr std::size_t kLongestText = 16 << 20;
+
+// The run may have put anything under the name.
+std::string head_if_regular(const fs::path& file, std::size_t limit) {
+  std::error_code error;
+  return fs::is_regular_file(file, error) ? read_head(file, limit) : "";
+}
+
+std::vector<LinesRun> read_lines(const std::string& bytes) {
+  if (bytes.size() != sizeof(LineTable)) return {};
+  const auto table = std::make_unique<LineTable>();
+  std::memcpy(table.get(), bytes.data(), bytes.size());
+  if (table->version != LineTable::kVersion) return {};
+  if (table->overflowed != 0) throw std::runtime_error("ran more lines or files than coverage can count");
+  const std::string_view names(table->names, sizeof table->names);
+  std::map<std::string, LinesRun> files;
+  for (const LineTable::Slot& slot : table->slots) {
+    const std::size_t name = slot.key >> 32;
+    if (slot.key == 0 || name >= names.size()) continue;
+    const fs::path path = names.substr(name, names.find('\0', name) - name);
+    files[path.lexically_normal()].counts[static_cast<std::uint32_t>(slot.key)] += slot.count;
+  }
+  std::vector<LinesRun> lines;
+  with_root("/root", [&] {
+    for (auto& [path, file] : files)
+      lines.push_back({path, head_if_regular(path, kLongestText), std::move(file.counts)});
+  });
+  return lines;
+}
+
+}  // namespace
+
+void mount_notes(const std::string& target) {
+  fs::create_directory(kFolder);
+  for (const std::string_view name : {kStartsNote, kLinesNote}) write_file(fs::path(kFolder) / name, "");
+  mount_bind(kFolder, target);
+}
+
+void read_notes(Observation& seen) {
+  std::string table;
+  with_root(kFolder, [&] {
+    seen.starts = head_if_regular(kStartsNote, kLongestText);
+    table = head_if_regular(kLinesNote, sizeof(LineTable));
+  });
+  seen.lines = read_lines(table);
+}
+
+}  // namespace simi::difftest
