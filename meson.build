@@ -21,15 +21,7 @@ add_project_arguments(
 
 fmt_dep = dependency('fmt', include_type: 'system')
 
-if with_tests
-  python = find_program('python3')
-  doctest_dep = dependency('doctest', include_type: 'system')
-  doctest_main_dep = declare_dependency(
-    link_with: static_library('doctest_main', 'tools/doctest_main.cpp', dependencies: doctest_dep),
-    dependencies: doctest_dep,
-  )
-endif
-
+subdir('tools')
 subdir('shell')
 
 if with_lab

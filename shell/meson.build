@@ -75,7 +75,9 @@ shell_dep = declare_dependency(
   link_with: static_library('shell', hot_sources, cold_sources, cpp_args: shell_args, dependencies: syntax_dep),
   dependencies: syntax_dep,
 )
-simi_exe = executable('simi', 'main/main.cpp', cpp_args: shell_args, dependencies: shell_dep, install: true)
+simi_exe = executable(
+  'simi', 'main/main.cpp', cpp_args: shell_args, dependencies: [shell_dep, leak_check_dep], install: true,
+)
 
 if with_tests
   subdir('tests')

@@ -29,6 +29,8 @@ from pathlib import Path
 
 TIMEOUT_SECONDS = 120
 STATUS_SKIPPED = 77  # Meson's convention.
+# The leak check needs descriptors and a thread of its own.
+NO_ROOM = re.compile(r"ulimit -[HS]*[nu]")
 CASE = re.compile(
     r"(?P<name>[^\n]+)\n(?P<native>--- native\n)?(?P<script>.*?)"
     r"(?:^--- stdout\n(?P<stdout>.*?))?"
@@ -71,8 +73,10 @@ def run(shell: str, case: Case, shortcuts: str) -> str | None:
         work.mkdir()
         Path(work, "script").write_text(case.script)
         environment = {"PATH": "/usr/bin:/bin", "LC_ALL": "C", "SH": shell, "SIMI_SHORTCUTS": shortcuts}
-        # The shell ends with _exit and keeps its state to the last, so a leak check has nothing to learn.
-        environment["ASAN_OPTIONS"] = "detect_leaks=0"
+        # In files, the sanitizers' reports are also seen where the script redirects its errors.
+        environment["ASAN_OPTIONS"] = (
+            f"log_path={top}/sanitizer:detect_leaks={int(not NO_ROOM.search(case.script))}"
+        )
         with out.open("wb") as stdout, err.open("wb") as stderr:
             process = subprocess.Popen(
                 [shell, "./script"],
@@ -93,6 +97,7 @@ def run(shell: str, case: Case, shortcuts: str) -> str | None:
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
         output, errors = (file.read_text(errors="backslashreplace") for file in (out, err))
+        errors += "".join(log.read_text(errors="backslashreplace") for log in Path(top).glob("sanitizer.*"))
 
     status = 128 - status if status < 0 else status
     errors_fit = re.search(case.stderr, errors) if case.stderr else not errors

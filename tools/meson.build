@@ -1,0 +1,15 @@
+leak_check_dep = declare_dependency()
+if get_option('b_sanitize').contains('address')
+  leak_check_dep = declare_dependency(sources: files('leak_check.cpp'), link_args: '-Wl,--wrap=_exit')
+endif
+
+if with_tests
+  python = find_program('python3')
+  doctest_dep = dependency('doctest', include_type: 'system')
+  doctest_main_dep = declare_dependency(
+    link_with: static_library('doctest_main', 'doctest_main.cpp', dependencies: doctest_dep),
+    dependencies: doctest_dep,
+  )
+  test('leak-check', executable('leak_check_test', 'leak_check_test.cpp', dependencies: [leak_check_dep, doctest_main_dep]))
+  test('tools', python, args: ['-B', files('tools_test.py')], suite: 'release-only')
+endif
