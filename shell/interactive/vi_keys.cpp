@@ -143,7 +143,7 @@ bool LineEditor::vi_operator(Key operation, Key motion) {
     if (operation == 'c' && (motion == 'w' || motion == 'W') && (kind_at(cursor_) & kNotBlank)) {
       // `cw` spares the blanks after the word, even a word of one character.
       const size_t last = before(skip_forwards(cursor_, motion == 'w' ? kind_at(cursor_) : kNotBlank));
-      motion = motion == 'w' ? 'e' : 'E';
+      motion = motion == 'w' ? Key{'e'} : Key{'E'};
       target = vi_motion(motion, last, repeats() - 1);
     } else {
       target = vi_motion(motion, cursor_, repeats());

@@ -67,6 +67,15 @@ TEST_CASE("an alias that lengthens a line leaves the later lines their numbers")
   CHECK(shape_with(aliases, "`a\na\nif b\n`").ends_with(R"(for the "if" on line 3))"));
 }
 
+TEST_CASE("a chain of aliases has a limit") {
+  std::vector<std::string> names(5000);
+  for (size_t i = 0; i < names.size(); ++i) names[i] = "a" + std::to_string(i);
+  AliasTable aliases;
+  for (size_t i = 1; i < names.size(); ++i) aliases[names[i - 1]] = names[i];
+  CHECK(shape_with(aliases, "a1000") == "[a4999]");
+  CHECK(shape_with(aliases, "a0") == "aliases are nested too deeply: the limit is 4096");
+}
+
 TEST_CASE("the line ends in the right place after an alias of any length") {
   for (size_t size = 1; size < 600; ++size) {
     const std::string value(size, 'x');

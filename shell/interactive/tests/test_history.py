@@ -105,6 +105,10 @@ class Fc(ShellTest):
         self.errors = result.stderr.replace(PROMPT, "")
         return result.stdout.removeprefix("a\nb\nc\n")
 
+    def test_an_empty_history_lists_nothing_and_runs_nothing(self):
+        self.assertEqual(self.piped("fc -l; echo $?\n").stdout, "0\n")
+        self.assertIn("the history is empty", self.piped("fc -s\n").stderr)
+
     def test_listing(self):
         for arguments, listing in {
             "-l": "1\techo a\n2\techo b\n3\techo c\n",

@@ -4,6 +4,7 @@ import os
 import pwd
 import signal
 import socket
+import time
 
 from terminal import PROMPT, ShellTest, ctrl
 
@@ -33,6 +34,11 @@ class Prompts(ShellTest):
         )
         self.assertEqual(self.prompt(r"\$x \[\e[1m\]\a\n\101\x42 \!"), f"{SIGN}x \x1b[1m\a\nAB 2")
         self.assert_matches(self.prompt(r"\t \A"), r"\d\d:\d\d \d\d:\d\d")
+
+    def test_the_time_is_utc_where_there_is_no_date(self):
+        before = time.strftime("%H:%M", time.gmtime())
+        shown = self.prompt(r"\t", PATH="/missing", TZ="EAST-5")
+        self.assertIn(shown, (before, time.strftime("%H:%M", time.gmtime())))
 
     def test_directories(self):
         self.write("a/b/file")
@@ -140,6 +146,21 @@ class Ending(ShellTest):
         shell.process.send_signal(signal.SIGINT)
         shell.expect(PROMPT)
         self.assertEqual(shell.run("echo $?"), "130\n")
+
+
+class FailedReads(ShellTest):
+    def test_a_terminal_that_cannot_be_read_gives_a_message(self):
+        shell = self.start()
+        shell.run("exec 0>/dev/tty")
+        shell.type("x")
+        shell.expect("cannot read: Bad file descriptor")
+        self.assertEqual(shell.wait(), 2)
+        self.assertEqual(shell.modes(), shell.first_modes)
+
+    def test_so_does_other_input(self):
+        result = self.piped("exec </\n")
+        self.assertIn("cannot read: Is a directory", result.stderr)
+        self.assertEqual(result.returncode, 2)
 
 
 class IdleTime(ShellTest):
