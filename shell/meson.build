@@ -6,7 +6,7 @@ hot_syntax_sources = files(
   'syntax/word_reader.cpp',
 )
 cold_syntax_sources = files(
-  'base/escape.cpp', 'base/result.cpp', 'base/stack.cpp',
+  'base/escape.cpp', 'base/result.cpp', 'sys/stack.cpp',
   'syntax/alias_substitution.cpp', 'syntax/compound_syntax.cpp', 'syntax/conditional_syntax.cpp',
   'syntax/here_delimiter.cpp',
 )
@@ -18,24 +18,29 @@ hot_sources = files(
   'state/parameters.cpp', 'state/separators.cpp', 'state/variables.cpp',
   'expand/arithmetic_expansion.cpp', 'expand/expander.cpp', 'expand/field_splitting.cpp',
   'expand/parameter_expansion.cpp',
-  'exec/command.cpp', 'exec/function_call.cpp', 'exec/script_source.cpp', 'exec/simple_command.cpp',
-  'builtins/command_line.cpp', 'builtins/print.cpp', 'builtins/read.cpp', 'builtins/test.cpp',
+  'exec/command.cpp', 'exec/function_call.cpp', 'exec/gateway_streams.cpp', 'exec/output.cpp',
+  'exec/script_source.cpp', 'exec/simple_command.cpp',
+  'builtins/command_line.cpp', 'builtins/number_format.cpp', 'builtins/print.cpp',
+  'builtins/read.cpp', 'builtins/test.cpp',
   'builtins/test_primaries.cpp',
 )
 subdir('interactive')
 cold_sources = interactive_sources + files(
   'sys/controlling_terminal.cpp', 'sys/fd.cpp', 'sys/files.cpp', 'sys/private_fd.cpp', 'sys/process.cpp',
-  'sys/signals.cpp',
+  'sys/input_modes.cpp', 'sys/process_paths.cpp', 'sys/readable_text.cpp', 'sys/resources.cpp',
+  'sys/signal_names.cpp', 'sys/signals.cpp',
   'pattern/bracket.cpp',
   'arith/compile.cpp',
-  'state/commands.cpp', 'state/options.cpp', 'state/output.cpp', 'state/shell_state.cpp',
+  'state/commands.cpp', 'state/options.cpp', 'state/shell_state.cpp',
   'expand/pathname_expansion.cpp',
   'exec/command_search.cpp', 'exec/external_command.cpp', 'exec/job.cpp', 'exec/job_table.cpp',
+  'exec/builtin.cpp', 'exec/gateway.cpp', 'exec/gateway_files.cpp', 'exec/own_process.cpp',
   'exec/pipeline.cpp', 'exec/redirection.cpp', 'exec/shell.cpp',
   'exec/source_runner.cpp', 'exec/subshell.cpp', 'exec/substitution.cpp', 'exec/trace.cpp', 'exec/traps.cpp',
   'builtins/alias.cpp', 'builtins/cd.cpp', 'builtins/control.cpp', 'builtins/declare.cpp',
   'builtins/getopts.cpp', 'builtins/jobs.cpp', 'builtins/lookup.cpp', 'builtins/resources.cpp',
-  'builtins/set.cpp', 'builtins/table.cpp', 'builtins/trap.cpp',
+  'builtins/set.cpp', 'builtins/trap.cpp',
+  'main/builtin_table.cpp',
 )
 
 shell_args = ['-fno-exceptions', '-fno-rtti', '-fsized-deallocation']

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "shell/base/stack.h"
 #include "shell/syntax/script.h"
 #include "shell/syntax/walk.h"
+#include "shell/sys/stack.h"
 
 namespace simi::liveness {
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "shell/arith/expression.h"
-#include "shell/base/stack.h"
 #include "shell/base/text.h"
+#include "shell/sys/stack.h"
 
 namespace simi::arith {
 namespace {

@@ -18,11 +18,11 @@ struct Arena::Held {
 
 Arena::~Arena() { rewind(nullptr, nullptr); }
 
-std::string_view Arena::copy(std::string_view text) {
+CString Arena::copy(std::string_view text) {
   char* bytes = static_cast<char*>(allocate(text.size() + 1));
   copy_bytes(bytes, text.data(), text.size());
   bytes[text.size()] = '\0';
-  return {bytes, text.size()};
+  return CString::terminated(bytes, text.size());
 }
 
 Symbol* Arena::intern(SymbolTable& table, std::string_view name) {
@@ -30,10 +30,16 @@ Symbol* Arena::intern(SymbolTable& table, std::string_view name) {
   return held_->symbol;
 }
 
+std::span<Symbol* const> Arena::hold_sorted(SymbolTable& table) {
+  const std::vector<Symbol*> symbols = table.sorted();
+  for (Symbol* symbol : symbols) intern(table, symbol->name());
+  return copy<Symbol*>(symbols);
+}
+
 // Blocks grow slowly: a function keeps its whole arena alive, unused tail included.
 [[gnu::noinline]] void Arena::add_block(size_t size) {
   const size_t total = block_ ? block_->total : 0;
-  size = std::max(size + sizeof(Block), std::bit_floor(std::clamp<size_t>(total / 8, 512, 32768)));
+  size = std::max(size + sizeof(Block), std::bit_floor(std::clamp<size_t>(total / 8, 512, 16384)));
   block_ = new (::operator new(size)) Block{block_, size, total + size};
   next_ = reinterpret_cast<char*>(block_ + 1);
   end_ = reinterpret_cast<char*>(block_) + size;

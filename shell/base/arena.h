@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "shell/base/buffer.h"
+#include "shell/base/c_string.h"
 #include "shell/base/scoped.h"
 #include "shell/base/symbol.h"
 
@@ -49,11 +50,12 @@ class Arena : Pinned {
     return {array, items.size()};
   }
 
-  // The copy is followed by a NUL.
-  std::string_view copy(std::string_view text);
+  CString copy(std::string_view text);
 
   // Interns a name and keeps it alive with the arena.
   Symbol* intern(SymbolTable& table, std::string_view name);
+  // All the names of a table in order, kept alive likewise.
+  std::span<Symbol* const> hold_sorted(SymbolTable& table);
 
   // Gives back, at the end of a scope, all that was allocated within it.
   class Scope : Pinned {

@@ -14,8 +14,10 @@ namespace simi {
   std::memcpy(to + size - 16, from + size - 16, 16);
 }
 
-Buffer::~Buffer() {
-  if (data_) ::operator delete(data_, capacity_);
+void Buffer::swap(Buffer& other) {
+  std::swap(data_, other.data_);
+  std::swap(size_, other.size_);
+  std::swap(capacity_, other.capacity_);
 }
 
 void Buffer::append(std::string_view text) {

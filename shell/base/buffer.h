@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <new>
 #include <string_view>
 
 #include "shell/base/scoped.h"
@@ -31,7 +32,9 @@ void copy_many_bytes(char* to, const char* from, size_t size);
 class Buffer : Pinned {
  public:
   Buffer() = default;
-  ~Buffer();
+  ~Buffer() {
+    if (data_) ::operator delete(data_, capacity_);
+  }
 
   [[nodiscard]] char* data() const { return data_; }
   [[nodiscard]] size_t size() const { return size_; }
@@ -47,6 +50,12 @@ class Buffer : Pinned {
   // The size must lie within what was reserved.
   void set_size(size_t size) { size_ = size; }
   void clear() { size_ = 0; }
+  void swap(Buffer& other);
+  // Gives back the memory of a buffer that has held a large text and is empty again.
+  void trim() {
+    if (capacity_ > kLargestKept && size_ == 0) [[unlikely]]
+      Buffer().swap(*this);
+  }
 
   // `text` must not lie in this buffer.
   void append(std::string_view text);
@@ -57,6 +66,8 @@ class Buffer : Pinned {
   }
 
  private:
+  static constexpr size_t kLargestKept = 65536;
+
   void grow(size_t count);
 
   char* data_ = nullptr;

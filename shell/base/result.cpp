@@ -28,8 +28,6 @@ Error error(std::string_view description) { return error({description}); }
 
 Error error(std::string_view what, std::string_view why) { return error({abbreviated(what), ": ", why}); }
 
-Error error(std::string_view what, Error why) {
-  return why.code == Error::kHandedOver ? why : error(what, why.message());
-}
+Error error(std::string_view what, Error why) { return error(what, why.message()); }
 
 }  // namespace simi

@@ -13,8 +13,6 @@ using Pieces = std::initializer_list<std::string_view>;
 // An errno value, or a description. It fits a register, so the path without errors pays nothing for it.
 struct Error {
   static constexpr int kDescribed = -1;
-  // Not a fault: the work in hand moved to a child process, and this one only unwinds.
-  static constexpr int kHandedOver = -2;
 
   int code;
 

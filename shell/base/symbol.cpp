@@ -91,7 +91,7 @@ void SymbolTable::grow() {
 }
 
 std::vector<Symbol*> SymbolTable::sorted() const {
-  std::vector<std::string_view> names(count_);
+  std::vector<CString> names(count_);
   size_t index = 0;
   for_each([&](Symbol* symbol) { names[index++] = symbol->name(); });
   sort_strings(names);

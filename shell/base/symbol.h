@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "shell/base/c_string.h"
 #include "shell/base/scoped.h"
 
 namespace simi {
@@ -15,9 +16,8 @@ class SymbolTable;
 
 class Symbol {
  public:
-  // Followed by a NUL.
-  [[nodiscard]] std::string_view name() const {
-    return {reinterpret_cast<const char*>(this) + name_offset_, name_size_};
+  [[nodiscard]] CString name() const {
+    return CString::terminated(reinterpret_cast<const char*>(this) + name_offset_, name_size_);
   }
 
   // The slot starts as zero bytes. Whoever fills it holds a reference until it is empty again.

@@ -3,7 +3,30 @@
 #include <algorithm>
 #include <climits>
 
+#include "shell/base/utf8.h"
+
 namespace simi {
+namespace {
+
+constexpr std::string_view kHexDigits = "0123456789abcdef";
+
+struct CharacterRange {
+  char16_t first;
+  char16_t last;
+};
+
+// Controls, spaces that are no blanks to the shell, and characters without width or that turn text around.
+constexpr CharacterRange kInvisible[] = {
+    {0x00, 0x08},     {0x0b, 0x1f},     {0x7f, 0xa0},     {0xad, 0xad},     {0x2000, 0x200f},
+    {0x2028, 0x202f}, {0x205f, 0x206f}, {0x3000, 0x3000}, {0xfeff, 0xfeff},
+};
+
+bool is_invisible(char32_t c) {
+  return std::any_of(std::begin(kInvisible), std::end(kInvisible),
+                     [&](CharacterRange range) { return c >= range.first && c <= range.last; });
+}
+
+}  // namespace
 
 size_t name_length(std::string_view text) {
   if (text.empty() || !is_name_start(text[0])) return 0;
@@ -24,9 +47,9 @@ std::string_view take_until(std::string_view& list, char separator) {
   return text;
 }
 
-std::string join(std::span<const std::string_view> words, char separator) {
+std::string join(std::span<const CString> words, std::string_view separator) {
   std::string text;
-  for (const std::string_view& word : words) {
+  for (const CString& word : words) {
     if (&word != words.data()) text += separator;
     text += word;
   }
@@ -39,6 +62,24 @@ std::string abbreviated(std::string_view text) {
   size_t size = kLongest;
   while (size > kLongest - 3 && (text[size] & 0xc0) == 0x80) --size;  // Not within a UTF-8 character.
   return join({slice(text, 0, size), "..."});
+}
+
+std::string visible(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const Character c = first_character(text, true);
+    if (c.value == '\r') {
+      result += "\\r";
+    } else if (is_invisible(c.value)) {
+      result += c.size == 1 ? "\\x" : "\\u";
+      for (int shift = c.size == 1 ? 4 : 12; shift >= 0; shift -= 4)
+        result += kHexDigits[c.value >> shift & 15];
+    } else {
+      result += slice(text, 0, c.size);
+    }
+    text.remove_prefix(c.size);
+  }
+  return result;
 }
 
 std::string quoted(std::string_view text) {
@@ -59,7 +100,7 @@ std::string quoted_if_needed(std::string_view text) {
 }
 
 // A heap sort: a tenth of std::sort's code.
-void sort_strings(std::span<std::string_view> strings) {
+void sort_strings(std::span<CString> strings) {
   std::make_heap(strings.begin(), strings.end());
   std::sort_heap(strings.begin(), strings.end());
 }

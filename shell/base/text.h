@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "shell/base/c_string.h"
 #include "shell/base/result.h"
 
 namespace simi {
@@ -44,17 +45,21 @@ inline bool contains(std::string_view text, char c) { return text.find(c) != std
 std::string_view take_until(std::string_view& list, char separator);
 
 std::string join(Pieces pieces);
-std::string join(std::span<const std::string_view> words, char separator);
+std::string join(std::span<const CString> words, std::string_view separator);
 
 // Users' text cut to a length that suits a message.
 std::string abbreviated(std::string_view text);
+
+// `text` with escapes, such as \r and \u00a0, for the characters that a terminal would hide or obey. Tabs and
+// newlines stay.
+std::string visible(std::string_view text);
 
 // `text` in single quotes, such that the shell reads it back as one word.
 std::string quoted(std::string_view text);
 // The same, but text that needs no quotes gets none.
 std::string quoted_if_needed(std::string_view text);
 
-void sort_strings(std::span<std::string_view> strings);
+void sort_strings(std::span<CString> strings);
 
 // A signed decimal number with optional white space around it.
 std::optional<int64_t> parse_integer(std::string_view text);

@@ -1,18 +1,9 @@
 // The built-in utilities, by the file that holds them.
 #pragma once
 
-#include <span>
-#include <string_view>
-
 #include "shell/exec/builtin.h"
-#include "shell/exec/shell.h"
 
 namespace simi {
-
-// Sorted by name.
-std::span<const Builtin> all_builtins();
-// Null if there is none of that name.
-const Builtin* find_builtin(std::string_view name);
 
 struct ShellOptionsSeen {
   bool double_dash;
@@ -22,15 +13,12 @@ struct ShellOptionsSeen {
 };
 
 // Applies the options at the start of `arguments`, as `set` or the command line give them, and removes them.
-Result<> take_shell_options(Shell& shell, Arguments& arguments, ShellOptionsSeen& seen, bool is_command_line);
+Result<> take_shell_options(Call& call, Arguments& arguments, ShellOptionsSeen& seen, bool is_command_line);
 
 namespace builtins {
 
 inline constexpr Outcome kSuccess{0};
 inline constexpr Outcome kFailure{1};
-
-// Reports an error that is not the end of the built-in, and returns kFailure.
-Outcome complain(Shell& shell, Arguments arguments, Error error);
 
 BuiltinFunction alias, unalias;                                         // alias.cpp
 BuiltinFunction cd, pwd;                                                // cd.cpp

@@ -3,13 +3,13 @@
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
-#include "shell/sys/files.h"
+#include "shell/exec/own_process.h"
 
 namespace simi::builtins {
 namespace {
 
 // XCU cd, step 8: removes `.`, and `..` with the component before it, which must be a directory.
-Result<std::string> canonical(std::string_view base, std::string_view path) {
+Result<std::string> canonical(OwnProcess& process, std::string_view base, std::string_view path) {
   std::string result(!path.starts_with('/')                               ? base
                      : path.starts_with("//") && !path.starts_with("///") ? "//"
                                                                           : "/");
@@ -18,9 +18,7 @@ Result<std::string> canonical(std::string_view base, std::string_view path) {
   while (!path.empty()) {
     const std::string_view component = take_until(path, '/');
     if (component == "..") {
-      if (sys::FileStatus status; !is_verified) {
-        SIMI_TRY(sys::get_status(join({result, "/"}).c_str(), status));
-      }
+      if (!is_verified) SIMI_TRY(process.check_directory(result));
       result.resize(std::max(result.rfind('/'), root));
     } else if (!component.empty() && component != ".") {
       result += join({result.ends_with('/') ? "" : "/", component});
@@ -31,15 +29,18 @@ Result<std::string> canonical(std::string_view base, std::string_view path) {
 }
 
 // XCU cd, steps 3 to 6. `announces` is set if the directory is not where the operand alone would lead.
-std::string search_cdpath(Shell& shell, std::string_view operand, bool& announces) {
+Result<std::string> search_cdpath(Call& call, std::string_view operand, bool& announces) {
   std::string_view rest = operand;
   const std::string_view first = take_until(rest, '/');
-  std::string_view list = shell.variables.value_of("CDPATH");
+  std::string_view list = call.state.variables.value_of("CDPATH");
   while (!list.empty() && !first.empty() && first != "." && first != "..") {
     const std::string_view directory = take_until(list, ':');
     std::string candidate =
         join({directory, directory.empty() || directory.ends_with('/') ? "" : "/", operand});
-    if (!sys::is_directory(candidate.c_str())) continue;
+    sys::FileStatus status;
+    const Result<bool> exists = call.gateway.get_status(candidate, status);
+    SIMI_TRY(exists);
+    if (!*exists || !S_ISDIR(status.st_mode)) continue;
     announces = announces || !directory.empty();
     return candidate;
   }
@@ -47,59 +48,77 @@ std::string search_cdpath(Shell& shell, std::string_view operand, bool& announce
 }
 
 // Returns the new working directory, or nothing if it cannot be told.
-Result<std::string> change_to(const Shell& shell, const std::string& target, bool is_physical) {
-  const std::string& here = shell.working_directory;
+Result<std::string> change_to(Call& call, OwnProcess& process, const std::string& target, bool is_physical) {
+  const std::string& here = call.gateway.logical_directory();
   if (is_physical || (here.empty() && !target.starts_with('/'))) {
-    SIMI_TRY(sys::change_directory(target.empty() ? "." : target.c_str()));
-    Result<std::string> physical = sys::working_directory();
+    SIMI_TRY(process.change_directory(target.empty() ? CString(".") : target));
+    Result<std::string> physical = call.gateway.physical_directory();
     return physical ? std::move(*physical) : std::string();
   }
-  Result<std::string> logical = canonical(here, target);
+  Result<std::string> logical = canonical(process, here, target);
   SIMI_TRY(logical);
   // Step 9: a path too long for the kernel is tried from here.
-  SIMI_TRY(sys::change_directory((logical->size() < PATH_MAX ? *logical : target).c_str()));
+  SIMI_TRY(process.change_directory(logical->size() < PATH_MAX ? *logical : target));
   return logical;
 }
 
-Result<> set_exported(Shell& shell, std::string_view name, std::string_view value) {
-  const SymbolRef symbol(shell.variables.names(), name);
-  SIMI_TRY(shell.variables.assign(symbol, value));
-  shell.variables.set_exported(symbol, true);
+Result<> set_exported(Call& call, std::string_view name, std::string_view value) {
+  const SymbolRef symbol(call.state.variables.names(), name);
+  SIMI_TRY(call.state.variables.assign(symbol, value));
+  call.state.variables.set_exported(symbol, true);
   return {};
+}
+
+// Whether the logical directory still leads here. It may have been renamed or removed.
+Result<bool> is_still_here(Gateway& gateway) {
+  sys::FileStatus named;
+  sys::FileStatus actual;
+  const Result<bool> exists = gateway.get_status(gateway.logical_directory(), named);
+  if (!exists || !*exists) return exists;
+  const Result<bool> is_visible = gateway.get_status(".", actual);
+  return is_visible ? !*is_visible || sys::is_same_file(named, actual) : is_visible;
 }
 
 }  // namespace
 
-BuiltinResult cd(Shell& shell, Arguments arguments) {
+BuiltinResult cd(Call& call, Arguments arguments) {
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "LPe"));
   bool announces = !line.operands.empty() && line.operands[0] == "-";
   const char* const variable = line.operands.empty() ? "HOME" : announces ? "OLDPWD" : nullptr;
-  const std::string_view operand = variable ? shell.variables.value_of(variable) : line.operands[0];
-  if (operand.empty() && shell.options.posix) {
+  const std::string_view operand = variable ? call.state.variables.value_of(variable) : line.operands[0];
+  if (operand.empty() && call.state.options.posix) {
     return variable ? error(variable, "not set") : error("the directory's name is empty");
   }
 
   const bool is_physical = line.prefers('P', 'L');
-  Result<std::string> directory = change_to(shell, search_cdpath(shell, operand, announces), is_physical);
+  const Result<OwnProcess*> process = call.gateway.process();
+  SIMI_TRY(process);
+  Result<std::string> directory = search_cdpath(call, operand, announces);
+  if (directory) directory = change_to(call, **process, *directory, is_physical);
   if (!directory) return error(join({"can't cd to ", operand}), directory.error());
-  shell.working_directory.swap(*directory);
-  if (announces) shell.output.write({shell.working_directory, "\n"});
-  SIMI_TRY(set_exported(shell, "OLDPWD", *directory));
-  SIMI_TRY(set_exported(shell, "PWD", shell.working_directory));
-  if (!shell.working_directory.empty() || !is_physical || !line.has('e')) return kSuccess;
-  return complain(shell, arguments, error("cannot tell the new working directory"));
+  const std::string old = (*process)->set_logical_directory(*directory);
+  if (announces) call.output.write({*directory, "\n"});
+  SIMI_TRY(set_exported(call, "OLDPWD", old));
+  SIMI_TRY(set_exported(call, "PWD", *directory));
+  if (!directory->empty() || !is_physical || !line.has('e')) return kSuccess;
+  return call.complain(error("cannot tell the new working directory"));
 }
 
-BuiltinResult pwd(Shell& shell, Arguments arguments) {
+BuiltinResult pwd(Call& call, Arguments arguments) {
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "LP"));
-  const bool is_physical = line.prefers('P', 'L') || shell.working_directory.empty();
-  const Result<std::string> directory = is_physical ? sys::working_directory() : shell.working_directory;
+  const std::string& logical = call.gateway.logical_directory();
+  const bool is_physical = line.prefers('P', 'L') || logical.empty();
+  const Result<bool> is_logical = is_physical ? false : is_still_here(call.gateway);
+  SIMI_TRY(is_logical);
+  Result<std::string> directory = *is_logical ? logical : call.gateway.physical_directory();
+  // As in ash, a directory that has been removed keeps the name that it had.
+  if (!directory && !is_physical && !call.state.options.posix) directory = logical;
   if (!directory) {
-    return complain(shell, arguments, error("cannot tell the working directory", directory.error()));
+    return call.complain(error("cannot tell the working directory", directory.error()));
   }
-  shell.output.write({*directory, "\n"});
+  call.output.write({*directory, "\n"});
   return kSuccess;
 }
 

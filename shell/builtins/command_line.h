@@ -16,7 +16,7 @@ class CommandLine {
 
   [[nodiscard]] bool has(char letter) const { return (given_ >> index_of(letter) & 1) != 0; }
   // Only for an option that was given.
-  [[nodiscard]] std::string_view value(char letter) const { return values_[index_of(letter)]; }
+  [[nodiscard]] CString value(char letter) const { return values_[index_of(letter)]; }
   // Whether `letter` was given, and later than any `rival`.
   [[nodiscard]] bool prefers(char letter, char rival) const {
     return has(letter) && (!has(rival) || order_[index_of(letter)] > order_[index_of(rival)]);
@@ -37,7 +37,9 @@ inline Arguments operands_of(Arguments arguments) {
   return arguments.subspan(arguments.size() > 1 && arguments[1] == "--" ? 2 : 1);
 }
 
-// An operand that must be a count, such as that of `shift`.
+// An operand that must be a number that fits an int, such as a descriptor.
 Result<int> parse_count_operand(std::string_view text);
+// Digits alone, of any number: the count of `break` or `shift`. It is at most UINT32_MAX.
+Result<uint32_t> parse_large_count(std::string_view text);
 
 }  // namespace simi

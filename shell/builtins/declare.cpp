@@ -2,6 +2,7 @@
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
+#include "shell/exec/own_process.h"
 
 namespace simi::builtins {
 namespace {
@@ -13,72 +14,74 @@ Result<std::string_view> declared_name(std::string_view operand) {
   return error(take_until(operand, '='), "bad variable name");
 }
 
-void list_declarations(Shell& shell, std::string_view keyword) {
-  for (Symbol* name : shell.variables.names().sorted()) {
+void list_declarations(Call& call, std::string_view keyword) {
+  for (Symbol* name : call.state.scratch.hold_sorted(call.state.variables.names())) {
     const Variable& variable = name->slot<Variable>();
     if (!(keyword == "export" ? variable.exported : variable.readonly)) continue;
-    shell.output.write(
+    call.output.write(
         {keyword, " ", name->name(), variable.data ? join({"=", quoted(variable.value())}) : "", "\n"});
   }
 }
 
 }  // namespace
 
-BuiltinResult export_or_readonly(Shell& shell, Arguments arguments) {
+BuiltinResult export_or_readonly(Call& call, Arguments arguments) {
   const bool exports = arguments[0] == "export";
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "np"));
-  if (line.operands.empty()) list_declarations(shell, arguments[0]);
+  if (line.operands.empty()) list_declarations(call, arguments[0]);
   for (const std::string_view operand : line.operands) {
     const Result<std::string_view> name = declared_name(operand);
     SIMI_TRY(name);
-    const SymbolRef symbol(shell.variables.names(), *name);
+    const SymbolRef symbol(call.state.variables.names(), *name);
     if (operand.size() > (*name).size()) {
-      SIMI_TRY(shell.variables.assign(symbol, drop(operand, (*name).size() + 1)));
+      SIMI_TRY(call.state.variables.assign(symbol, drop(operand, (*name).size() + 1)));
     }
     if (exports) {
-      shell.variables.set_exported(symbol, !line.has('n'));
+      call.state.variables.set_exported(symbol, !line.has('n'));
     } else {
-      shell.variables.set_readonly(symbol);
+      call.state.variables.set_readonly(symbol);
     }
   }
   return kSuccess;
 }
 
-BuiltinResult local(Shell& shell, Arguments arguments) {
-  if (!shell.function) return error("not in a function");
+BuiltinResult local(Call& call, Arguments arguments) {
+  if (!call.state.first_local) return error("not in a function");
   for (const std::string_view operand : arguments.subspan(1)) {
     if (operand == "-") {
-      SIMI_TRY(shell.require_process());  // The frame may be that of a function outside the subshell.
-      if (!shell.function->saved_options) shell.function->saved_options = shell.options;
+      const Result<OwnProcess*> process = call.gateway.process();
+      SIMI_TRY(process);
+      (*process)->restore_options_on_return();
       continue;
     }
     const Result<std::string_view> name = declared_name(operand);
     SIMI_TRY(name);
-    const SymbolRef symbol(shell.variables.names(), *name);
-    const bool is_new = !Variables::is_local_since(shell.function->first_local, symbol);
-    if (is_new) shell.variables.make_local(symbol);
+    const SymbolRef symbol(call.state.variables.names(), *name);
+    const bool is_new = !Variables::is_local_since(*call.state.first_local, symbol);
+    if (is_new) call.state.variables.make_local(symbol);
     if (operand.size() > (*name).size()) {
-      SIMI_TRY(shell.variables.assign(symbol, drop(operand, (*name).size() + 1)));
+      SIMI_TRY(call.state.variables.assign(symbol, drop(operand, (*name).size() + 1)));
     } else if (is_new) {
       const bool was_exported = symbol->slot<Variable>().exported;
-      SIMI_TRY(shell.variables.unset(symbol));
-      shell.variables.set_exported(symbol, was_exported);
+      SIMI_TRY(call.state.variables.unset(symbol));
+      call.state.variables.set_exported(symbol, was_exported);
     }
   }
   return kSuccess;
 }
 
-BuiltinResult unset(Shell& shell, Arguments arguments) {
+BuiltinResult unset(Call& call, Arguments arguments) {
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "fv"));
   for (const std::string_view name : line.operands) {
     if (line.prefers('f', 'v')) {
-      SIMI_TRY(shell.require_process());
-      shell.commands.unset_function(name);
+      const Result<OwnProcess*> process = call.gateway.process();
+      SIMI_TRY(process);
+      (*process)->commands().set_function(name, nullptr);
     } else {
       if (!is_name(name)) return error(name, "bad variable name");
-      SIMI_TRY(shell.variables.unset(SymbolRef(shell.variables.names(), name)));
+      SIMI_TRY(call.state.variables.unset(SymbolRef(call.state.variables.names(), name)));
     }
   }
   return kSuccess;

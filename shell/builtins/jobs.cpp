@@ -1,105 +1,116 @@
 // Built-ins that list, continue, wait for and signal jobs.
 #include <algorithm>
-#include <cerrno>
 
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
-#include "shell/sys/signals.h"
+#include "shell/exec/own_process.h"
 
 namespace simi::builtins {
 namespace {
 
-bool is_running(const Job* job) { return !job->is_inherited && job->state() == RunState::kRunning; }
+bool is_running(const Job& job) { return !job.is_inherited && job.state() == RunState::kRunning; }
+
+Result<JobTable*> jobs_of(Call& call) {
+  const Result<OwnProcess*> process = call.gateway.process();
+  SIMI_TRY(process);
+  return &(*process)->jobs();
+}
 
 // Waits until `is_ready()`, and returns 0; or the status for a trapped signal that came first.
 template <class Predicate>
-int wait_until(Shell& shell, Predicate is_ready) {
+Result<int> wait_until(JobTable& jobs, Predicate is_ready) {
   while (!is_ready()) {
-    if (const int signal = shell.jobs.wait_for_change(); signal != 0 && !(signal == SIGCHLD && is_ready())) {
-      return kStatusSignal + signal;
-    }
+    const Result<int> signal = jobs.wait_for_change();
+    SIMI_TRY(signal);
+    if (*signal != 0 && !(*signal == SIGCHLD && is_ready())) return kStatusSignal + *signal;
   }
   return 0;
 }
 
 // A job's status is given out once.
-int collect(Shell& shell, Job& job) {
+int collect(JobTable& jobs, Job& job) {
   const int status = job.decisive_process().status;
-  shell.jobs.mark_reported(job);
+  jobs.mark_reported(job);
   return status;
 }
 
 // Null for a process that is not our child.
-Result<Job*> job_named(Shell& shell, std::string_view operand) {
-  if (operand.starts_with('%')) return shell.jobs.find(operand);
+Result<Job*> job_named(const JobTable& jobs, std::string_view operand) {
+  if (operand.starts_with('%')) return jobs.find(operand);
   const Result<int> pid = parse_count_operand(operand);
   SIMI_TRY(pid);
-  return shell.jobs.find(*pid);
+  return jobs.find(*pid);
 }
 
-BuiltinResult wait_for_next(Shell& shell, Arguments operands) {
+BuiltinResult wait_for_next(JobTable& jobs, Arguments operands) {
   std::vector<Job*> candidates;
   for (const std::string_view operand : operands) {
-    const Result<Job*> job = job_named(shell, operand);
+    const Result<Job*> job = job_named(jobs, operand);
     SIMI_TRY(job);
     candidates.push_back(*job);
   }
-  if (operands.empty()) candidates.assign(shell.jobs.all().begin(), shell.jobs.all().end());
+  for (size_t i = 0; operands.empty() && i < jobs.all().size(); ++i)
+    candidates.push_back(jobs.all()[i].get());
   Job* ended = nullptr;
-  const int interrupted = wait_until(shell, [&] {
+  const Result<int> interrupted = wait_until(jobs, [&] {
     bool any_runs = false;
     for (Job* job : candidates) {
       if (!job || job->is_inherited) continue;
-      any_runs = any_runs || is_running(job);
+      any_runs = any_runs || is_running(*job);
       if (!ended && job->state() == RunState::kDone) ended = job;
     }
     return ended || !any_runs;
   });
-  return Outcome(interrupted ? interrupted : ended ? collect(shell, *ended) : kStatusNotFound);
+  SIMI_TRY(interrupted);
+  return Outcome(*interrupted ? *interrupted : ended ? collect(jobs, *ended) : kStatusNotFound);
 }
 
-Outcome wait_for_all(Shell& shell) {
+BuiltinResult wait_for_all(JobTable& jobs) {
   const auto none_runs = [&] {
-    return std::none_of(shell.jobs.all().rbegin(), shell.jobs.all().rend(), is_running);
+    return std::none_of(jobs.all().rbegin(), jobs.all().rend(),
+                        [](const auto& job) { return is_running(*job); });
   };
-  if (const int interrupted = wait_until(shell, none_runs)) return interrupted;
-  for (size_t i = shell.jobs.all().size(); i-- > 0;) {
-    if (Job& job = *shell.jobs.all()[i]; job.state() == RunState::kDone) shell.jobs.mark_reported(job);
+  const Result<int> interrupted = wait_until(jobs, none_runs);
+  SIMI_TRY(interrupted);
+  if (*interrupted) return Outcome(*interrupted);
+  for (size_t i = jobs.all().size(); i-- > 0;) {
+    if (Job& job = *jobs.all()[i]; job.state() == RunState::kDone) jobs.mark_reported(job);
   }
   return kSuccess;
 }
 
-BuiltinResult list_signals(Shell& shell, Arguments arguments, Arguments operands) {
+BuiltinResult list_signals(Call& call, Arguments operands) {
   for (int signal = 1; operands.empty() && signal < sys::kSignalCount; ++signal) {
     const std::string name = sys::signal_name(signal);
     if (is_digit(name[0])) continue;
-    if (!shell.options.posix) shell.output.write({signal < 10 ? " " : "", Decimal(signal), ") "});
-    shell.output.write({name, "\n"});
+    if (!call.state.options.posix) call.output.write({signal < 10 ? " " : "", Decimal(signal), ") "});
+    call.output.write({name, "\n"});
   }
   for (const std::string_view operand : operands) {
     const std::optional<int> status = parse_count(operand);
     const std::optional<int> signal =
         status ? sys::parse_signal(Decimal(*status % kStatusSignal)) : sys::parse_signal(operand);
-    if (!signal) return complain(shell, arguments, error(operand, "unknown signal"));
-    shell.output.write({status ? sys::signal_name(*signal) : join({Decimal(*signal)}), "\n"});
+    if (!signal) return call.complain(error(operand, "unknown signal"));
+    call.output.write({status ? sys::signal_name(*signal) : join({Decimal(*signal)}), "\n"});
   }
   return kSuccess;
 }
 
-Result<> signal_target(Shell& shell, std::string_view target, int signal) {
+Result<> signal_target(OwnProcess& own, std::string_view target, int signal) {
   if (!target.starts_with('%')) {
     const std::optional<int64_t> pid = parse_integer(target);
     if (!pid || *pid != static_cast<int>(*pid)) return error(target, "not a process id or a job id");
-    const Result<> sent = sys::send_signal(static_cast<int>(*pid), signal);
+    const Result<> sent = own.send_signal(static_cast<int>(*pid), signal);
     return sent ? sent : error(target, sent.error());
   }
-  const Result<Job*> job = shell.jobs.find(target);
+  const Result<Job*> job = own.jobs().find(target);
   SIMI_TRY(job);
-  Result<> sent = Error{ESRCH};
+  // As in ash, a job that has ended takes any signal, until its status has been collected.
+  Result<> sent;
   for (const Process& process : (*job)->processes) {
     if (process.state == RunState::kDone) continue;
-    sent = sys::send_signal((*job)->group != 0 ? -(*job)->group : process.pid, signal);
+    sent = own.send_signal((*job)->group != 0 ? -(*job)->group : process.pid, signal);
     if ((*job)->group != 0) break;
   }
   return sent ? sent : error(target, sent.error());
@@ -107,85 +118,100 @@ Result<> signal_target(Shell& shell, std::string_view target, int signal) {
 
 }  // namespace
 
-BuiltinResult jobs(Shell& shell, Arguments arguments) {
+BuiltinResult jobs(Call& call, Arguments arguments) {
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "lp"));
-  shell.jobs.poll();
+  const Result<JobTable*> found = jobs_of(call);
+  SIMI_TRY(found);
+  JobTable& table = **found;
+  table.poll();
   std::vector<Job*> listed;
   for (const std::string_view id : line.operands) {
-    const Result<Job*> job = shell.jobs.find(id);
+    const Result<Job*> job = table.find(id);
     SIMI_TRY(job);
     if (std::count(listed.begin(), listed.end(), *job) == 0) listed.push_back(*job);
   }
-  if (line.operands.empty()) listed.assign(shell.jobs.all().rbegin(), shell.jobs.all().rend());
+  for (size_t i = table.all().size(); line.operands.empty() && i-- > 0;)
+    listed.push_back(table.all()[i].get());
   const bool only_pids = line.prefers('p', 'l');
+  // A trap that runs during a write may remove jobs, so that comes last.
+  std::string text;
   for (const Job* job : listed) {
-    shell.output.write(only_pids ? join({Decimal(job->processes[0].pid), "\n"})
-                                 : shell.jobs.describe(*job, line.has('l')));
+    text += only_pids ? join({Decimal(job->processes[0].pid), "\n"}) : table.describe(*job, line.has('l'));
   }
   for (Job* job : listed) {
-    if (!only_pids) shell.jobs.mark_reported(*job);
+    if (!only_pids) table.mark_reported(*job);
   }
+  call.output.write(text);
   return kSuccess;
 }
 
-BuiltinResult fg_or_bg(Shell& shell, Arguments arguments) {
+BuiltinResult fg_or_bg(Call& call, Arguments arguments) {
   const bool in_foreground = arguments[0] == "fg";
-  const std::string_view current = "%+";
+  const CString current = "%+";
   const Arguments operands = operands_of(arguments);
-  shell.jobs.poll();
-  Outcome outcome;
+  const Result<JobTable*> found = jobs_of(call);
+  SIMI_TRY(found);
+  JobTable& table = **found;
+  table.poll();
+  Result<int> status = 0;
   for (const std::string_view id : operands.empty() ? Arguments(&current, 1) : operands) {
-    const Result<Job*> job = shell.jobs.find(id);
+    Result<Job*> job = table.find(id);
     SIMI_TRY(job);
-    if (!shell.jobs.has_control() || (*job)->group == 0) return error(id, "the job is not under job control");
-    if (!in_foreground) shell.output.write({"[", Decimal((*job)->number), "] "});
-    shell.output.write({(*job)->text, "\n"});
-    shell.output.flush();
-    outcome = shell.jobs.resume(**job, in_foreground);
+    if (!table.has_control() || (*job)->group == 0) return error(id, "the job is not under job control");
+    const Decimal number((*job)->number);
+    call.output.write(join({in_foreground ? "" : join({"[", number, "] "}), (*job)->text, "\n"}));
+    call.output.flush();
+    SIMI_TRY(job = table.find(join({"%", number})));  // A trap may have run.
+    if (!in_foreground) call.state.last_background_pid = (*job)->processes.back().pid;
+    SIMI_TRY(status = table.resume(**job, in_foreground));
   }
-  return outcome;
+  return Outcome(*status);
 }
 
-BuiltinResult wait(Shell& shell, Arguments arguments) {
+BuiltinResult wait(Call& call, Arguments arguments) {
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "n"));
-  if (line.has('n')) return wait_for_next(shell, line.operands);
-  if (line.operands.empty()) return wait_for_all(shell);
+  const Result<JobTable*> table = jobs_of(call);
+  SIMI_TRY(table);
+  if (line.has('n')) return wait_for_next(**table, line.operands);
+  if (line.operands.empty()) return wait_for_all(**table);
   Outcome outcome;
   for (const std::string_view operand : line.operands) {
-    const Result<Job*> found = job_named(shell, operand);
-    if (!found && !(shell.options.posix && operand.starts_with('%'))) return found.error();
+    const Result<Job*> found = job_named(**table, operand);
+    if (!found && !(call.state.options.posix && operand.starts_with('%'))) return found.error();
     Job* const job = found ? *found : nullptr;
     outcome = kStatusNotFound;
     if (!job || job->is_inherited) continue;
-    if (const int interrupted = wait_until(shell, [&] { return !is_running(job); })) {
-      return Outcome(interrupted);
-    }
-    outcome = collect(shell, *job);
+    const Result<int> interrupted = wait_until(**table, [&] { return !is_running(*job); });
+    SIMI_TRY(interrupted);
+    if (*interrupted) return Outcome(*interrupted);
+    outcome = collect(**table, *job);
   }
   return outcome;
 }
 
-BuiltinResult kill(Shell& shell, Arguments arguments) {
+BuiltinResult kill(Call& call, Arguments arguments) {
   Arguments rest = arguments.subspan(1);
-  if (!rest.empty() && rest[0] == "-l") return list_signals(shell, arguments, operands_of(rest));
+  if (!rest.empty() && rest[0] == "-l") return list_signals(call, operands_of(rest));
   std::optional<int> signal = SIGTERM;
   if (!rest.empty() && rest[0].size() > 1 && rest[0][0] == '-' && rest[0] != "--") {
     const bool is_apart = rest[0] == "-s" && rest.size() > 1;
-    const std::string_view name = is_apart ? rest[1] : drop(rest[0], 1);
+    const std::string_view name = is_apart ? rest[1] : rest[0].from(1);
     signal = sys::parse_signal(name);
     if (!signal && name.starts_with('s')) signal = sys::parse_signal(drop(name, 1));
-    if (!signal) return complain(shell, arguments, error(name, "unknown signal"));
+    if (!signal) return call.complain(error(name, "unknown signal"));
     rest = rest.subspan(1 + is_apart);
   }
   if (!rest.empty() && rest[0] == "--") rest = rest.subspan(1);
-  if (rest.empty()) return complain(shell, arguments, error("a process id or a job id is needed"));
+  if (rest.empty()) return call.complain(error("a process id or a job id is needed"));
+  const Result<OwnProcess*> process = call.gateway.process();
+  SIMI_TRY(process);
   int failures = 0;
   for (const std::string_view target : rest) {
-    if (target.starts_with('%')) SIMI_TRY(shell.jobs.find(target));
-    const Result<> sent = signal_target(shell, target, *signal);
-    if (!sent) failures += complain(shell, arguments, sent.error()).status;
+    if (target.starts_with('%')) SIMI_TRY((*process)->jobs().find(target));
+    const Result<> sent = signal_target(**process, target, *signal);
+    if (!sent) failures += call.complain(sent.error()).status;
   }
   return Outcome(std::min(failures, kStatusNotExecutable - 1));
 }

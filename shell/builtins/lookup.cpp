@@ -1,26 +1,28 @@
 // Built-ins that tell what a command name stands for.
-#include <unistd.h>
-
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
-#include "shell/exec/command_search.h"
-#include "shell/sys/files.h"
+#include "shell/exec/own_process.h"
+#include "shell/syntax/lexer.h"
 
 namespace simi::builtins {
 namespace {
 
 // Empty if the name leads to nothing that can be run.
-std::string executable_path(Shell& shell, std::string_view name, bool uses_default_path) {
-  Result<std::string> path = locate_utility(shell, name, uses_default_path);
-  if (!path || !sys::may_access(path->c_str(), X_OK) || sys::is_directory(path->c_str())) return {};
-  if (path->starts_with('/') || !shell.options.posix) return std::move(*path);
-  return join({shell.working_directory, "/", drop(*path, path->starts_with("./") ? 2 : 0)});
+Result<std::string> executable_path(Call& call, std::string_view name, bool uses_default_path) {
+  Result<std::string> path = call.gateway.locate_utility(name, uses_default_path);
+  if (!path) return sys::means_no_file(path.error()) ? Result(std::string()) : error(name, path.error());
+  sys::FileStatus status;
+  Result<bool> can_run = call.gateway.may_access(*path, sys::Access::kExecute);
+  if (*can_run) can_run = call.gateway.get_status(*path, status);
+  SIMI_TRY(can_run);
+  if (!*can_run || S_ISDIR(status.st_mode)) return std::string();
+  if (path->starts_with('/') || !call.state.options.posix) return path;
+  return join({call.gateway.logical_directory(), "/", drop(*path, path->starts_with("./") ? 2 : 0)});
 }
 
-Outcome describe(Shell& shell, std::string_view name, bool in_words, bool uses_default_path) {
-  const SymbolRef symbol(shell.commands.names(), name);
-  const CommandEntry& entry = resolve(shell, symbol);
+BuiltinResult describe(Call& call, std::string_view name, bool in_words, bool uses_default_path) {
+  const CommandEntry& entry = call.gateway.look_up(name);
   std::string brief(name);
   std::string meaning;
   if (is_reserved_word(name)) {
@@ -33,54 +35,63 @@ Outcome describe(Shell& shell, std::string_view name, bool in_words, bool uses_d
   } else if (entry.builtin) {
     meaning = entry.builtin->is(Builtin::kSpecial) ? "a special shell builtin" : "a shell builtin";
   } else {
-    meaning = brief = executable_path(shell, name, uses_default_path);
+    const Result<std::string> path = executable_path(call, name, uses_default_path);
+    SIMI_TRY(path);
+    meaning = brief = *path;
   }
   if (!meaning.empty()) {
-    shell.output.write({in_words ? join({name, " is ", meaning}) : brief, "\n"});
+    call.output.write({in_words ? join({name, " is ", meaning}) : brief, "\n"});
     return kSuccess;
   }
-  if (in_words && shell.options.posix) shell.report({name, ": not found"});
-  if (in_words && !shell.options.posix) shell.output.write({name, ": not found\n"});
-  return kStatusNotFound;
+  if (in_words && call.state.options.posix) call.report({name, ": not found"});
+  if (in_words && !call.state.options.posix) call.output.write({name, ": not found\n"});
+  return Outcome(kStatusNotFound);
 }
 
 }  // namespace
 
 // The executor has dealt with the forms that run a command.
-BuiltinResult command(Shell& shell, Arguments arguments) {
+BuiltinResult command(Call& call, Arguments arguments) {
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "pvV"));
   if (line.operands.empty()) return kSuccess;
-  return describe(shell, line.operands[0], line.has('V'), line.has('p'));
+  return describe(call, line.operands[0], line.has('V'), line.has('p'));
 }
 
 // As in ash, any option asks for the brief form.
-BuiltinResult type(Shell& shell, Arguments arguments) {
+BuiltinResult type(Call& call, Arguments arguments) {
   const bool has_option = arguments.size() > 1 && arguments[1].starts_with('-');
   Outcome outcome;
   for (const std::string_view name : arguments.subspan(1 + has_option)) {
-    outcome.status |= describe(shell, name, !has_option || arguments[1] == "--", false).status;
+    const BuiltinResult described = describe(call, name, !has_option || arguments[1] == "--", false);
+    SIMI_TRY(described);
+    outcome.status |= (*described).status;
   }
   return outcome;
 }
 
-BuiltinResult hash(Shell& shell, Arguments arguments) {
+BuiltinResult hash(Call& call, Arguments arguments) {
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "r"));
-  if (line.has('r')) shell.forget_locations();
+  if (line.has('r')) call.state.forget_locations();
   if (line.operands.empty()) {
-    for (Symbol* name : shell.commands.names().sorted()) {
-      if (const std::string* location = remembered_location(shell, name->slot<CommandEntry>())) {
-        shell.output.write({*location, "\n"});
+    for (Symbol* name : call.gateway.command_names()) {
+      if (const std::string* location = call.state.remembered_location(name->slot<CommandEntry>())) {
+        call.output.write(join({*location, "\n"}));
       }
     }
   }
   Outcome outcome;
   for (const std::string_view name : line.operands) {
-    const SymbolRef symbol(shell.commands.names(), name);
-    if (const CommandEntry& entry = resolve(shell, symbol); entry.function || entry.builtin) continue;
-    shell.commands.remember_location(symbol, "", 0);
-    if (!locate_utility(shell, name)) outcome = complain(shell, arguments, error(name, "not found"));
+    if (const CommandEntry& entry = call.gateway.look_up(name); entry.function || entry.builtin) continue;
+    const Result<OwnProcess*> process = call.gateway.process();
+    SIMI_TRY(process);
+    Commands& commands = (*process)->commands();
+    commands.set_location(SymbolRef(commands.names(), name), nullptr);
+    if (const Result<std::string> path = call.gateway.locate_utility(name); !path) {
+      outcome =
+          call.complain(error(name, sys::means_no_file(path.error()) ? "not found" : path.error().message()));
+    }
   }
   return outcome;
 }

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <climits>
-#include <cstdio>
 #include <cstdlib>
 
 #include "shell/base/escape.h"
@@ -10,6 +9,7 @@
 #include "shell/base/utf8.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
+#include "shell/builtins/number_format.h"
 
 namespace simi::builtins {
 namespace {
@@ -29,44 +29,32 @@ bool append_escaped(std::string_view text, Buffer& out) {
 // What a conversion gets when the values have run out. Unlike an empty value, it is a valid number.
 constexpr char kMissing[2] = {};
 
-struct Conversion {
-  char flags[6];
-  bool left_aligns;
-  bool pads_with_zeros;
-  int width;
-  int precision;  // Negative if there is none.
-  char letter;
-};
-
 class Formatter {
  public:
-  Formatter(Shell& shell, Arguments arguments, Arguments values)
-      : shell_(shell), out_(shell.output.text), arguments_(arguments), values_(values) {}
+  Formatter(Call& call, Arguments values) : call_(call), out_(call.output), values_(values) {}
 
   // The format is used again while values are left, if it takes any.
-  Outcome run(std::string_view format) {
-    constexpr size_t kFlushAt = 65536;
-    for (; print_once(format) && used_ > 0 && used_ < values_.size(); next_ = used_ = 0) {
+  Outcome run(CString format) {
+    for (; print_once(format) && used_ > 0 && used_ < values_.size() && out_.result(); next_ = used_ = 0) {
       values_ = values_.subspan(used_);
-      if (shell_.output.pending().size() > kFlushAt && !shell_.light_subshell) shell_.output.flush();
     }
     return outcome_;
   }
 
  private:
   // Returns false if the output is to stop.
-  bool print_once(std::string_view format) {
+  bool print_once(CString format) {
     while (!format.empty()) {
       const char c = format[0];
       format.remove_prefix(1);
       if (c == '\\') {
         if (format.starts_with('c')) return false;
-        decode_escape(format, EscapeStyle::kFormat, out_);
+        decode_escape(format, EscapeStyle::kFormat, out_.buffer());
       } else if (c != '%') {
-        out_.push_back(c);
+        out_.put(c);
       } else if (format.starts_with('%')) {
         format.remove_prefix(1);
-        out_.push_back('%');
+        out_.put('%');
       } else if (!convert(format)) {
         return false;
       }
@@ -89,10 +77,10 @@ class Formatter {
     return position;
   }
 
-  std::string_view take_value(int position) {
+  CString take_value(int position) {
     next_ = position > 0 ? position : next_ + 1;
     used_ = std::max(used_, next_);
-    return next_ <= values_.size() ? values_[next_ - 1] : kMissing;
+    return next_ <= values_.size() ? values_[next_ - 1] : CString(kMissing);
   }
 
   int take_size(const char*& at) {
@@ -101,9 +89,9 @@ class Formatter {
         std::clamp<int64_t>(integer(take_value(take_position(++at)), true), -INT_MAX, INT_MAX));
   }
 
-  // `format` is just past the `%`, and followed by a NUL.
-  bool convert(std::string_view& format) {
-    const char* at = format.data();
+  // `format` is just past the `%`.
+  bool convert(CString& format) {
+    const char* at = format.c_str();
     const int position = take_position(at);
     Conversion conversion{.precision = -1};
     for (char* flag = conversion.flags; *at == '-' || *at == '0' || *at == '+' || *at == ' ' || *at == '#';
@@ -127,7 +115,7 @@ class Formatter {
         return true;
       case 'c':
         conversion.precision = -1;
-        pad(conversion, {take_value(position).data(), 1});
+        pad(conversion, {take_value(position).c_str(), 1});
         return true;
       case 'b': {
         Buffer text;
@@ -136,96 +124,63 @@ class Formatter {
         return continues;
       }
       default:
-        if (contains("diouxXaAeEfFgG", conversion.letter)) {
-          return print_number(conversion, take_value(position));
+        if (contains("diouxX", conversion.letter)) {
+          print_integer(out_, conversion, integer(take_value(position), contains("di", conversion.letter)));
+        } else if (contains("aAeEfFgG", conversion.letter)) {
+          print_real(out_, conversion, floating(take_value(position)));
+        } else {
+          outcome_ = call_.complain(error(whole, "invalid format"));
+          return false;
         }
-        outcome_ = complain(shell_, arguments_, error(whole, "invalid format"));
-        return false;
+        return true;
     }
   }
 
   void pad(const Conversion& conversion, std::string_view text) {
     if (conversion.precision >= 0) text = text.substr(0, conversion.precision);
     const size_t padding = std::max<size_t>(conversion.width, text.size()) - text.size();
-    if (padding > 0 && !conversion.left_aligns) out_.append(padding, ' ');
-    out_.append(text);
-    if (padding > 0 && conversion.left_aligns) out_.append(padding, ' ');
-  }
-
-  bool print_number(const Conversion& conversion, std::string_view value) {
-    const bool is_signed = conversion.letter == 'd' || conversion.letter == 'i';
-    const bool is_integer = is_signed || contains("ouxX", conversion.letter);
-    const long long number = is_integer ? integer(value, is_signed) : 0;
-    if (is_signed && !conversion.flags[0] && conversion.precision < 0 &&
-        (number >= 0 || !conversion.pads_with_zeros)) {
-      const Decimal decimal(number);
-      const std::string_view digits = decimal;
-      if (conversion.pads_with_zeros && !conversion.left_aligns) {
-        out_.append(std::max<size_t>(conversion.width, digits.size()) - digits.size(), '0');
-        out_.append(digits);
-      } else {
-        pad(conversion, digits);
-      }
-      return true;
-    }
-    const double real = is_integer ? 0 : floating(value);
-    const std::string format = join({"%",
-                                     conversion.flags,
-                                     conversion.left_aligns ? "-" : "",
-                                     conversion.pads_with_zeros ? "0" : "",
-                                     "*.*",
-                                     is_integer ? "ll" : "",
-                                     {&conversion.letter, 1}});
-    const size_t room =
-        size_t{400} + conversion.width + std::max(conversion.precision, 0);  // 1e308 has 309 digits.
-    char* const place = out_.reserve(room);
-    const int size =
-        is_integer
-            ? std::snprintf(place, room, format.c_str(), conversion.width, conversion.precision, number)
-            : std::snprintf(place, room, format.c_str(), conversion.width, conversion.precision, real);
-    if (size < 0) outcome_ = complain(shell_, arguments_, error("the width or precision is too large"));
-    out_.set_size(out_.size() + std::max(size, 0));
-    return size >= 0;
+    if (!conversion.left_aligns) out_.repeat(' ', padding);
+    out_.write(text);
+    if (conversion.left_aligns) out_.repeat(' ', padding);
   }
 
   // XCU printf: a leading quote gives the code of the character after it.
   std::optional<char32_t> character_code(std::string_view text) const {
     if (!text.starts_with('\'') && !text.starts_with('"')) return std::nullopt;
-    return text.size() == 1 ? 0 : first_character(drop(text, 1), shell_.utf8).value % kStrayByte;
+    return text.size() == 1 ? 0 : first_character(drop(text, 1), call_.state.utf8).value % kStrayByte;
   }
 
   void check_number(std::string_view text, const char* end) {
-    if (errno == ERANGE) outcome_ = complain(shell_, arguments_, error(text, "number out of range"));
+    if (errno == ERANGE) outcome_ = call_.complain(error(text, "number out of range"));
     if (*end != '\0' || (text.empty() && text.data() != kMissing)) {
-      outcome_ = complain(shell_, arguments_, error(quoted_if_needed(text), "invalid number"));
+      outcome_ = call_.complain(error(quoted_if_needed(text), "invalid number"));
     }
   }
 
-  int64_t integer(std::string_view text, bool is_signed) {
+  int64_t integer(CString text, bool is_signed) {
     if (!text.empty() && text[0] != '0' && text.size() < 10) {
       if (const std::optional<int> count = parse_count(text)) return *count;
     }
     if (const std::optional<char32_t> code = character_code(text)) return *code;
     char* end = nullptr;
     errno = 0;
-    const int64_t number = is_signed ? std::strtoll(text.data(), &end, 0)
-                                     : static_cast<int64_t>(std::strtoull(text.data(), &end, 0));
+    const int64_t number = is_signed ? std::strtoll(text.c_str(), &end, 0)
+                                     : static_cast<int64_t>(std::strtoull(text.c_str(), &end, 0));
     check_number(text, end);
     return number;
   }
 
-  double floating(std::string_view text) {
+  double floating(CString text) {
     if (const std::optional<char32_t> code = character_code(text)) return *code;
     char* end = nullptr;
     errno = 0;
-    const double number = std::strtod(text.data(), &end);
+    const double number = std::strtod(text.c_str(), &end);
     check_number(text, end);
     return number;
   }
 
-  Shell& shell_;
-  Buffer& out_;
-  Arguments arguments_;
+  Call& call_;
+  Output& out_;
   Arguments values_;
   size_t next_ = 0;  // The position of the latest value taken.
   size_t used_ = 0;  // The highest such position in this use of the format.
@@ -234,7 +189,7 @@ class Formatter {
 
 }  // namespace
 
-BuiltinResult echo(Shell& shell, Arguments arguments) {
+BuiltinResult echo(Call& call, Arguments arguments) {
   Arguments words = arguments.subspan(1);
   bool ends_line = true;
   bool has_escapes = false;
@@ -243,23 +198,21 @@ BuiltinResult echo(Shell& shell, Arguments arguments) {
     ends_line = ends_line && !contains(words[0], 'n');
     has_escapes = has_escapes || contains(words[0], 'e');
   }
-  Buffer& out = shell.output.text;
-  for (const std::string_view& word : words) {
-    if (&word != words.data()) out.push_back(' ');
-    if (!has_escapes) {
-      out.append(word);
-    } else if (!append_escaped(word, out)) {
-      return kSuccess;
-    }
+  for (const CString& word : words) {
+    if (&word != words.data()) call.output.put(' ');
+    Buffer decoded;
+    const bool continues = !has_escapes || append_escaped(word, decoded);
+    call.output.write(has_escapes ? decoded.view() : std::string_view(word));
+    if (!continues) return kSuccess;
   }
-  if (ends_line) out.push_back('\n');
+  if (ends_line) call.output.put('\n');
   return kSuccess;
 }
 
-BuiltinResult printf(Shell& shell, Arguments arguments) {
+BuiltinResult printf(Call& call, Arguments arguments) {
   const Arguments operands = operands_of(arguments);
   if (operands.empty()) return error("usage: printf format [argument...]");
-  return Formatter(shell, arguments, operands.subspan(1)).run(operands[0]);
+  return Formatter(call, operands.subspan(1)).run(operands[0]);
 }
 
 }  // namespace simi::builtins

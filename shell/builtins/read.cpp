@@ -1,16 +1,10 @@
-#include <termios.h>
-
-#include <algorithm>
 #include <cerrno>
-#include <climits>
 
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
-#include "shell/exec/subshell.h"
+#include "shell/exec/own_process.h"
 #include "shell/expand/field_splitting.h"
-#include "shell/sys/process.h"
-#include "shell/sys/record_reader.h"
 
 namespace simi::builtins {
 namespace {
@@ -25,31 +19,6 @@ struct Request {
 
 enum class Ending { kComplete, kEndOfFile, kTimeout };
 
-// For the length of one `read`, turns off a terminal's echo, its line buffering or both.
-class TerminalMode : Pinned {
- public:
-  TerminalMode(int fd, bool hides, bool is_immediate) : fd_(fd) {
-    is_changed_ = (hides || is_immediate) && ::tcgetattr(fd, &saved_) == 0;
-    if (!is_changed_) return;
-    termios modes = saved_;
-    if (hides) modes.c_lflag &= ~(ECHO | ECHOK | ECHONL);
-    if (is_immediate) {
-      modes.c_lflag &= ~ICANON;
-      modes.c_cc[VMIN] = 1;
-      modes.c_cc[VTIME] = 0;
-    }
-    ::tcsetattr(fd, TCSANOW, &modes);
-  }
-  ~TerminalMode() {
-    if (is_changed_) ::tcsetattr(fd_, TCSANOW, &saved_);
-  }
-
- private:
-  int fd_;
-  bool is_changed_;
-  termios saved_;
-};
-
 Result<int64_t> parse_timeout(std::string_view text) {
   std::string_view fraction = text;
   const std::string_view whole = take_until(fraction, '.');
@@ -61,11 +30,10 @@ Result<int64_t> parse_timeout(std::string_view text) {
 
 Result<> parse_request(const CommandLine& line, Request& request) {
   request.is_raw = line.has('r');
-  if (line.has('d')) request.delimiter = *line.value('d').data();
+  if (line.has('d')) request.delimiter = *line.value('d').c_str();
   if (line.has('u')) {
     const Result<int> fd = parse_count_operand(line.value('u'));
     SIMI_TRY(fd);
-    if (sys::PrivateFd::is_private(*fd)) return error(line.value('u'), Error{EBADF});
     request.fd = *fd;
   }
   if (line.has('n')) {
@@ -89,25 +57,24 @@ bool ends_escaped(std::string_view text) {
 }
 
 // Reads through the first delimiter that is not escaped, and leaves that out.
-Result<Ending> read_line(const Request& request, Buffer& text) {
-  const int64_t deadline = request.timeout < 0 ? 0 : sys::steady_time() + request.timeout;
+Result<Ending> read_line(Call& call, const Request& request, Buffer& text) {
+  const int64_t deadline = request.timeout < 0 ? 0 : Gateway::deadline_in(request.timeout);
   while (text.size() < request.limit) {
-    if (deadline != 0) {
-      const int64_t left = (deadline - sys::steady_time() + 999) / 1000;
-      const Result<bool> ready =
-          sys::wait_until_readable(request.fd, static_cast<int>(std::clamp<int64_t>(left, 0, INT_MAX)));
-      if (!ready && sys::first_pending_signal() == 0) continue;
-      if (!ready || !*ready || left <= 0) return Ending::kTimeout;
-    }
-    const Result<bool> read = sys::read_record(request.fd, request.delimiter, text,
-                                               deadline != 0 ? 1 : request.limit - text.size());
-    if (!read && read.error().code != EINTR) return error("cannot read", read.error());
-    if (!read && sys::first_pending_signal() == 0) continue;
-    if (!read || !*read) return Ending::kEndOfFile;
+    const Result<bool> read =
+        call.gateway.read_record(request.fd, request.delimiter, text, request.limit - text.size(), deadline);
+    const int failure = read.error().code;
+    if (failure == ETIMEDOUT || (failure == EINTR && deadline != 0)) return Ending::kTimeout;
+    if (!read && failure != EINTR) return error("cannot read", read.error());
+    if (!*read) return Ending::kEndOfFile;
     const std::string_view before = slice(text.view(), 0, text.size() - 1);
-    if (text.view().back() == request.delimiter && (request.is_raw || !ends_escaped(before))) {
+    if (text.view().back() != request.delimiter) continue;
+    if (request.is_raw || !ends_escaped(before)) {
       text.set_size(before.size());
       break;
+    }
+    // XCU read: an interactive shell prompts for the line that continues this one.
+    if (request.delimiter == '\n' && call.state.is_interactive() && *call.gateway.is_terminal(request.fd)) {
+      (void)call.gateway.write(2, call.gateway.expand_prompt("PS2"));
     }
   }
   return Ending::kComplete;
@@ -131,42 +98,46 @@ MaskedText unescape(Buffer& line, bool is_raw, Arena& arena) {
   return {slice(text, 0, size), mask};
 }
 
-Result<> assign_fields(Shell& shell, MaskedText line, Arguments names) {
-  if (names.empty()) return shell.variables.assign("REPLY", line.text);
+Result<> assign_fields(Call& call, MaskedText line, Arguments names) {
+  if (names.empty()) return call.state.variables.assign("REPLY", line.text);
   // IFS may be among the names, so all the splitting comes first.
-  Fields values(shell.scratch);
-  FieldSplitter splitter(line, shell.separators, shell.utf8);
-  while (values.size() + 1 < names.size()) values.push(splitter.has_next() ? splitter.next().text : "");
-  values.push(splitter.rest().text);
+  auto* const values = call.state.scratch.allocate_array<std::string_view>(names.size());
+  FieldSplitter splitter(line, call.state.separators, call.state.utf8);
+  for (size_t i = 0; i + 1 < names.size(); ++i) values[i] = splitter.has_next() ? splitter.next().text : "";
+  values[names.size() - 1] = splitter.rest().text;
   for (size_t i = 0; i < names.size(); ++i) {
-    SIMI_TRY(shell.variables.assign(SymbolRef(shell.variables.names(), names[i]), values.all()[i]));
+    SIMI_TRY(call.state.variables.assign(SymbolRef(call.state.variables.names(), names[i]), values[i]));
   }
   return {};
 }
 
 }  // namespace
 
-BuiltinResult read(Shell& shell, Arguments arguments) {
+BuiltinResult read(Call& call, Arguments arguments) {
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "rsd:n:p:t:u:"));
   Request request;
   SIMI_TRY(parse_request(line, request));
-  // A subshell that waits must be one that a signal can end.
-  if (const Subshell* light = shell.light_subshell;
-      light && (!light->may_wait() || light->lacks(request.fd) || sys::catches_any_signal())) {
-    SIMI_TRY(shell.require_process());
-  }
   if (request.timeout == 0) {
-    const Result<bool> ready = sys::wait_until_readable(request.fd, 0);
-    return Outcome(!ready || !*ready);
+    const Result<bool> ready = call.gateway.has_input(request.fd);
+    SIMI_TRY(ready);
+    return Outcome(!*ready);
   }
-  const TerminalMode mode(request.fd, line.has('s'), request.limit != SIZE_MAX || request.delimiter != '\n');
-  if (line.has('p') && sys::is_terminal(request.fd)) (void)sys::write_all(2, line.value('p'));
+  const bool is_immediate = request.limit != SIZE_MAX || request.delimiter != '\n';
+  sys::InputModes modes;
+  if ((line.has('s') || line.has('p') || is_immediate) && *call.gateway.is_terminal(request.fd)) {
+    const Result<OwnProcess*> process = call.gateway.process();
+    SIMI_TRY(process);
+    if (line.has('s') || is_immediate) {
+      SIMI_TRY((*process)->change_input_modes(modes, request.fd, line.has('s'), is_immediate));
+    }
+    if (line.has('p')) (void)call.gateway.write(2, line.value('p'));
+  }
   Buffer text;
-  const Result<Ending> ending = read_line(request, text);
+  const Result<Ending> ending = read_line(call, request, text);
   SIMI_TRY(ending);
   if (*ending != Ending::kTimeout) {
-    SIMI_TRY(assign_fields(shell, unescape(text, request.is_raw, shell.scratch), line.operands));
+    SIMI_TRY(assign_fields(call, unescape(text, request.is_raw, call.state.scratch), line.operands));
   }
   return Outcome(*ending != Ending::kComplete);
 }

@@ -1,13 +1,8 @@
 // Built-ins for the process's own settings and accounts: umask, ulimit and times.
-#include <sys/resource.h>
-#include <sys/stat.h>
-
-#include <cerrno>
-
-#include "shell/base/stack.h"
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
+#include "shell/exec/own_process.h"
 
 namespace simi::builtins {
 namespace {
@@ -44,9 +39,9 @@ std::optional<mode_t> apply_symbolic(const char* at, mode_t allowed) {
   return at[-1] == '\0' ? std::optional(allowed) : std::nullopt;
 }
 
-std::optional<mode_t> parse_mask(std::string_view text, mode_t mask) {
+std::optional<mode_t> parse_mask(CString text, mode_t mask) {
   if (text.empty() || !is_digit(text[0])) {
-    const std::optional<mode_t> allowed = apply_symbolic(text.data(), ~mask & 0777);
+    const std::optional<mode_t> allowed = apply_symbolic(text.c_str(), ~mask & 0777);
     return allowed ? std::optional(~*allowed & 0777) : std::nullopt;
   }
   mask = 0;
@@ -88,21 +83,22 @@ const Limit* find_limit(char letter) {
   return nullptr;
 }
 
-void print_limit(Shell& shell, const Limit& limit, bool is_hard, bool with_name) {
+Result<> print_limit(Call& call, OwnProcess& process, const Limit& limit, bool is_hard, bool with_name) {
   constexpr size_t kNameWidth = 32;
-  rlimit values{};
-  ::getrlimit(limit.resource, &values);
-  const rlim_t value = is_hard ? values.rlim_max : values.rlim_cur;
+  Result<sys::Limit> values = process.get_limit(limit.resource);
+  if (!values) return error("cannot read the limit", values.error());
+  const rlim_t value = is_hard ? values->rlim_max : values->rlim_cur;
   if (with_name) {
     std::string name(limit.name);
     name.resize(kNameWidth, ' ');
-    shell.output.write({name, "(-", {&limit.letter, 1}, ") "});
+    call.output.write({name, "(-", {&limit.letter, 1}, ") "});
   }
   const Decimal number(static_cast<int64_t>(value >> limit.unit_bits));
-  shell.output.write({value == RLIM_INFINITY ? "unlimited" : std::string_view(number), "\n"});
+  call.output.write({value == RLIM_INFINITY ? "unlimited" : std::string_view(number), "\n"});
+  return {};
 }
 
-Result<> set_limit(Shell& shell, const Limit& limit, std::string_view text, bool soft, bool hard) {
+Result<> set_limit(OwnProcess& process, const Limit& limit, std::string_view text, bool soft, bool hard) {
   rlim_t value = RLIM_INFINITY;
   if (text != "unlimited") {
     const int64_t number = parse_integer(text).value_or(-1);
@@ -111,32 +107,32 @@ Result<> set_limit(Shell& shell, const Limit& limit, std::string_view text, bool
     }
     value = static_cast<rlim_t>(number) << limit.unit_bits;
   }
-  rlimit values{};
-  ::getrlimit(limit.resource, &values);
-  if (soft || !hard) values.rlim_cur = value;
-  if (hard || !soft) values.rlim_max = value;
-  if (::setrlimit(limit.resource, &values) < 0) return error("cannot set the limit", Error{errno});
-  forget_stack_limit();
-  shell.has_fatal_limit |= value != RLIM_INFINITY && contains("dtv", limit.letter);
-  return {};
+  Result<sys::Limit> values = process.get_limit(limit.resource);
+  if (soft || !hard) values->rlim_cur = value;
+  if (hard || !soft) values->rlim_max = value;
+  const Result<> done = values ? process.set_limit(limit.resource, *values) : values.error();
+  return done ? done : error("cannot set the limit", done.error());
 }
 
-std::string minutes_and_seconds(const timeval& time) {
-  return join({Decimal(time.tv_sec / 60), "m", Decimal(time.tv_sec % 60), ".",
-               drop(Decimal(time.tv_usec / 1000 + 1000), 1), "s"});
+std::string minutes_and_seconds(int64_t microseconds) {
+  const int64_t seconds = microseconds / 1000000;
+  return join({Decimal(seconds / 60), "m", Decimal(seconds % 60), ".",
+               drop(Decimal(microseconds % 1000000 / 1000 + 1000), 1), "s"});
 }
 
 }  // namespace
 
-BuiltinResult umask(Shell& shell, Arguments arguments) {
+BuiltinResult umask(Call& call, Arguments arguments) {
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "S"));
-  const mode_t mask = ::umask(0);
-  ::umask(mask);
+  const Result<OwnProcess*> process = call.gateway.process();
+  SIMI_TRY(process);
+  const mode_t mask = (*process)->set_mode_mask(0);
+  (*process)->set_mode_mask(mask);
   if (!line.operands.empty()) {
     const std::optional<mode_t> wanted = parse_mask(line.operands[0], mask);
     if (!wanted) return error(line.operands[0], "illegal mode");
-    ::umask(*wanted);
+    (*process)->set_mode_mask(*wanted);
     return kSuccess;
   }
   std::string text = line.has('S') ? "" : "0";
@@ -146,12 +142,12 @@ BuiltinResult umask(Shell& shell, Arguments arguments) {
                                   digit & 1 ? "" : "x", index ? "," : ""})
                           : join({Decimal(digit)});
   }
-  shell.output.write({text, "\n"});
+  call.output.write({text, "\n"});
   return kSuccess;
 }
 
 // As in ash, several limits can be given at once, each with or without a value: `ulimit -c 0 -n 1024`.
-BuiltinResult ulimit(Shell& shell, Arguments arguments) {
+BuiltinResult ulimit(Call& call, Arguments arguments) {
   std::string letters;
   for (const std::string_view word : arguments.subspan(1)) {
     if (word.starts_with('-') && word != "--") letters += drop(word, 1);
@@ -160,39 +156,43 @@ BuiltinResult ulimit(Shell& shell, Arguments arguments) {
   for (const char letter : letters) {
     count += find_limit(letter) != nullptr;
     if (!find_limit(letter) && !contains("HSa", letter)) {
-      return complain(shell, arguments, error({"illegal option -", {&letter, 1}}));
+      return call.complain(error({"illegal option -", {&letter, 1}}));
     }
   }
+  const Result<OwnProcess*> process = call.gateway.process();
+  SIMI_TRY(process);
   const bool soft = contains(letters, 'S');
   const bool hard = contains(letters, 'H');
   if (contains(letters, 'a')) {
-    for (const Limit& limit : kLimits) print_limit(shell, limit, hard && !soft, true);
+    for (const Limit& limit : kLimits) SIMI_TRY(print_limit(call, **process, limit, hard && !soft, true));
     return kSuccess;
   }
   const Limit* waiting = count == 0 ? find_limit('f') : nullptr;  // Named, and neither set nor printed yet.
   for (const std::string_view word : arguments.subspan(1)) {
     if (!word.starts_with('-')) {
       const Result<> done =
-          waiting ? set_limit(shell, *waiting, word, soft, hard) : error(word, "too many arguments");
-      if (!done) return complain(shell, arguments, done.error());
+          waiting ? set_limit(**process, *waiting, word, soft, hard) : error(word, "too many arguments");
+      if (!done) return call.complain(done.error());
       waiting = nullptr;
       continue;
     }
     for (const char letter : word) {
       if (!find_limit(letter)) continue;
-      if (waiting) print_limit(shell, *waiting, hard && !soft, true);
+      if (waiting) SIMI_TRY(print_limit(call, **process, *waiting, hard && !soft, true));
       waiting = find_limit(letter);
     }
   }
-  if (waiting) print_limit(shell, *waiting, hard && !soft, count > 1);
+  if (waiting) SIMI_TRY(print_limit(call, **process, *waiting, hard && !soft, count > 1));
   return kSuccess;
 }
 
-BuiltinResult times(Shell& shell, Arguments /*arguments*/) {
-  for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-    rusage usage{};
-    ::getrusage(who, &usage);
-    shell.output.write({minutes_and_seconds(usage.ru_utime), " ", minutes_and_seconds(usage.ru_stime), "\n"});
+BuiltinResult times(Call& call, Arguments /*arguments*/) {
+  const Result<OwnProcess*> process = call.gateway.process();
+  SIMI_TRY(process);
+  for (const bool of_children : {false, true}) {
+    Result<sys::ProcessorTime> time = (*process)->processor_time(of_children);
+    SIMI_TRY(time);
+    call.output.write({minutes_and_seconds(time->user), " ", minutes_and_seconds(time->system), "\n"});
   }
   return kSuccess;
 }

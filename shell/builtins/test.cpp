@@ -1,7 +1,8 @@
 // The expressions of `test`, `[` and `[[`.
-#include "shell/base/stack.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/test_primaries.h"
+#include "shell/pattern/pattern.h"
+#include "shell/sys/stack.h"
 
 namespace simi::builtins {
 namespace {
@@ -9,8 +10,8 @@ namespace {
 class Expression {
  public:
   // `masks` is null except for `[[`.
-  Expression(Shell& shell, Arguments words, const Mask* const* masks)
-      : shell_(shell), words_(words), masks_(masks), end_(words.size()) {}
+  Expression(Call& call, Arguments words, const Mask* const* masks)
+      : call_(call), words_(words), masks_(masks), end_(words.size()) {}
 
   // XCU test: with up to four arguments, their number decides what each one is.
   Result<bool> evaluate() {
@@ -77,22 +78,22 @@ class Expression {
       return inner && (at_ == end_ || words_[at_++] != ")") ? error("closing parenthesis expected") : inner;
     }
     if (!is_unary_primary(word)) return !word.empty();
-    const std::string_view operand = words_[at_++];
-    return skips_ ? false : test_unary(shell_, word[1], operand);
+    const CString operand = words_[at_++];
+    return skips_ ? false : test_unary(call_, word[1], operand);
   }
 
   Result<bool> compare(Comparison comparison) {
     const size_t left = std::exchange(at_, at_ + 3);
     if (skips_) return false;
     if (!masks_ || comparison > Comparison::kOtherText) {
-      return test_binary(shell_, words_[left], comparison, words_[left + 2]);
+      return test_binary(call_, words_[left], comparison, words_[left + 2]);
     }
     const Pattern* pattern =
-        Pattern::compile(shell_.scratch, {words_[left + 2], masks_[left + 2]}, shell_.utf8);
+        Pattern::compile(call_.state.scratch, {words_[left + 2], masks_[left + 2]}, call_.state.utf8);
     return pattern->matches(words_[left]) == (comparison == Comparison::kSameText);
   }
 
-  Shell& shell_;
+  Call& call_;
   Arguments words_;
   const Mask* const* masks_;
   size_t at_ = 0;
@@ -102,15 +103,15 @@ class Expression {
 
 }  // namespace
 
-BuiltinResult test(Shell& shell, Arguments arguments) {
-  const Mask* const* const masks = shell.builtin_context.masks;
+BuiltinResult test(Call& call, Arguments arguments) {
+  const Mask* const* const masks = call.masks;
   Arguments words = arguments.subspan(1);
   if (arguments[0][0] == '[') {
     const std::string_view closer("]]", arguments[0].size());
     if (words.empty() || words.back() != closer) return error({"missing ", closer});
     words = words.first(words.size() - 1);
   }
-  const Result<bool> result = Expression(shell, words, masks ? masks + 1 : nullptr).evaluate();
+  const Result<bool> result = Expression(call, words, masks ? masks + 1 : nullptr).evaluate();
   SIMI_TRY(result);
   return Outcome(!*result);
 }

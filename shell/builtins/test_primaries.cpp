@@ -1,35 +1,21 @@
 #include "shell/builtins/test_primaries.h"
 
 #include <regex.h>
-#include <unistd.h>
+
+#include <algorithm>
 
 #include "shell/base/text.h"
 #include "shell/base/utf8.h"
-#include "shell/exec/subshell.h"
-#include "shell/sys/files.h"
 
 namespace simi::builtins {
 namespace {
 
-// Whether the file exists. A light subshell forks if the path, such as /dev/stdout, leads to a descriptor
-// that it lacks.
-Result<bool> look_at(Shell& shell, std::string_view path, sys::FileStatus& status,
-                     bool follows_links = true) {
-  const bool exists = static_cast<bool>(sys::get_status(path.data(), status, follows_links));
-  for (int fd = 0; fd <= 1 && shell.light_subshell; ++fd) {
-    sys::FileStatus ours;
-    if (!shell.light_subshell->lacks(fd) ||
-        (sys::get_status(fd, ours) && !(exists && sys::is_same_file(ours, status))))
-      continue;
-    SIMI_TRY(shell.require_process());
-    return look_at(shell, path, status, follows_links);
-  }
-  return exists;
-}
-
-[[gnu::noinline]] Result<bool> test_file(Shell& shell, char letter, std::string_view path) {
+[[gnu::noinline]] Result<bool> test_file(Gateway& gateway, char letter, CString path) {
+  if (letter == 'r') return gateway.may_access(path, sys::Access::kRead);
+  if (letter == 'w') return gateway.may_access(path, sys::Access::kWrite);
+  if (letter == 'x') return gateway.may_access(path, sys::Access::kExecute);
   sys::FileStatus status;
-  const Result<bool> exists = look_at(shell, path, status, letter != 'h' && letter != 'L');
+  const Result<bool> exists = gateway.get_status(path, status, letter != 'h' && letter != 'L');
   if (!exists || !*exists) return exists;
   switch (letter) {
     // clang-format off
@@ -44,40 +30,42 @@ Result<bool> look_at(Shell& shell, std::string_view path, sys::FileStatus& statu
     case 'k': return (status.st_mode & S_ISVTX) != 0;
     case 'u': return (status.st_mode & S_ISUID) != 0;
     case 's': return status.st_size > 0;
-    case 'G': return status.st_gid == ::getegid();
-    case 'O': return status.st_uid == ::geteuid();
-    case 'r': return sys::may_access(path.data(), R_OK);
-    case 'w': return sys::may_access(path.data(), W_OK);
-    case 'x': return sys::may_access(path.data(), X_OK);
+    case 'G': return Gateway::is_in_own_group(status);
+    case 'O': return Gateway::is_owner(status);
     default: return true;
       // clang-format on
   }
 }
 
-[[gnu::noinline]] Result<bool> compare_files(Shell& shell, std::string_view left, Comparison comparison,
-                                             std::string_view right) {
-  if (comparison == Comparison::kSameFile)
-    SIMI_TRY(shell.require_process());  // As in `/proc/self -ef /proc/$$`.
-  if (comparison == Comparison::kOlder) left.swap(right);
+[[gnu::noinline]] Result<bool> compare_files(Gateway& gateway, CString left, Comparison comparison,
+                                             CString right) {
+  if (comparison == Comparison::kOlder) std::swap(left, right);
   sys::FileStatus a;
   sys::FileStatus b;
-  if (!sys::get_status(left.data(), a)) return false;
-  if (!sys::get_status(right.data(), b)) return comparison != Comparison::kSameFile;
+  if (const Result<bool> exists = gateway.get_status(left, a); !*exists) return exists;
+  const Result<bool> exists = gateway.get_status(right, b);
+  SIMI_TRY(exists);
+  if (!*exists) return comparison != Comparison::kSameFile;
   if (comparison == Comparison::kSameFile) return sys::is_same_file(a, b);
   return a.st_mtim.tv_sec != b.st_mtim.tv_sec ? a.st_mtim.tv_sec > b.st_mtim.tv_sec
                                               : a.st_mtim.tv_nsec > b.st_mtim.tv_nsec;
 }
 
-[[gnu::noinline]] Result<bool> matches_regex(const Shell& shell, std::string_view text,
-                                             std::string_view expression) {
-  set_library_encoding(shell.utf8);
+[[gnu::noinline]] Result<bool> matches_regex(Call& call, CString text, CString expression) {
+  // A short expression with counts, such as (a{255}){255}, can be a large one.
+  const size_t repeats = contains(expression, '{') ? UINT16_MAX : 1;
+  SIMI_TRY(call.gateway.begin_work(
+      std::min<uint64_t>(uint64_t{expression.size()} * (text.size() + 64) * repeats, SIZE_MAX)));
+  set_library_encoding(call.state.utf8);
   regex_t regex;
-  if (::regcomp(&regex, expression.data(), REG_EXTENDED | REG_NOSUB) != 0) {
-    return error(expression, "bad regular expression");
+  int result = ::regcomp(&regex, expression.c_str(), REG_EXTENDED | REG_NOSUB);
+  if (result != 0 && result != REG_ESPACE) return error(expression, "bad regular expression");
+  if (result == 0) {
+    result = ::regexec(&regex, text.c_str(), 0, nullptr, 0);
+    ::regfree(&regex);
   }
-  const bool matches = ::regexec(&regex, text.data(), 0, nullptr, 0) == 0;
-  ::regfree(&regex);
-  return matches;
+  if (result == REG_ESPACE) return error(expression, Error{ENOMEM});
+  return result == 0;
 }
 
 [[gnu::noinline]] Error bad_number(std::string_view text) {
@@ -121,17 +109,15 @@ bool is_unary_primary(std::string_view word) {
          (word[1] == 'n' || word[1] == 'z' || contains("fdexrwsLhbcgkptuGOS", word[1]));
 }
 
-Result<bool> test_unary(Shell& shell, char letter, std::string_view operand) {
+Result<bool> test_unary(Call& call, char letter, CString operand) {
   if (letter == 'n' || letter == 'z') return operand.empty() == (letter == 'z');
-  if (letter != 't') return test_file(shell, letter, operand);
+  if (letter != 't') return test_file(call.gateway, letter, operand);
   const std::optional<int64_t> fd = parse_integer(operand);
   if (!fd) return bad_number(operand);
-  SIMI_TRY(shell.require_process());
-  return *fd == static_cast<int>(*fd) && !sys::PrivateFd::is_private(static_cast<int>(*fd)) &&
-         sys::is_terminal(static_cast<int>(*fd));
+  return *fd == static_cast<int>(*fd) ? call.gateway.is_terminal(static_cast<int>(*fd)) : false;
 }
 
-Result<bool> test_binary(Shell& shell, std::string_view left, Comparison comparison, std::string_view right) {
+Result<bool> test_binary(Call& call, CString left, Comparison comparison, CString right) {
   using enum Comparison;
   if (comparison == kSameText || comparison == kOtherText) {
     return (left == right) == (comparison == kSameText);
@@ -139,8 +125,8 @@ Result<bool> test_binary(Shell& shell, std::string_view left, Comparison compari
   if (comparison == kSortsBefore || comparison == kSortsAfter) {
     return comparison == kSortsBefore ? left < right : right < left;
   }
-  if (comparison == kMatchesRegex) return matches_regex(shell, left, right);
-  if (comparison >= kNewer) return compare_files(shell, left, comparison, right);
+  if (comparison == kMatchesRegex) return matches_regex(call, left, right);
+  if (comparison >= kNewer) return compare_files(call.gateway, left, comparison, right);
   const std::optional<int64_t> a = parse_integer(left);
   const std::optional<int64_t> b = parse_integer(right);
   if (!a || !b) return bad_number(a ? right : left);

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "shell/exec/shell.h"
+#include "shell/exec/builtin.h"
 
 namespace simi::builtins {
 
@@ -30,8 +30,7 @@ enum class Comparison : uint8_t {
 Comparison comparison_named(std::string_view word, bool is_conditional);
 bool is_unary_primary(std::string_view word);
 
-// The operands are followed by a NUL.
-Result<bool> test_unary(Shell& shell, char letter, std::string_view operand);
-Result<bool> test_binary(Shell& shell, std::string_view left, Comparison comparison, std::string_view right);
+Result<bool> test_unary(Call& call, char letter, CString operand);
+Result<bool> test_binary(Call& call, CString left, Comparison comparison, CString right);
 
 }  // namespace simi::builtins

@@ -1,28 +1,31 @@
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
+#include "shell/exec/own_process.h"
 
 namespace simi::builtins {
 namespace {
 
-void print_trap(Shell& shell, int condition, bool with_defaults) {
-  const std::string* action = shell.traps.listed_action(condition);
+void print_trap(Call& call, const OwnProcess& process, int condition, bool with_defaults) {
+  const char* const action = process.listed_trap(condition);
   if (!action && !with_defaults) return;
   const std::string name = condition == Traps::kErr ? "ERR" : sys::signal_name(condition);
-  shell.output.write({"trap -- ", action ? quoted(*action) : "-", " ", name, "\n"});
+  call.output.write({"trap -- ", action ? quoted(action) : "-", " ", name, "\n"});
 }
 
 }  // namespace
 
-BuiltinResult trap(Shell& shell, Arguments arguments) {
+BuiltinResult trap(Call& call, Arguments arguments) {
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "p"));
+  const Result<OwnProcess*> process = call.gateway.process();
+  SIMI_TRY(process);
   Arguments conditions = line.operands;
   for (int condition = 0; conditions.empty() && condition < Traps::kCount; ++condition) {
-    print_trap(shell, condition, line.has('p') && condition != SIGKILL && condition != SIGSTOP);
+    print_trap(call, **process, condition, line.has('p') && condition != SIGKILL && condition != SIGSTOP);
   }
   // A lone operand, or a first one that is a number, is a condition to reset.
-  const std::string_view* action = nullptr;
+  const CString* action = nullptr;
   if (!line.has('p') && conditions.size() > 1 && !parse_count(conditions[0])) {
     if (conditions[0] != "-") action = conditions.data();
     conditions = conditions.subspan(1);
@@ -32,11 +35,11 @@ BuiltinResult trap(Shell& shell, Arguments arguments) {
     const std::optional<int> condition =
         name == "ERR" || name == "err" ? Traps::kErr : sys::parse_signal(name);
     if (!condition) {
-      outcome = complain(shell, arguments, error(name, "invalid signal specification"));
+      outcome = call.complain(error(name, "invalid signal specification"));
     } else if (line.has('p')) {
-      print_trap(shell, *condition, true);
-    } else {
-      set_trap(shell, *condition, action);
+      print_trap(call, **process, *condition, true);
+    } else if (const Result<> set = (*process)->set_trap(*condition, action); !set) {
+      outcome = call.complain(error(name, set.error()));
     }
   }
   return outcome;

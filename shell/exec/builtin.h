@@ -1,31 +1,49 @@
-// What the executor knows of a built-in utility.
+// A built-in utility, and what one run of it may use.
 #pragma once
 
 #include <cstdint>
 
 #include "shell/base/result.h"
+#include "shell/exec/gateway.h"
 #include "shell/exec/outcome.h"
-#include "shell/state/parameters.h"
+#include "shell/exec/output.h"
+#include "shell/pattern/mask.h"
+#include "shell/state/shell_state.h"
 
 namespace simi {
 
-class Shell;
+// A built-in may change `state` freely, and reaches everything else through `gateway`.
+struct Call : Pinned {
+  Call(ShellState& state, Gateway& gateway, std::string_view name)
+      : state(state), gateway(gateway), output(gateway), name(name) {}
+
+  ShellState& state;
+  Gateway& gateway;
+  Output output;
+  std::string_view name;
+  Position position = Position::kInner;
+  const Mask* const* masks = nullptr;  // For `[[`: one for each argument.
+
+  // Writes a message after the output so far.
+  void report(Pieces message);
+  // Reports, under the built-in's name, an error that is not its end. Returns status 1.
+  Outcome complain(Error error);
+};
 
 // An error is reported under the built-in's name and gives status 2; in a special built-in it is a shell
 // error.
 using BuiltinResult = Result<Outcome>;
-using BuiltinFunction = BuiltinResult(Shell& shell, Arguments arguments);
+using BuiltinFunction = BuiltinResult(Call& call, Arguments arguments);
 
 struct Builtin {
   enum Trait : uint8_t {
     kSpecial = 1,
-    // It changes only what a subshell without a process can undo, or asks for a process itself.
-    kContained = 2,
-    kDeclares = 4,      // A declaration utility (XCU 2.9.1.1).
-    kOnlyWrites = 8,    // It touches no descriptor but its output.
-    kIsCommand = 16,    // `command`, which the executor looks through.
-    kIsExec = 32,       // Its redirections stay.
-    kConditional = 64,  // `[[`: its operands are not split, and keep their masks.
+    kDeclares = 2,       // A declaration utility (XCU 2.9.1.1).
+    kOnlyWrites = 4,     // It touches no descriptor but its output.
+    kIsCommand = 8,      // `command`, which the executor looks through.
+    kIsExec = 16,        // Its redirections stay.
+    kConditional = 32,   // `[[`: its operands are not split, and keep their masks.
+    kRunsCommands = 64,  // As `eval` does.
   };
 
   char name[15];

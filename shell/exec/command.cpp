@@ -2,11 +2,12 @@
 // seldom run is kept out of line: the depth that a stack allows depends on it.
 #include "shell/exec/command.h"
 
-#include "shell/base/stack.h"
+#include "shell/exec/command_search.h"
 #include "shell/exec/pipeline.h"
 #include "shell/exec/redirection.h"
 #include "shell/exec/simple_command.h"
 #include "shell/exec/subshell.h"
+#include "shell/sys/stack.h"
 
 namespace simi {
 namespace {
@@ -76,8 +77,7 @@ bool leaves_loop(Outcome& outcome) {
   const ScopedIncrement in_loop(shell.loop_depth);
   Outcome outcome;
   while (!shell.options.noexec) {
-    Outcome test = take_step(shell);
-    if (!test.jumps()) test = run_condition(shell, *loop.condition);
+    Outcome test = run_condition(shell, *loop.condition);
     if (test.jumps()) {
       if (leaves_loop(test)) return test.jumps() ? test : outcome;
       continue;
@@ -90,7 +90,6 @@ bool leaves_loop(Outcome& outcome) {
 }
 
 [[gnu::noinline]] Outcome run_for(Shell& shell, const ForLoop& loop) {
-  const Arena::Scope scope(shell.scratch);
   Fields values(shell.scratch);
   for (const Word& word : loop.words) {
     if (const Result<> expanded = shell.expander.expand_fields(word, values); !expanded) {
@@ -106,8 +105,7 @@ bool leaves_loop(Outcome& outcome) {
     if (const Result<> assigned = shell.variables.assign(loop.name, value); !assigned) {
       return shell.fail(assigned.error());
     }
-    outcome = take_step(shell);
-    if (!outcome.jumps()) outcome = run_command(shell, *loop.body, Position::kInner);
+    outcome = run_command(shell, *loop.body, Position::kInner);
     if (leaves_loop(outcome)) break;
   }
   return outcome;
@@ -115,8 +113,7 @@ bool leaves_loop(Outcome& outcome) {
 
 // The index of the first item that matches, or their number.
 [[gnu::noinline]] Result<size_t> select_item(Shell& shell, const CaseCommand& command) {
-  const Arena::Scope scope(shell.scratch);
-  const Result<std::string_view> subject = shell.expander.expand_text(command.subject);
+  const Result<CString> subject = shell.expander.expand_text(command.subject);
   SIMI_TRY(subject);
   for (size_t index = 0; index < command.items.size(); ++index) {
     for (const CompiledWord& word : command.items[index].patterns) {
@@ -145,12 +142,13 @@ Progress run_case(Shell& shell, const CaseCommand& command) {
 }
 
 [[gnu::noinline]] Outcome define_function(Shell& shell, const FunctionDefinition& definition) {
-  if (const Result<> forked = shell.require_process(); !forked) return shell.fail(forked.error());
-  if (const Builtin* builtin = shell.program.find_builtin(definition.name);
+  if (const Result<> forked = shell.take_process(); !forked) return shell.fail(forked.error());
+  if (const Builtin* builtin = find_builtin(shell, definition.name);
       builtin && builtin->is(Builtin::kSpecial)) {
     return shell.fail(error(definition.name, "bad function name: it is a special built-in"));
   }
-  shell.commands.define_function(definition.name, *definition.body, *shell.tree, shell.source_name);
+  if (shell.tree->source_name.empty()) shell.tree->source_name = shell.tree->copy(shell.source_name);
+  shell.commands.set_function(definition.name, std::make_unique<Function>(*definition.body, *shell.tree));
   return 0;
 }
 
@@ -169,7 +167,7 @@ Outcome checked(Shell& shell, Outcome outcome) {
   return outcome.status == 0 || shell.errexit_ignore_depth > 0 ? outcome : handle_failure(shell, outcome);
 }
 
-[[gnu::always_inline]] inline Progress run_compound(Shell& shell, const Command& command) {
+[[gnu::always_inline]] inline Progress run_compound(Shell& shell, const Command& command, Position position) {
   switch (command.kind) {
     case CommandKind::kPipeline:
       if (command.as<Pipeline>().negated) return run_negated(shell, command.as<Pipeline>());
@@ -183,7 +181,7 @@ Outcome checked(Shell& shell, Outcome outcome) {
     case CommandKind::kBraceGroup:
       return command.as<Group>().body;
     case CommandKind::kSubshell:
-      return checked(shell, run_in_parentheses(shell, command.as<Group>()));
+      return checked(shell, run_in_parentheses(shell, command.as<Group>(), position));
     case CommandKind::kIf:
       return run_if(shell, command.as<IfCommand>());
     case CommandKind::kWhile:
@@ -199,29 +197,25 @@ Outcome checked(Shell& shell, Outcome outcome) {
 }
 
 [[gnu::noinline]] Outcome run_redirected(Shell& shell, const Command& command, Position position) {
-  Redirections redirections;
-  {
-    const Arena::Scope scope(shell.scratch);
-    const Outcome outcome = redirections.apply(shell, command.redirections);
-    if (outcome.status != 0 || outcome.jumps()) return checked(shell, outcome);
-  }
-  const Progress progress = run_compound(shell, command);
-  return progress.last ? run_command(shell, *progress.last, position) : progress.outcome;
+  Redirections redirections(shell);
+  const Outcome outcome = redirections.apply(command.redirections);
+  if (outcome.status != 0 || outcome.jumps()) return checked(shell, outcome);
+  return run_already_redirected(shell, command, position);
 }
 
 [[gnu::noinline]] Outcome too_deep(Shell& shell) { return shell.fail(error("commands or calls", kTooDeep)); }
 
 [[gnu::noinline]] void close_substitutions(Shell& shell, size_t kept) {
   for (; shell.substitution_fds.size() > kept; shell.substitution_fds.pop_back()) {
-    sys::close(shell.substitution_fds.back());
+    if (!shell.is_replaced()) sys::close(shell.substitution_fds.back());
   }
 }
 
 }  // namespace
 
-Outcome take_step(Shell& shell) {
-  const Result<> taken = shell.light_subshell ? shell.light_subshell->take_step() : Result<>();
-  return taken ? Outcome() : shell.fail(taken.error());
+[[gnu::noinline]] Outcome run_already_redirected(Shell& shell, const Command& command, Position position) {
+  const Progress progress = run_compound(shell, command, position);
+  return progress.last ? run_command(shell, *progress.last, position) : progress.outcome;
 }
 
 Outcome run_command(Shell& shell, const Command& command, Position position) {
@@ -230,6 +224,11 @@ Outcome run_command(Shell& shell, const Command& command, Position position) {
   const size_t substitutions = shell.substitution_fds.size();
   Progress progress(&command);
   while (const Command* next = progress.last) {
+    if (shell.light_subshell) (void)shell.light_subshell->spend(1);
+    if (shell.is_abandoned()) [[unlikely]]
+      break;
+    // Every kind of command has its scratch memory from here to its end.
+    const Arena::Scope scratch(shell.scratch);
     shell.line = next->line;
     if (shell.options.noexec && !shell.options.interactive) [[unlikely]] {
       progress = Outcome(shell.last_status);
@@ -238,12 +237,15 @@ Outcome run_command(Shell& shell, const Command& command, Position position) {
     } else if (next->redirections && next->kind != CommandKind::kSubshell) {
       progress = run_redirected(shell, *next, position);
     } else {
-      progress = run_compound(shell, *next);
+      progress = run_compound(shell, *next, position);
     }
   }
   Outcome outcome = progress.outcome;
+  shell.expander.trim();
   if (shell.substitution_fds.size() > substitutions) [[unlikely]]
     close_substitutions(shell, substitutions);
+  if (shell.is_abandoned()) [[unlikely]]
+    outcome = shell.settle(Abandonment::kJump);
   if (sys::any_signal_pending()) [[unlikely]]
     outcome = run_pending_traps(shell, outcome);
   shell.last_status = outcome.status;

@@ -10,7 +10,7 @@ namespace simi {
 // Also sets `$?`, acts on `set -e` and runs the traps that are pending.
 Outcome run_command(Shell& shell, const Command& command, Position position);
 
-// To be called for each round of a loop and each call, so that a light subshell cannot run for ever.
-Outcome take_step(Shell& shell);
+// For a compound command whose redirections the caller has applied.
+Outcome run_already_redirected(Shell& shell, const Command& command, Position position);
 
 }  // namespace simi

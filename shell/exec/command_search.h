@@ -1,6 +1,7 @@
 // Command search (XCU 2.9.1.4).
 #pragma once
 
+#include <cerrno>
 #include <string>
 #include <string_view>
 
@@ -8,21 +9,38 @@
 
 namespace simi {
 
+// Null if there is none of that name.
+const Builtin* find_builtin(const Shell& shell, std::string_view name);
+
 // The entry of a command name, with its built-in filled in.
 inline CommandEntry& resolve(Shell& shell, Symbol* name) {
   CommandEntry& entry = name->slot<CommandEntry>();
-  if (!std::exchange(entry.builtin_is_known, true)) entry.builtin = shell.program.find_builtin(name->name());
+  if (!std::exchange(entry.builtin_is_known, true)) entry.builtin = find_builtin(shell, name->name());
   return entry;
 }
 
-// The first regular file called `name` in the directories of `path` that allows `access` (X_OK or R_OK).
-// The error is EACCES if only others were found, and otherwise ENOENT.
-Result<std::string> search_path(std::string_view name, std::string_view path, int access);
+// The regular files of one name, in a list of directories, that allow some access.
+class PathSearch {
+ public:
+  PathSearch(std::string_view name, std::string_view path, sys::Access access)
+      : name_(name), rest_(path), access_(access) {}
 
-// The location that is remembered for a name under the present PATH, or null.
-const std::string* remembered_location(const Shell& shell, const CommandEntry& entry);
+  // At the end the error is ENOENT, or else why a file could not be used or a directory not be searched.
+  Result<std::string> next();
 
-// The file that a command name runs. `uses_default_path` is for `command -p`.
+ private:
+  std::string_view name_;
+  std::string_view rest_;
+  sys::Access access_;
+  bool has_more_ = true;
+  Error failure_{ENOENT};
+};
+
+// The search for a utility. `uses_default_path` is for `command -p`.
+PathSearch search_for_utility(Shell& shell, std::string_view name, bool uses_default_path);
+// The file that a command name runs.
 Result<std::string> locate_utility(Shell& shell, std::string_view name, bool uses_default_path = false);
+// An empty path forgets the location.
+void remember_location(Shell& shell, std::string_view name, std::string_view path);
 
 }  // namespace simi

@@ -14,10 +14,7 @@
 namespace simi {
 namespace {
 
-bool is_missing(Error failure) {
-  return failure.code == ENOENT || failure.code == ENOTDIR || failure.code == ELOOP ||
-         failure.code == ENAMETOOLONG;
-}
+bool is_missing(Error failure) { return sys::means_no_file(failure) && failure.code != EACCES; }
 
 std::string first_line_of(const std::string& path) {
   Buffer start;
@@ -39,48 +36,71 @@ int report_failure(Shell& shell, std::string_view name, const std::string& path,
   return is_missing(failure) ? kStatusNotFound : kStatusNotExecutable;
 }
 
-// Finds the utility and spawns it or, with `replaces`, becomes it. A remembered location may have gone.
+// Finds the utility and spawns it or, with `replaces`, becomes it. `path` is the last file that was tried.
 Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::string& path) {
   auto* const arguments = shell.scratch.allocate_array<const char*>(utility.arguments.size() + 1);
-  for (size_t i = 0; i < utility.arguments.size(); ++i) arguments[i] = utility.arguments[i].data();
+  for (size_t i = 0; i < utility.arguments.size(); ++i) arguments[i] = utility.arguments[i].c_str();
   arguments[utility.arguments.size()] = nullptr;
   const char* const* const environment = shell.variables.environment();
 
   Result<std::string> found = locate_utility(shell, utility.name, utility.uses_default_path);
-  for (;;) {
-    SIMI_TRY(found);
+  SIMI_TRY(found);
+  const std::string first = *found;
+  // A remembered file may have gone, and another may lack its interpreter. Then the search goes on.
+  for (PathSearch others = search_for_utility(shell, utility.name, utility.uses_default_path);;) {
     path = std::move(*found);
     const Result<pid_t> pid = replaces ? sys::exec(path.c_str(), arguments, environment)
                                        : sys::spawn(path.c_str(), arguments, environment);
-    if (pid || !(is_missing(pid.error()) || pid.error().code == EACCES)) return pid;
-    shell.commands.remember_location(SymbolRef(shell.commands.names(), utility.name), "", 0);
-    found = locate_utility(shell, utility.name, utility.uses_default_path);
-    if (found && *found == path) return pid;
+    if (pid || !sys::means_no_file(pid.error()) || contains(utility.name, '/')) return pid;
+    do {
+      found = others.next();
+    } while (found && *found == first);
+    if (!utility.uses_default_path) remember_location(shell, utility.name, *found);
+    if (!found) return pid;
   }
 }
 
-// A file that the kernel cannot run is a script, unless it is plainly not text. It is run by this process,
-// since there may be no /proc through which to find the shell's own file.
+// A file that the kernel cannot run is a script, unless it is plainly not text. This process starts over to
+// run it, since there may be no /proc through which to find the shell's own file.
 int run_as_script(Shell& shell, const Utility& utility, const std::string& path) {
   if (contains(first_line_of(path), '\0')) return report_failure(shell, utility.name, path, Error{ENOEXEC});
-  Fields arguments(shell.scratch);
-  for (const std::string_view word : {shell.name, std::string_view("--"), std::string_view(path)}) {
-    arguments.push(word);
+  if (const Result<> reset = sys::reset_handlers(); !reset) {
+    return report_failure(shell, utility.name, path, reset.error());
   }
-  for (const std::string_view argument : utility.arguments.subspan(1)) arguments.push(argument);
-  sys::reset_handlers();
   sys::forget_entry_state();
   sys::PrivateFd::close_older_than(sys::PrivateFd::now());
-  shell.program.restart(arguments.all(), shell.variables.environment());
-  return kStatusNotExecutable;
+
+  Fields words(shell.scratch);
+  for (const CString word : {shell.name, CString("--"), CString(path)}) words.push(word);
+  for (const CString argument : utility.arguments.subspan(1)) words.push(argument);
+  const size_t count = words.size();
+  for (const char* const* entry = shell.variables.environment(); *entry; ++entry) words.push(*entry);
+
+  shell.successor = std::make_unique<Successor>();
+  const Arguments copies = shell.successor->storage.assign(words.all());
+  shell.successor->arguments = copies.first(count);
+  for (const CString entry : copies.subspan(count)) shell.successor->environment.push_back(entry.c_str());
+  shell.successor->environment.push_back(nullptr);
+  shell.abandon(Abandonment::kReplaced);
+  return 0;
 }
 
 // ash's hook for commands that are not found.
-const CommandEntry* not_found_handler(Shell& shell, const Utility& utility) {
+const Function* not_found_handler(Shell& shell, const Utility& utility) {
   const CommandEntry* handler = shell.commands.find("command_not_found_handle");
   if (!handler || !handler->function || contains(utility.name, '/')) return nullptr;
   const Result<std::string> found = locate_utility(shell, utility.name, utility.uses_default_path);
-  return !found && is_missing(found.error()) ? handler : nullptr;
+  return !found && is_missing(found.error()) ? handler->function.get() : nullptr;
+}
+
+// Succeeds only if the subshell has a process of its own after all: the utility could not be spawned as that.
+Result<> spawn_as_subshell(Shell& shell, const Utility& utility, Position position) {
+  if (position == Position::kTail && shell.is_under_way() && shell.light_subshell->may_spawn()) {
+    std::string path;
+    const Result<pid_t> pid = launch(shell, utility, false, path);
+    if (pid || pid.error().code == Error::kDescribed) return shell.light_subshell->hand_over(pid);
+  }
+  return shell.take_process();
 }
 
 // Returns 0 if the utility could not be run, with `status` saying why.
@@ -88,18 +108,17 @@ Result<pid_t> start(Shell& shell, const Utility& utility, Job& job, int& status)
   if (!shell.jobs.has_control()) {
     std::string path;
     const Result<pid_t> pid = launch(shell, utility, false, path);
-    if (pid || pid.error().code < 0) return pid;
+    if (pid || pid.error().code == Error::kDescribed) return pid;
     if (pid.error().code != ENOEXEC) {
       status = report_failure(shell, utility.name, path, pid.error());
       return 0;
     }
   } else {
-    (void)locate_utility(shell, utility.name,
-                         utility.uses_default_path);  // So that this process remembers it.
+    // So that this process remembers it.
+    (void)locate_utility(shell, utility.name, utility.uses_default_path);
   }
-  const Result<pid_t> pid =
-      fork_shell(shell, Subshell::Kind::kParentheses, &job, false, sys::PrivateFd::now());
-  if (pid && *pid == 0) shell.exit(replace_process(shell, utility));
+  const Result<pid_t> pid = fork_shell(shell, {Subshell::Kind::kParentheses, &job}, sys::PrivateFd::now());
+  if (pid && *pid == 0) shell.end(replace_process(shell, utility));
   return pid;
 }
 
@@ -114,9 +133,12 @@ int replace_process(Shell& shell, const Utility& utility) {
 
 [[gnu::noinline]] Outcome run_external(Shell& shell, const Utility& utility, const Command& command,
                                        Position position) {
-  if (const CommandEntry* handler = not_found_handler(shell, utility)) {
-    if (const Result<> forked = shell.require_process(); !forked) return shell.fail(forked.error());
-    const std::string_view arguments[] = {"command_not_found_handle", utility.name};
+  const Function* const handler = not_found_handler(shell, utility);
+  const Result<> ready =
+      shell.light_subshell && !handler ? spawn_as_subshell(shell, utility, position) : shell.take_process();
+  if (!ready) return shell.fail(ready.error());
+  if (handler) {
+    const CString arguments[] = {"command_not_found_handle", utility.name};
     const Outcome outcome =
         call_function(shell, *handler, arguments, shell.variables.local_count(), Position::kInner);
     return outcome.jumps() ? outcome : kStatusNotFound;
@@ -126,11 +148,10 @@ int replace_process(Shell& shell, const Utility& utility) {
   Job job = make_job(shell, command);
   int status = 0;
   const Result<pid_t> pid = start(shell, utility, job, status);
-  if (pid && *pid == 0) return status;
-  if (shell.light_subshell) return shell.fail(shell.light_subshell->hand_over(pid));
   if (!pid) return shell.fail(pid.error());
+  if (*pid == 0) return status;
   job.processes.push_back({*pid, RunState::kRunning});
-  return shell.jobs.wait_in_foreground(job);
+  return wait_for_job(shell, job);
 }
 
 }  // namespace simi

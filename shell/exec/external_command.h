@@ -4,12 +4,15 @@
 #include <string_view>
 
 #include "shell/exec/outcome.h"
-#include "shell/exec/shell.h"
+#include "shell/state/parameters.h"
+#include "shell/syntax/tree.h"
 
 namespace simi {
 
+class Shell;
+
 struct Utility {
-  std::string_view name;  // What is searched for; the program sees arguments[0].
+  CString name;  // What is searched for; the program sees arguments[0].
   Arguments arguments;
   bool uses_default_path;
 };
@@ -17,7 +20,7 @@ struct Utility {
 // `command` names the job.
 Outcome run_external(Shell& shell, const Utility& utility, const Command& command, Position position);
 
-// Becomes the utility. If it returns, it has reported why, and gives the status.
+// Becomes the utility. If it returns, it gives the status and has reported why, or the shell is replaced.
 int replace_process(Shell& shell, const Utility& utility);
 
 }  // namespace simi

@@ -8,7 +8,7 @@ namespace simi {
 
 // arguments[0] is the function's name. As in ash, its scope of locals begins at `first_local`, with the
 // assignments before the call.
-Outcome call_function(Shell& shell, const CommandEntry& entry, Arguments arguments, size_t first_local,
+Outcome call_function(Shell& shell, const Function& function, Arguments arguments, size_t first_local,
                       Position position);
 
 }  // namespace simi

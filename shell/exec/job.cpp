@@ -3,10 +3,10 @@
 #include <sys/wait.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "shell/base/text.h"
 #include "shell/exec/outcome.h"
+#include "shell/sys/signal_names.h"
 
 namespace simi {
 
@@ -47,10 +47,14 @@ bool Job::record(pid_t pid, int wait_status) {
   return false;
 }
 
-std::string describe_state(const Process& process) {
+std::string describe_state(const Process& process, bool names_any_stop) {
   if (process.state == RunState::kRunning) return "Running";
+  if (process.state == RunState::kStopped) {
+    if (process.signal == SIGTSTP && !names_any_stop) return "Stopped";
+    return join({"Stopped (SIG", sys::signal_name(process.signal), ")"});
+  }
   if (process.signal != 0) {
-    return join({::strsignal(process.signal), process.dumped_core ? " (core dumped)" : ""});
+    return join({sys::describe_signal(process.signal), process.dumped_core ? " (core dumped)" : ""});
   }
   return process.status == 0 ? "Done" : join({"Done(", Decimal(process.status), ")"});
 }

@@ -40,6 +40,7 @@ struct Job {
 };
 
 // "Running", "Done(2)", "Terminated" and so on.
-std::string describe_state(const Process& process);
+// A stop by SIGTSTP, the usual kind, is plain "Stopped" unless `names_any_stop`.
+std::string describe_state(const Process& process, bool names_any_stop = false);
 
 }  // namespace simi

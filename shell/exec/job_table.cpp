@@ -1,7 +1,5 @@
 #include "shell/exec/job_table.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "shell/base/text.h"
@@ -32,30 +30,30 @@ bool JobTable::set_control(bool enabled, bool is_interactive) {
 
 void JobTable::place(Job& job, pid_t pid, bool in_foreground) {
   if (job.group == 0) {
-    job.group = pid != 0 ? pid : ::getpid();
+    job.group = pid != 0 ? pid : sys::process_id();
     if (in_foreground) terminal_.get_modes(shell_modes_);
   }
-  ::setpgid(pid, job.group);
+  // Parent and child both do this, and the later one may be refused.
+  (void)sys::set_process_group(pid, job.group);
   if (in_foreground && pid == 0) terminal_.give_to(job.group);
 }
 
 void JobTable::enter_subshell() {
   has_control_ = false;
   is_interactive_ = false;
-  for (Job* job : jobs_) job->is_inherited = true;
+  for (const std::unique_ptr<Job>& job : jobs_) job->is_inherited = true;
 }
 
 Job& JobTable::add(Job&& job) {
   forget_old_jobs();
   std::string is_taken(jobs_.size() + 1, 0);
-  for (const Job* other : jobs_) {
+  for (const std::unique_ptr<Job>& other : jobs_) {
     if (static_cast<size_t>(other->number) <= jobs_.size()) is_taken[other->number - 1] = 1;
   }
   job.number = static_cast<int>(is_taken.find('\0')) + 1;
-  Job* const added = new Job(std::move(job));
-  jobs_.push_back(added);
-  make_current(*added);
-  return *added;
+  Job& added = *jobs_.emplace_back(std::make_unique<Job>(std::move(job)));
+  make_current(added);
+  return added;
 }
 
 void JobTable::forget_old_jobs() {
@@ -68,20 +66,22 @@ void JobTable::forget_old_jobs() {
   }
 }
 
+size_t JobTable::index_of(const Job& job) const {
+  size_t index = jobs_.size() - 1;
+  while (jobs_[index].get() != &job) --index;
+  return index;
+}
+
 // A stopped job ranks above any that runs.
 void JobTable::make_current(Job& job) {
-  jobs_.erase(std::find(jobs_.begin(), jobs_.end(), &job));
-  jobs_.push_back(&job);
+  for (size_t i = index_of(job) + 1; i < jobs_.size(); ++i) jobs_[i - 1].swap(jobs_[i]);
   if (job.state() == RunState::kStopped) return;
   for (size_t i = jobs_.size() - 1; i > 0 && jobs_[i - 1]->state() == RunState::kStopped; --i) {
-    std::swap(jobs_[i - 1], jobs_[i]);
+    jobs_[i - 1].swap(jobs_[i]);
   }
 }
 
-void JobTable::remove(Job& job) {
-  jobs_.erase(std::find(jobs_.begin(), jobs_.end(), &job));
-  delete &job;
-}
+void JobTable::remove(Job& job) { jobs_.erase(jobs_.begin() + static_cast<ptrdiff_t>(index_of(job))); }
 
 Result<Job*> JobTable::find(std::string_view id) const {
   if (!id.starts_with('%')) return error(id, "no such job");
@@ -89,15 +89,15 @@ Result<Job*> JobTable::find(std::string_view id) const {
   if (name.empty() || name == "%" || name == "+" || name == "-") {
     const size_t rank = name == "-" && jobs_.size() > 1 ? 2 : 1;
     if (jobs_.empty()) return error(id, "no current job");
-    return jobs_[jobs_.size() - rank];
+    return jobs_[jobs_.size() - rank].get();
   }
   const std::optional<int> number = parse_count(name);
   Job* found = nullptr;
-  for (Job* job : jobs_) {
+  for (const std::unique_ptr<Job>& job : jobs_) {
     const bool matches = number           ? job->number == *number
                          : name[0] == '?' ? job->text.find(drop(name, 1)) != std::string::npos
                                           : job->text.starts_with(name);
-    if (matches && std::exchange(found, job)) return error(id, "more than one job matches");
+    if (matches && std::exchange(found, job.get())) return error(id, "more than one job matches");
   }
   if (!found) return error(id, "no such job");
   return found;
@@ -106,16 +106,18 @@ Result<Job*> JobTable::find(std::string_view id) const {
 Job* JobTable::find(pid_t pid) const {
   for (size_t i = jobs_.size(); i-- > 0;) {
     for (const Process& process : jobs_[i]->processes) {
-      if (process.pid == pid) return jobs_[i];
+      if (process.pid == pid) return jobs_[i].get();
     }
   }
   return nullptr;
 }
 
 // Returns whether a child had changed.
-bool JobTable::reap(bool blocks, Job* foreground) {
-  const sys::ChildEvent event = sys::wait_for_child(blocks, has_control_);
-  if (event.pid <= 0) return false;
+Result<bool> JobTable::reap(bool blocks, Job* foreground) {
+  const Result<sys::ChildEvent> waited = sys::wait_for_child(blocks, has_control_);
+  SIMI_TRY(waited);
+  const sys::ChildEvent& event = *waited;
+  if (event.pid == 0) return false;
   if (foreground && foreground->record(event.pid, event.status)) return true;
   for (size_t i = jobs_.size(); i-- > 0;) {
     if (!jobs_[i]->record(event.pid, event.status)) continue;
@@ -126,19 +128,21 @@ bool JobTable::reap(bool blocks, Job* foreground) {
 }
 
 void JobTable::poll() {
-  while (reap(false, nullptr)) {
+  while (*reap(false, nullptr)) {
   }
 }
 
-int JobTable::wait_for_change() {
+Result<int> JobTable::wait_for_change() {
   const sys::SignalBlock block;
-  if (sys::first_pending_signal() == 0 && !reap(false, nullptr)) block.wait_for_child();
+  const Result<bool> is_over = sys::first_pending_signal() != 0 ? true : reap(false, nullptr);
+  SIMI_TRY(is_over);
+  if (!*is_over) SIMI_TRY(block.wait_for_child());
   return sys::first_pending_signal();
 }
 
-int JobTable::wait_in_foreground(Job& job) {
-  while (job.state() == RunState::kRunning && reap(true, &job)) {
-  }
+Result<int> JobTable::wait_in_foreground(Job& job) {
+  Result<bool> waited = true;
+  while (waited && job.state() == RunState::kRunning) waited = reap(true, &job);
   const Process process = job.decisive_process();
   if (job.group != 0) {
     terminal_.take_back();
@@ -148,6 +152,7 @@ int JobTable::wait_in_foreground(Job& job) {
     // The terminal sent it to the job alone, but it also ends the list or loop that the job is part of.
     if (process.signal == SIGINT && is_interactive_) sys::mark_pending(SIGINT);
   }
+  if (!waited) return error("cannot wait for a child", waited.error());
   if (process.state == RunState::kStopped) {
     make_current(job.number == 0 ? add(std::move(job)) : job);
     return process.status;
@@ -160,7 +165,7 @@ int JobTable::wait_in_foreground(Job& job) {
   return process.status;
 }
 
-int JobTable::resume(Job& job, bool in_foreground) {
+Result<int> JobTable::resume(Job& job, bool in_foreground) {
   if (in_foreground) {
     terminal_.get_modes(shell_modes_);
     if (job.modes) terminal_.set_modes(*job.modes);
@@ -178,14 +183,14 @@ int JobTable::resume(Job& job, bool in_foreground) {
 
 std::string JobTable::describe(const Job& job, bool with_pid) const {
   constexpr size_t kTextColumn = 33;
-  const bool is_previous = jobs_.size() > 1 && &job == jobs_[jobs_.size() - 2];
+  const bool is_previous = jobs_.size() > 1 && &job == jobs_[jobs_.size() - 2].get();
   std::string line = join({"[", Decimal(job.number), "]",
-                           &job == jobs_.back() ? "+"
-                           : is_previous        ? "-"
-                                                : " ",
+                           &job == jobs_.back().get() ? "+"
+                           : is_previous              ? "-"
+                                                      : " ",
                            "  "});
   if (with_pid) line += join({Decimal(job.processes[0].pid), " "});
-  line += describe_state(job.decisive_process());
+  line += describe_state(job.decisive_process(), options_.posix);
   line.resize(std::max(line.size() + 1, kTextColumn), ' ');
   line += job.text;
   for (size_t i = 1; with_pid && i < job.processes.size(); ++i) {
@@ -202,7 +207,7 @@ void JobTable::mark_reported(Job& job) {
 bool JobTable::has_news() {
   poll();
   return has_control_ &&
-         std::any_of(jobs_.begin(), jobs_.end(), [](const Job* job) { return job->has_news; });
+         std::any_of(jobs_.begin(), jobs_.end(), [](const auto& job) { return job->has_news; });
 }
 
 void JobTable::report_changes() {

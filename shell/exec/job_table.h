@@ -2,6 +2,7 @@
 // must; the status of one that is in no job is dropped.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,12 +10,15 @@
 
 #include "shell/base/result.h"
 #include "shell/exec/job.h"
+#include "shell/state/options.h"
 #include "shell/sys/controlling_terminal.h"
 
 namespace simi {
 
 class JobTable : Pinned {
  public:
+  explicit JobTable(const Options& options) : options_(options) {}
+
   // Returns false if job control needs a terminal and there is none.
   bool set_control(bool enabled, bool is_interactive);
   [[nodiscard]] bool has_control() const { return has_control_; }
@@ -23,7 +27,7 @@ class JobTable : Pinned {
   void enter_subshell();
 
   // The current job is last.
-  [[nodiscard]] std::span<Job* const> all() const { return jobs_; }
+  [[nodiscard]] std::span<const std::unique_ptr<Job>> all() const { return jobs_; }
   Job& add(Job&& job);
   void remove(Job& job);
   // A job id such as %1, %+ or %name.
@@ -33,11 +37,11 @@ class JobTable : Pinned {
   // Takes note of the children that have changed, without waiting.
   void poll();
   // Sleeps until a child changes or a caught signal arrives, and returns that signal or 0.
-  int wait_for_change();
+  Result<int> wait_for_change();
   // Returns the job's status. One that stops is added to the table.
-  int wait_in_foreground(Job& job);
+  Result<int> wait_in_foreground(Job& job);
   // Continues a job of the table; in the foreground, it returns the job's status.
-  int resume(Job& job, bool in_foreground);
+  Result<int> resume(Job& job, bool in_foreground);
 
   // A line of `jobs`.
   [[nodiscard]] std::string describe(const Job& job, bool with_pid) const;
@@ -48,11 +52,13 @@ class JobTable : Pinned {
   void report_changes();
 
  private:
-  bool reap(bool blocks, Job* foreground);
+  Result<bool> reap(bool blocks, Job* foreground);
+  [[nodiscard]] size_t index_of(const Job& job) const;
   void make_current(Job& job);
   void forget_old_jobs();
 
-  std::vector<Job*> jobs_;
+  const Options& options_;
+  std::vector<std::unique_ptr<Job>> jobs_;
   bool has_control_ = false;
   bool is_interactive_ = false;
   sys::ControllingTerminal terminal_;

@@ -11,9 +11,8 @@ enum class Jump : uint8_t {
   kContinue,
   kReturn,
   kExit,
-  kError,       // A shell error (XCU 2.8.1), reported already: a script ends, and a prompt comes back.
-  kInterrupt,   // SIGINT in an interactive shell.
-  kHandedOver,  // The rest of this subshell runs in a child process; see subshell.h.
+  kError,      // A shell error (XCU 2.8.1), reported already: a script ends, and a prompt comes back.
+  kInterrupt,  // SIGINT in an interactive shell.
 };
 
 struct [[nodiscard]] Outcome {

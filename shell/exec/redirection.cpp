@@ -6,8 +6,8 @@
 
 #include "shell/base/text.h"
 #include "shell/exec/shell.h"
-#include "shell/exec/subshell.h"
-#include "shell/sys/files.h"
+#include "shell/sys/process.h"
+#include "shell/sys/readable_text.h"
 #include "shell/sys/record_reader.h"
 
 namespace simi {
@@ -15,81 +15,84 @@ namespace {
 
 using enum RedirectionKind;
 
+bool duplicates(const Redirection& redirection) {
+  return redirection.kind == kDuplicateInput || redirection.kind == kDuplicateOutput;
+}
+
 // Under `set -C` only what is no regular file may exist already.
-Result<sys::Fd> open_without_clobbering(const char* path) {
+Result<sys::Fd> open_without_clobbering(Gateway& gateway, CString path, int more_flags) {
   sys::FileStatus status;
-  const bool is_special = sys::get_status(path, status) && !S_ISREG(status.st_mode);
-  Result<sys::Fd> file = sys::open(path, is_special ? O_WRONLY : O_WRONLY | O_CREAT | O_EXCL);
+  const bool is_special = *gateway.get_status(path, status) && !S_ISREG(status.st_mode);
+  Result<sys::Fd> file =
+      gateway.open(path, more_flags | (is_special ? O_WRONLY : O_WRONLY | O_CREAT | O_EXCL));
   if (file && is_special && sys::get_status(file->get(), status) && S_ISREG(status.st_mode)) {
     return Error{EEXIST};
   }
   return file;
 }
 
-// A subshell without a process can redirect only what cannot block or reach the descriptors that it lacks.
-Result<> require_process_for(Shell& shell, const Redirection& redirection, std::string_view target) {
-  const Subshell* subshell = shell.light_subshell;
-  if (!subshell) return {};
-  bool is_safe = redirection.kind == kHereDocument || target == "/dev/null";
-  if (redirection.kind == kDuplicateInput || redirection.kind == kDuplicateOutput) {
-    const std::optional<int> source = parse_count(target);
-    is_safe = source ? !subshell->lacks(*source) : target == "-";
-  }
-  return is_safe && !subshell->lacks(redirection.fd) ? Result<>() : shell.require_process();
+Result<sys::Fd> open_document(Shell& shell, std::string_view text) {
+  // A long one may need a child to write it.
+  if (text.size() > sys::kPipeCapacity) SIMI_TRY(shell.take_process());
+  Result<sys::Fd> file = sys::make_readable(text);
+  if (!file) return error("here-document", file.error());
+  return file;
+}
+
+// Frees the number for the script, and keeps a copy of what it is.
+Result<> set_aside(int fd, sys::PrivateFd& copy) {
+  SIMI_TRY(sys::PrivateFd::vacate(fd));
+  const Result<> copied = copy.copy_from(fd);
+  return copied || copied.error().code == EBADF ? Result<>() : copied;
 }
 
 }  // namespace
 
-Result<sys::Fd> open_redirected(const Shell& shell, RedirectionKind kind, std::string_view path) {
+Result<sys::Fd> open_redirected(Shell& shell, RedirectionKind kind, CString path, int more_flags) {
   const int flags = kind == kInput       ? O_RDONLY
                     : kind == kReadWrite ? O_RDWR | O_CREAT
                     : kind == kAppend    ? O_WRONLY | O_CREAT | O_APPEND
                                          : O_WRONLY | O_CREAT | O_TRUNC;
   Result<sys::Fd> file = shell.options.noclobber && (flags & O_TRUNC) && kind != kClobber
-                             ? open_without_clobbering(path.data())
-                             : sys::open(path.data(), flags, shell.is_interactive());
+                             ? open_without_clobbering(shell.gateway, path, more_flags)
+                             : shell.gateway.open(path, flags | more_flags);
   if (!file) return error(join({kind == kInput ? "can't open " : "can't create ", path}), file.error());
   return file;
 }
 
-Outcome Redirections::apply(Shell& shell, const Redirection* first) {
+Outcome Redirections::apply(const Redirection* first) {
+  const ScopedValue in_hand(shell_.command_redirections, this);
   // As in ash, all names are expanded before any descriptor changes, and a here-document in its turn.
-  Fields targets(shell.scratch);
+  Fields targets(shell_.scratch);
   for (const Redirection* redirection = first; redirection; redirection = redirection->next) {
     if (redirection->kind == kHereDocument) continue;
-    const Result<std::string_view> target = shell.expander.expand_text(redirection->target);
-    if (!target) return shell.fail(target.error());
-    const bool needs_number = redirection->kind == kDuplicateInput ||
-                              (redirection->kind == kDuplicateOutput && redirection->fd != 1);
-    if (needs_number && *target != "-" && !parse_count(*target)) {
-      return shell.fail(error(quoted_if_needed(*target), "not a descriptor number"));
+    const Result<CString> target = shell_.expander.expand_text(redirection->target);
+    if (!target) return shell_.fail(target.error());
+    // Only `>&file` may name a file.
+    const bool may_be_file =
+        redirection->kind == kDuplicateOutput && redirection->fd == 1 && !(*target).empty();
+    if (duplicates(*redirection) && !may_be_file && *target != "-" && !parse_count(*target)) {
+      return shell_.fail(error(quoted_if_needed(*target), "not a descriptor number"));
     }
     targets.push(*target);
   }
-  const std::string_view* next_target = targets.all().data();
+  const CString* next_target = targets.all().data();
   for (const Redirection* redirection = first; redirection; redirection = redirection->next) {
-    const Result<std::string_view> target = redirection->kind == kHereDocument
-                                                ? shell.expander.expand_briefly(redirection->target)
-                                                : *next_target++;
-    if (!target) {
-      // As in ash, an error in a here-document fails the redirection, not the shell.
-      const Outcome failure = shell.fail(target.error());
-      return failure.jump == Jump::kError ? kStatusRedirectionFailed : failure;
-    }
-    if (const Result<> ready = require_process_for(shell, *redirection, *target); !ready) {
-      return shell.fail(ready.error());
-    }
-    if (const Result<> applied = apply_one(shell, *redirection, *target); !applied) {
-      shell.report({applied.error().message()});
+    // As in ash, an error in a here-document fails the redirection, not the shell.
+    const Result<CString> target = redirection->kind == kHereDocument
+                                       ? shell_.expander.expand_text(redirection->target)
+                                       : *next_target++;
+    if (const Result<> applied = target ? apply_one(*redirection, *target) : target.error(); !applied) {
+      shell_.report({applied.error().message()});
       return kStatusRedirectionFailed;
     }
   }
   return 0;
 }
 
-Result<> Redirections::apply_one(Shell& shell, const Redirection& redirection, std::string_view target) {
+Result<> Redirections::apply_one(const Redirection& redirection, CString target) {
   const int fd = redirection.fd;
-  if (redirection.kind == kDuplicateInput || redirection.kind == kDuplicateOutput) {
+  if (duplicates(redirection)) {
     if (target == "-") {
       SIMI_TRY(prepare(fd));
       sys::close(fd);
@@ -97,6 +100,7 @@ Result<> Redirections::apply_one(Shell& shell, const Redirection& redirection, s
     }
     if (const std::optional<int> source = parse_count(target)) {
       if (*source == fd) return {};
+      SIMI_TRY(shell_.gateway.use_descriptor(*source));
       if (sys::PrivateFd::is_private(*source) || !sys::is_open(*source)) return error(target, Error{EBADF});
       return duplicate(*source, fd);
     }
@@ -104,8 +108,8 @@ Result<> Redirections::apply_one(Shell& shell, const Redirection& redirection, s
   SIMI_TRY(prepare(fd));
   const bool is_document = redirection.kind == kHereDocument;
   Result<sys::Fd> file =
-      is_document ? sys::make_readable(target) : open_redirected(shell, redirection.kind, target);
-  if (!file) return is_document ? error("here-document", file.error()) : file.error();
+      is_document ? open_document(shell_, target) : open_redirected(shell_, redirection.kind, target);
+  SIMI_TRY(file);
   if (const Result<> moved = sys::move_onto(std::move(*file), fd); !moved) {
     return error(Decimal(fd), moved.error());
   }
@@ -115,6 +119,7 @@ Result<> Redirections::apply_one(Shell& shell, const Redirection& redirection, s
 }
 
 Result<> Redirections::duplicate(int from, int to) {
+  SIMI_TRY(shell_.gateway.use_descriptor(from));
   SIMI_TRY(prepare(to));
   if (const Result<> done = sys::duplicate_onto(from, to); !done) return error(Decimal(to), done.error());
   return {};
@@ -122,21 +127,25 @@ Result<> Redirections::duplicate(int from, int to) {
 
 // Frees the number for the script, and saves what it was.
 Result<> Redirections::prepare(int fd) {
-  Result<> result = sys::PrivateFd::vacate(fd);
-  if (result && !is_permanent_ && original(fd) == fd) {
-    auto* const saved = new Saved{saved_, fd};
-    result = saved->copy.copy_from(fd);
-    if (result || result.error().code == EBADF) {
-      saved_ = saved;
-      return {};
+  // Nothing could undo a permanent change.
+  SIMI_TRY(is_permanent_ ? shell_.take_process() : shell_.gateway.use_descriptor(fd));
+  Result<> result;
+  if (is_permanent_ || original(fd) != fd) {
+    result = sys::PrivateFd::vacate(fd);
+  } else {
+    auto saved = std::make_unique<Saved>();
+    saved->fd = fd;
+    result = set_aside(fd, saved->copy);
+    if (result) {
+      saved->earlier = std::move(saved_);
+      saved_ = std::move(saved);
     }
-    delete saved;
   }
   return result ? result : error(join({"cannot save descriptor ", Decimal(fd)}), result.error());
 }
 
 int Redirections::original(int fd) const {
-  for (const Saved* saved = saved_; saved; saved = saved->earlier) {
+  for (const Saved* saved = saved_.get(); saved; saved = saved->earlier.get()) {
     if (saved->fd == fd) return saved->copy.get();
   }
   return fd;
@@ -144,15 +153,32 @@ int Redirections::original(int fd) const {
 
 void Redirections::make_permanent() {
   is_permanent_ = true;
-  while (saved_) delete std::exchange(saved_, saved_->earlier);
+  while (saved_) saved_ = std::move(saved_->earlier);
+}
+
+// A shell that went on with the wrong descriptor would read or write the wrong file in silence.
+void Redirections::put_back(const Saved& saved, Result<> is_ready) {
+  if (is_ready && saved.copy.get() < 0) return sys::close(saved.fd);
+  if (is_ready && (is_ready = sys::duplicate_onto(saved.copy.get(), saved.fd))) return;
+  const int messages = original(2);
+  (void)sys::write_all(messages, visible(join({shell_.source_name, ": cannot restore descriptor ",
+                                               Decimal(saved.fd), ": ", is_ready.error().message(), "\n"})));
+  sys::exit_process(kStatusError);
+}
+
+void Redirections::exchange() {
+  for (Saved* saved = saved_.get(); saved && !shell_.is_replaced(); saved = saved->earlier.get()) {
+    sys::PrivateFd present;
+    put_back(*saved, set_aside(saved->fd, present));
+    saved->copy.reset();
+    if (present.get() >= 0) saved->copy.adopt(sys::Fd(present.release()));
+  }
 }
 
 void Redirections::restore() {
-  for (; saved_; delete std::exchange(saved_, saved_->earlier)) {
-    const bool is_free = static_cast<bool>(sys::PrivateFd::vacate(saved_->fd));
-    if (is_free && !(saved_->copy.get() >= 0 && sys::duplicate_onto(saved_->copy.get(), saved_->fd))) {
-      sys::close(saved_->fd);
-    }
+  for (; saved_; saved_ = std::move(saved_->earlier)) {
+    // The shell that replaces this one gets the descriptors as they were when it was named.
+    if (!shell_.is_replaced()) put_back(*saved_, sys::PrivateFd::vacate(saved_->fd));
   }
 }
 

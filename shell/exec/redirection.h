@@ -1,6 +1,7 @@
 // Redirections (XCU 2.7). They are undone when the object ends, unless they are permanent.
 #pragma once
 
+#include <memory>
 #include <string_view>
 
 #include "shell/base/result.h"
@@ -17,35 +18,39 @@ inline constexpr int kStatusRedirectionFailed = 1;
 
 class Redirections : Pinned {
  public:
-  Redirections() = default;
+  explicit Redirections(Shell& shell) : shell_(shell) {}
   ~Redirections() {
     if (saved_) restore();
   }
 
   // A redirection that fails is reported and gives a status; an expansion that fails also gives a jump.
-  Outcome apply(Shell& shell, const Redirection* first);
+  Outcome apply(const Redirection* first);
   Result<> duplicate(int from, int to);
   void make_permanent();
+  // Swaps what the descriptors are with what they were, so that a trap can run in the middle of the command.
+  void exchange();
 
   // Where what was `fd` before these redirections can be reached; -1 if it was closed.
   [[nodiscard]] int original(int fd) const;
 
  private:
   struct Saved {
-    Saved* earlier;
     int fd;
     sys::PrivateFd copy;  // None if `fd` was closed.
+    std::unique_ptr<Saved> earlier;
   };
 
-  Result<> apply_one(Shell& shell, const Redirection& redirection, std::string_view target);
+  Result<> apply_one(const Redirection& redirection, CString target);
   Result<> prepare(int fd);
+  void put_back(const Saved& saved, Result<> is_ready);
   void restore();
 
-  Saved* saved_ = nullptr;
+  Shell& shell_;
+  std::unique_ptr<Saved> saved_;
   bool is_permanent_ = false;
 };
 
 // Opens a file as a redirection of that kind does.
-Result<sys::Fd> open_redirected(const Shell& shell, RedirectionKind kind, std::string_view path);
+Result<sys::Fd> open_redirected(Shell& shell, RedirectionKind kind, CString path, int more_flags = 0);
 
 }  // namespace simi

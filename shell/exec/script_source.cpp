@@ -10,8 +10,9 @@
 
 namespace simi {
 
-Result<> ScriptSource::open(const char* path) {
-  const Result<sys::Fd> file = sys::open(path, O_RDONLY);
+Result<> ScriptSource::open(CString path) {
+  SIMI_TRY(shell_.take_process());
+  const Result<sys::Fd> file = shell_.gateway.open(path, O_RDONLY);
   SIMI_TRY(file);
   origin.file = path_ = path;
   return file_.copy_from((*file).get());
@@ -32,7 +33,7 @@ Result<std::string_view> ScriptSource::next_line(bool /*continues_command*/) {
           {"warning: lines end in carriage returns (CRLF or CR), which are read as part of the commands"});
     }
   }
-  if (shell_.options.verbose) (void)sys::write_all(2, *line);
+  if (shell_.options.verbose) (void)shell_.gateway.write(2, *line);
   return line;
 }
 
@@ -60,9 +61,7 @@ Result<std::string_view> ScriptSource::line_of_standard_input() {
     if (read || read.error().code == EBADF) return text_.view();
     if (read.error().code != EINTR) return read.error();
     // A script that waits for its next line still answers its traps.
-    if (const Outcome outcome = run_pending_traps(shell_, shell_.last_status); outcome.ends_shell()) {
-      shell_.exit(outcome.status);
-    }
+    SIMI_TRY(shell_.gateway.run_traps());
   }
 }
 

@@ -16,7 +16,7 @@ class ScriptSource final : public Source, Pinned {
  public:
   // Until `open` is called it reads standard input, and leaves there all that follows each line.
   explicit ScriptSource(Shell& shell) : shell_(shell) {}
-  Result<> open(const char* path);
+  Result<> open(CString path);
 
   Result<std::string_view> next_line(bool continues_command) override;
 

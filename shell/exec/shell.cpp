@@ -1,26 +1,61 @@
 #include "shell/exec/shell.h"
 
-#include <unistd.h>
+#include <cerrno>
 
+#include "shell/base/text.h"
 #include "shell/exec/subshell.h"
+#include "shell/sys/process.h"
+#include "shell/sys/record_reader.h"
 
 namespace simi {
 
-[[gnu::noinline]] Outcome Shell::fail(Error error, int status) {
-  if (error.code == Error::kHandedOver) return {0, Jump::kHandedOver};
-  report({error.message()});
-  return {status, Jump::kError};
+Shell::Shell(std::span<const Builtin> builtins, const char* const* environment)
+    : ShellState(environment), builtins(builtins) {
+  find_working_directory();
+  start_with("PWD", working_directory, true);
+  sys::set_read_ahead(shortcuts);
 }
 
-Result<> Shell::require_process() { return light_subshell ? light_subshell->fork() : Result<>(); }
-
-void Shell::apply_options() {
-  if (light_subshell) return;
-  if (!jobs.set_control(options.monitor, is_interactive())) {
-    report({"can't access tty; job control turned off"});
-    options.monitor = false;
+// XCU 2.5.3: an inherited PWD is kept if it names this directory, absolutely and without `.` or `..`.
+void Shell::find_working_directory() {
+  const CString inherited = variables.value_of("PWD");
+  bool is_usable = inherited.starts_with('/');
+  for (std::string_view rest = inherited; !rest.empty();) {
+    const std::string_view component = take_until(rest, '/');
+    is_usable = is_usable && component != "." && component != "..";
   }
-  apply_own_dispositions(*this);
+  if (Result<std::string> physical = sys::working_directory()) working_directory = std::move(*physical);
+  if (!is_usable || inherited == working_directory) return;
+  sys::FileStatus named;
+  sys::FileStatus actual;
+  if (sys::get_status(inherited.c_str(), named) && sys::get_status(".", actual) &&
+      sys::is_same_file(named, actual)) {
+    working_directory = inherited;
+  }
+}
+
+void Shell::abandon(Abandonment cause, Outcome outcome) {
+  if (cause <= abandonment_) return;
+  abandonment_ = cause;
+  abandoned_outcome_ = outcome;
+}
+
+Result<> Shell::is_under_way() const { return is_abandoned() ? Error{ECANCELED} : Result<>(); }
+
+Outcome Shell::settle(Abandonment last) {
+  if (abandonment_ <= last) abandonment_ = Abandonment::kNone;
+  return abandoned_outcome_;
+}
+
+Result<> Shell::take_process() {
+  SIMI_TRY(is_under_way());
+  while (light_subshell) SIMI_TRY(light_subshell->outermost().become_process());
+  return {};
+}
+
+[[gnu::noinline]] Outcome Shell::fail(Error error, int status) {
+  report({error.message()});
+  return {status, Jump::kError};
 }
 
 void Shell::note_background_pid() {
@@ -28,10 +63,12 @@ void Shell::note_background_pid() {
   if (Job* job = jobs.find(last_background_pid)) job->pid_is_known = true;
 }
 
-void Shell::exit(int status) {
+void Shell::end(int status) {
+  if (is_abandoned()) status = settle(Abandonment::kJump).status;
   status = run_exit_trap(*this, status);
+  if (is_replaced()) return;
   jobs.set_control(false, false);
-  ::_exit(status);
+  sys::exit_process(status);
 }
 
 }  // namespace simi

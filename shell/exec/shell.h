@@ -1,68 +1,97 @@
-// The running shell: its state, and what it takes to run commands.
+// The running shell: its state, and what it takes to run commands. Built-ins and expansions never see it.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "shell/exec/builtin.h"
+#include "shell/exec/gateway.h"
 #include "shell/exec/job_table.h"
 #include "shell/exec/outcome.h"
+#include "shell/exec/own_process.h"
 #include "shell/exec/traps.h"
 #include "shell/expand/expander.h"
+#include "shell/state/commands.h"
 #include "shell/state/shell_state.h"
+#include "shell/syntax/lexer.h"
 
 namespace simi {
 
+class Redirections;
 class Subshell;
 
-// What the executor needs from the layers above it.
-struct Program {
-  const Builtin* (*find_builtin)(std::string_view name);
-  // Starts over as a new shell in this process, for a file without `#!`. It does not return.
-  void (*restart)(Arguments arguments, const char* const* environment);
+// Why the work in hand is given up, from the least to the most lasting.
+enum class Abandonment : uint8_t {
+  kNone,
+  kJump,        // A trap that ran in the middle of a command has jumped. That command ends with the jump.
+  kHandedOver,  // A light subshell goes on in a child process. Here it ends; see subshell.h.
+  kReplaced,    // The process is to start over as a new shell, for a file without `#!`. Everything ends.
 };
 
-struct FunctionFrame {
-  size_t first_local;
-  std::optional<Options> saved_options;  // By `local -`.
+// What the new shell starts with.
+struct Successor {
+  OwnedArguments storage;
+  Arguments arguments;
+  std::vector<const char*> environment;
 };
 
-// What a built-in may ask about its own command, before it runs any other.
-struct BuiltinContext {
-  Position position;
-  const Mask* const* masks;  // For `[[`: one for each argument.
-};
-
-class Shell final : public ShellState, Substitutions {
+class Shell final : public ShellState, public ParseEnvironment {
  public:
-  Shell(const Program& program, const char* const* environment) : ShellState(environment), program(program) {}
+  // `builtins` is sorted by name.
+  Shell(std::span<const Builtin> builtins, const char* const* environment);
 
-  const Program& program;
-  Expander expander{*this, *this};
+  const std::span<const Builtin> builtins;
+  Commands commands;
+  std::string working_directory;  // The logical one; empty if unknown.
   Traps traps;
-  JobTable jobs;
-  Subshell* light_subshell = nullptr;  // The innermost one, while it has no process of its own.
-  bool has_fatal_limit = false;        // On memory or time: a subshell that passes it must die alone.
-  FunctionFrame* function = nullptr;
-  int substitution_status = 0;        // Of the latest command substitution.
-  std::vector<int> substitution_fds;  // Of process substitutions, until their command ends.
-  BuiltinContext builtin_context{};
+  JobTable jobs{options};
+  Gateway gateway{*this};
+  OwnProcess own_process{*this};
+  Expander expander{*this, gateway};
 
+  Subshell* light_subshell = nullptr;                    // The innermost one, while it has no process.
+  Redirections* command_redirections = nullptr;          // Of the simple command in hand, or being applied.
+  std::optional<Options>* options_to_restore = nullptr;  // When the function in hand returns.
+  int substitution_status = 0;                           // Of the latest command substitution.
+  std::vector<int> substitution_fds;  // Of process substitutions, until their command ends.
+  std::unique_ptr<Successor> successor;
+
+  // From here on no command starts, every operation of the gateway fails, and messages are dropped, until the
+  // caller that the cause names takes over. So nothing depends on how faithfully an error is passed on.
+  void abandon(Abandonment cause, Outcome outcome = {kStatusError, Jump::kExit});
+  [[nodiscard]] Abandonment abandonment() const { return abandonment_; }
+  [[nodiscard]] bool is_abandoned() const { return abandonment_ != Abandonment::kNone; }
+  [[nodiscard]] bool is_replaced() const { return abandonment_ == Abandonment::kReplaced; }
+  // Fails if the work is abandoned.
+  [[nodiscard]] Result<> is_under_way() const;
+  // What an abandoned command ends with. It ends an abandonment whose cause is `last` or a lesser one.
+  Outcome settle(Abandonment last);
+
+  // Succeeds only where the subshell in hand, if any, has a process of its own.
+  Result<> take_process();
+
+  void report(Pieces message) { gateway.report(message); }
   // Reports a shell error.
   Outcome fail(Error error, int status = kStatusError);
-  // To be called before anything that a subshell without a process could not undo.
-  Result<> require_process();
-  // Brings the process in line with the options, after they changed.
-  void apply_options();
   // If `$!` was read, marks its job as one that `wait` may ask for.
   void note_background_pid();
-  // Runs the EXIT trap and ends the process.
-  [[noreturn]] void exit(int status);
+  // Runs the EXIT trap and ends the process. It returns only if the shell is replaced.
+  void end(int status);
+
+  [[nodiscard]] std::optional<std::string_view> find_alias(std::string_view word) const override {
+    return commands.find_alias(word);
+  }
+  [[nodiscard]] bool is_posix() const override { return options.posix; }
 
  private:
-  Result<std::string_view> substitute_command(const Command* command) override;
-  Result<int> substitute_process(const Command* command, bool reads_output) override;
+  void find_working_directory();
+
+  Abandonment abandonment_ = Abandonment::kNone;
+  Outcome abandoned_outcome_;
 };
 
 }  // namespace simi

@@ -1,5 +1,7 @@
 #include "shell/exec/simple_command.h"
 
+#include <fcntl.h>
+
 #include "shell/base/text.h"
 #include "shell/exec/command_search.h"
 #include "shell/exec/external_command.h"
@@ -19,8 +21,10 @@ class Invocation : Pinned {
 
   Outcome run() {
     if (const Result<> expanded = expand(); !expanded) return shell_.fail(expanded.error());
-    if (shell_.light_subshell) {
-      if (const Result<> ready = prepare_light_subshell(); !ready) return shell_.fail(ready.error());
+    // A subshell's last program can be its process, which is far cheaper than a fork.
+    if (shell_.light_subshell && is_external() && position_ == Position::kTail) {
+      if (const Result<> ready = shell_.light_subshell->prepare_to_spawn(); !ready)
+        return shell_.fail(ready.error());
     }
     if (command_.redirections || command_.assignment_count > 0 || shell_.options.xtrace) {
       return run_with_context();
@@ -50,9 +54,9 @@ class Invocation : Pinned {
 
   // The name comes first, because it decides how the other words expand.
   Result<> expand() {
-    if (command_.cache) {
+    if (command_.name) {
       fields_.push(command_.first_word[next_word_++].first->text());
-      select(static_cast<Symbol*>(command_.cache));
+      select(command_.name);
     } else {
       SIMI_TRY(find_name());
     }
@@ -60,7 +64,7 @@ class Invocation : Pinned {
     if (has(Builtin::kConditional)) return expand_conditional();
     for (const Word& word : command_.words().subspan(next_word_)) {
       if (word.is_assignment && has(Builtin::kDeclares)) {
-        const Result<std::string_view> text = shell_.expander.expand_text(word, true);
+        const Result<CString> text = shell_.expander.expand_text(word, true);
         SIMI_TRY(text);
         fields_.push(*text);
       } else {
@@ -78,7 +82,7 @@ class Invocation : Pinned {
         shell_.shortcuts && command_.first_word->is_literal() && !command_.first_word->may_glob;
     Symbol* const name =
         (is_fixed ? *shell_.tree : shell_.scratch).intern(shell_.commands.names(), fields_.all()[0]);
-    if (is_fixed) command_.cache = name;
+    if (is_fixed) command_.name = name;
     select(name);
     return {};
   }
@@ -114,34 +118,33 @@ class Invocation : Pinned {
       const Result<MaskedText> operand = shell_.expander.expand_masked(word);
       SIMI_TRY(operand);
       masks[fields_.size()] = (*operand).mask;
-      fields_.push((*operand).text);
+      fields_.push_copy((*operand).text);
     }
     masks_ = masks + name_index_;
     return {};
   }
 
-  Result<> prepare_light_subshell() {
-    if (is_external() && position_ == Position::kTail) return shell_.light_subshell->connect();
-    return is_external() || (builtin_ && !has(Builtin::kContained)) ? shell_.require_process() : Result<>();
-  }
-
   // With redirections, assignments or a trace.
   [[gnu::noinline]] Outcome run_with_context() {
     if (has_plain_output_redirection()) return run_into_file();
-    Redirections redirections;
+    Redirections redirections(shell_);
+    const ScopedValue in_hand(shell_.command_redirections, &redirections);
     if (command_.redirections) {
       if (has(Builtin::kIsExec) && arguments().size() == 1 && !shell_.options.xtrace) {
         redirections.make_permanent();
       }
-      const Outcome outcome = redirections.apply(shell_, command_.redirections);
+      const Outcome outcome = redirections.apply(command_.redirections);
       if (outcome.jumps()) return outcome;
       if (outcome.status != 0) return {outcome.status, is_special() ? Jump::kError : Jump::kNone};
     }
     Variables::Scope temporary(shell_.variables);
+    const int trace_fd = is_tracing(shell_) ? trace_descriptor(shell_) : -1;
     Result<> ready = assign();
-    if (ready && shell_.options.xtrace) ready = trace_command(shell_, command_, fields_.all(), redirections);
+    if (ready && trace_fd >= 0) trace_command(shell_, command_, fields_.all(), trace_fd, redirections);
+    if (ready && has(Builtin::kIsExec) && (ready = shell_.take_process())) redirections.make_permanent();
     if (!ready) return shell_.fail(ready.error());
-    if (has(Builtin::kIsExec)) redirections.make_permanent();
+    // The commands that a function or `eval` runs are within its redirections, and so are their traps.
+    if (!builtin_ || has(Builtin::kRunsCommands)) shell_.command_redirections = nullptr;
     const bool has_temporaries = command_.assignment_count > 0 && !is_special();
     const Outcome outcome = dispatch();
     if (!has_temporaries || outcome.ends_shell()) temporary.keep();
@@ -158,13 +161,14 @@ class Invocation : Pinned {
 
   // `echo ... >file` needs no descriptor saved, replaced and put back: three system calls in place of seven.
   [[gnu::noinline]] Outcome run_into_file() {
-    const Result<std::string_view> path = shell_.expander.expand_text(command_.redirections->target);
+    const Result<CString> path = shell_.expander.expand_text(command_.redirections->target);
     if (!path) return shell_.fail(path.error());
-    Result<sys::Fd> file = open_redirected(shell_, command_.redirections->kind, *path);
-    if (file && file->get() == 2) file = sys::duplicate_above(2, 3, true);  // Messages must not land in it.
+    Result<sys::Fd> file = open_redirected(shell_, command_.redirections->kind, *path, O_CLOEXEC);
+    if (file && file->get() <= 2) file = sys::duplicate_above(file->get(), 3, true);
     if (!file) return shell_.fail(file.error(), kStatusRedirectionFailed).status;
-    const ScopedValue into_file(shell_.output.fd, file->get());
-    return run_builtin();
+    sys::PrivateFd target;
+    target.adopt(std::move(*file));
+    return run_builtin(&target);
   }
 
   Result<> assign() {
@@ -180,41 +184,38 @@ class Invocation : Pinned {
 
   Outcome dispatch() {
     if (builtin_) return run_builtin();
-    if (is_function_) {
+    // A trap that ran during the redirections may have removed the function.
+    if (is_function_ && entry_->function) {
       const size_t first_local = shell_.variables.local_count() - command_.assignment_count;
-      return call_function(shell_, *entry_, arguments(), first_local, position_);
+      return call_function(shell_, *entry_->function, arguments(), first_local, position_);
     }
     if (!entry_) return shell_.substitution_status;
     return run_external(shell_, {arguments()[0], arguments(), uses_default_path_}, command_, position_);
   }
 
-  Outcome run_builtin() {
+  // Its output goes to `file`, if that is not null.
+  Outcome run_builtin(const sys::PrivateFd* file = nullptr) {
     const size_t locals = shell_.variables.local_count();
-    shell_.builtin_context = {position_, masks_};
-    const BuiltinResult result = builtin_->run(shell_, arguments());
-    Outcome outcome = result ? *result : shell_.fail(error(builtin_->name, result.error()));
-    if (shell_.output.text.size() > shell_.output.start || shell_.output.write_error != 0) {
-      outcome = deliver(outcome);
-    }
-    if (outcome.jump == Jump::kError && !is_special()) [[unlikely]] {
-      shell_.variables.unwind_locals(locals);
-      return outcome.status;
-    }
-    return outcome;
+    Call call(shell_, shell_.gateway, arguments()[0]);
+    call.position = position_;
+    call.masks = masks_;
+    if (file) call.output.send_to(*file);
+    const BuiltinResult result = builtin_->run(call, arguments());
+    if (result) call.output.flush();
+    if (result && call.output.result() && (*result).jump != Jump::kError) [[likely]]
+      return *result;
+    const Outcome outcome = explain(call, result);
+    if (outcome.jump != Jump::kError || is_special()) return outcome;
+    shell_.variables.unwind_locals(locals);
+    return outcome.status;
   }
 
-  // Writes what the built-in produced.
-  [[gnu::noinline]] Outcome deliver(Outcome outcome) {
-    Output& output = shell_.output;
-    // A write may raise SIGPIPE, which must end only the subshell.
-    if (shell_.light_subshell && outcome.jump != Jump::kHandedOver &&
-        !shell_.light_subshell->can_hold(output.pending().size())) {
-      if (const Result<> forked = shell_.require_process(); !forked) return shell_.fail(forked.error());
-    }
-    output.flush();
-    if (output.write_error == 0) return outcome;
-    shell_.report({builtin_->name, ": write error: ", Error{std::exchange(output.write_error, 0)}.message()});
-    return outcome.status == 0 && !outcome.jumps() ? 1 : outcome;
+  [[gnu::noinline]] static Outcome explain(Call& call, BuiltinResult result) {
+    if (!result) (void)call.complain(result.error());
+    const Outcome outcome = result ? *result : Outcome(kStatusError, Jump::kError);
+    if (call.output.result()) return outcome;
+    const Outcome failure = call.complain(error("write error", call.output.result().error()));
+    return outcome.status == 0 && !outcome.jumps() ? failure : outcome;
   }
 
   Shell& shell_;
@@ -233,7 +234,6 @@ class Invocation : Pinned {
 }  // namespace
 
 [[gnu::noinline]] Outcome run_simple_command(Shell& shell, const SimpleCommand& command, Position position) {
-  const Arena::Scope scope(shell.scratch);
   shell.substitution_status = 0;
   if (command.word_count > 0 || command.redirections || shell.options.xtrace) {
     return Invocation(shell, command, position).run();

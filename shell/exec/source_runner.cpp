@@ -6,10 +6,22 @@
 #include "shell/exec/command.h"
 
 namespace simi {
+namespace {
+
+// In ash the end of the file is a delimiter on purpose. A script file that may mean it, and whose messages
+// are collected with its output, keeps that output as it is.
+bool is_wanted(const SyntaxWarning& warning, const Tree& tree) {
+  sys::FileStatus output;
+  sys::FileStatus messages;
+  return !warning.may_be_meant || tree.place_of(warning.line).file.empty() || sys::is_terminal(2) ||
+         !sys::get_status(1, output) || !sys::get_status(2, messages) || !sys::is_same_file(output, messages);
+}
+
+}  // namespace
 
 std::optional<Outcome> run_parsed(Shell& shell, const Parser& parser, Tree& tree, const Command* command,
                                   Position position) {
-  if (const SyntaxWarning& warning = parser.warning(); warning.line > 0) {
+  if (const SyntaxWarning& warning = parser.warning(); warning.line > 0 && is_wanted(warning, tree)) {
     shell.line = warning.line;
     shell.report({"warning: ", warning.message});
   }
@@ -26,8 +38,8 @@ Outcome run_source(Shell& shell, Source& source, uint32_t first_line, Position p
   const ScopedValue line(shell.line, shell.line);
   // On the heap, since `eval` recurs through here.
   const auto parser = std::make_unique<Parser>(source, shell.variables.names(), &shell, first_line);
-  Outcome outcome = take_step(shell);
-  while (!outcome.jumps() && !parser->is_exhausted()) {
+  Outcome outcome;
+  while (!outcome.jumps() && !shell.is_abandoned() && !parser->is_exhausted()) {
     const TreeRef tree;
     const Command* const command = parser->parse_complete_command(*tree, shell.options.monitor);
     outcome = run_parsed(shell, *parser, *tree, command, position).value_or(outcome);

@@ -2,22 +2,27 @@
 
 #include <fcntl.h>
 
-#include "shell/base/stack.h"
+#include "shell/base/text.h"
 #include "shell/exec/command.h"
 #include "shell/sys/process.h"
+#include "shell/sys/readable_text.h"
+#include "shell/sys/resources.h"
+#include "shell/sys/stack.h"
 
 namespace simi {
 namespace {
 
-// After this many rounds and calls a subshell gets a process, which can be killed, and by then is a small
-// part of its cost. It is sooner if the rest of a pipeline is waiting, or the shell traps a signal that
-// should end it.
-constexpr int kStepsBeforeFork = 100000;
-constexpr int kStepsBeforeEarlyFork = 2000;
+using enum Subshell::Kind;
+
+// About as long as a fork takes. Until a subshell has a process, a signal cannot end it alone, and the rest
+// of its pipeline has not started; but it has had no effect, so all that is as if it had begun a moment
+// later.
+constexpr size_t kStepsBeforeFork = 5000;
 
 // XCU 2.9.3.1: without job control, a background command reads nothing and ignores the keyboard's signals.
 Result<> detach_from_keyboard(bool has_input) {
-  for (const int signal : {SIGINT, SIGQUIT}) sys::set_disposition(signal, sys::Disposition::kIgnore);
+  for (const int signal : {SIGINT, SIGQUIT})
+    SIMI_TRY(sys::set_disposition(signal, sys::Disposition::kIgnore));
   if (has_input) return {};
   sys::close(0);
   Result<sys::Fd> nothing = sys::open("/dev/null", O_RDONLY);
@@ -26,53 +31,66 @@ Result<> detach_from_keyboard(bool has_input) {
   return sys::move_onto(std::move(*nothing), 0);
 }
 
+// A new subshell that cannot be set up has nothing to go back to.
+void require(const Shell& shell, Result<> step) {
+  if (step) return;
+  const std::string_view why = step.error().message();
+  (void)sys::write_all(2, visible(join({shell.source_name, ": cannot set up a subshell: ", why, "\n"})));
+  sys::exit_process(kStatusError);
+}
+
+// Makes this process a subshell's.
+void enter_subshell(Shell& shell, Subshell::Kind kind, uint64_t start_time) {
+  shell.in_subshell = true;
+  shell.traps.enter_subshell(shell.options.posix || kind == kSubstitution || kind == kStage);
+  shell.jobs.enter_subshell();
+  require(shell, sys::reset_handlers());
+  sys::PrivateFd::close_older_than(start_time);
+}
+
 }  // namespace
 
-Result<pid_t> fork_shell(Shell& shell, Subshell::Kind kind, Job* job, bool has_input, uint64_t start_time) {
-  using enum Subshell::Kind;
+Result<pid_t> fork_shell(Shell& shell, const Subshell::Plan& plan, uint64_t start_time) {
   const sys::SignalBlock until_handlers_are_reset;
   const Result<pid_t> pid = sys::fork();
   SIMI_TRY(pid);
-  const bool is_controlled = job && shell.jobs.has_control();
-  if (is_controlled) shell.jobs.place(*job, *pid, kind != kBackground);
+  const bool is_controlled = plan.job && shell.jobs.has_control();
+  if (is_controlled) shell.jobs.place(*plan.job, *pid, plan.kind != kBackground);
   if (*pid != 0) return pid;
 
   // A child in the shell's own process group must not stop: nobody could continue it (XCU 2.11).
   if (shell.jobs.has_control() && !is_controlled) {
-    for (const int signal : {SIGTSTP, SIGTTIN, SIGTTOU})
-      sys::set_disposition(signal, sys::Disposition::kIgnore);
-  }
-  shell.in_subshell = true;
-  shell.light_subshell = nullptr;
-  shell.variables.stop_logging();
-  shell.traps.enter_subshell(shell.options.posix || kind == kSubstitution || kind == kStage);
-  shell.jobs.enter_subshell();
-  sys::reset_handlers();
-  sys::PrivateFd::close_older_than(start_time);
-  if (kind == kBackground && !is_controlled) {
-    if (const Result<> detached = detach_from_keyboard(has_input); !detached) {
-      shell.exit(shell.fail(detached.error()).status);
+    for (const int signal : {SIGTSTP, SIGTTIN, SIGTTOU}) {
+      require(shell, sys::set_disposition(signal, sys::Disposition::kIgnore));
     }
   }
+  enter_subshell(shell, plan.kind, start_time);
+  if (plan.kind == kBackground && !is_controlled) require(shell, detach_from_keyboard(plan.input));
   return 0;
 }
+
+struct Subshell::SavedLocation {
+  SymbolRef name;
+  std::unique_ptr<Location> location;
+  std::unique_ptr<SavedLocation> earlier;
+};
 
 Subshell::Subshell(Shell& shell, const Plan& plan)
     : shell_(shell),
       plan_(plan),
       registers_(shell),
       outer_(std::exchange(shell.light_subshell, this)),
-      output_start_(std::exchange(shell.output.start, shell.output.text.size())),
-      output_fd_(std::exchange(shell.output.fd, plan.output ? Output::kCaptured : 1)),
       start_time_(sys::PrivateFd::now()),
-      steps_left_(plan.kind == Kind::kStage || sys::catches_any_signal() ? kStepsBeforeEarlyFork
-                                                                         : kStepsBeforeFork) {
+      steps_left_(outer_ ? outer_->steps_left_ : kStepsBeforeFork),
+      depth_(outer_ ? outer_->depth_ + 1 : 0),
+      redirections_(shell) {
+  if (!outer_) sys::forget_keyboard_signal();
   shell.in_subshell = true;
   shell.random_state = 0;
   shell.status_before_trap.reset();
   if (shell.options.posix) {
     shell.loop_depth = 0;
-  } else if (plan.kind == Kind::kSubstitution || plan.kind == Kind::kProcessSubstitution) {
+  } else if (plan.kind == kSubstitution || plan.kind == kProcessSubstitution) {
     // As in ash, -e is off in a substitution, and works there if it is set again.
     shell.options.errexit = false;
     shell.errexit_ignore_depth = 0;
@@ -80,99 +98,188 @@ Subshell::Subshell(Shell& shell, const Plan& plan)
 }
 
 Subshell::~Subshell() {
+  for (; saved_locations_; saved_locations_ = std::move(saved_locations_->earlier)) {
+    shell_.commands.set_location(saved_locations_->name, std::move(saved_locations_->location));
+  }
   static_cast<Registers&>(shell_) = registers_;
   shell_.light_subshell = outer_;
-  shell_.output.start = output_start_;
-  shell_.output.fd = output_fd_;
+  if (outer_) {
+    outer_->steps_left_ = steps_left_;
+  } else {
+    shell_.variables.stop_logging();
+  }
 }
 
 Result<Process> Subshell::start(Shell& shell, const Plan& plan, const Command& command) {
+  SIMI_TRY(shell.is_under_way());
   if (stack_is_low()) return error("subshell", kTooDeep);
-  // Only a substitution, which has a pipe of its own, can be nested in a subshell whose output is captured.
-  if (const Subshell* outer = shell.light_subshell;
-      outer && (!outer->may_wait() || (outer->lacks(1) && !plan.output))) {
-    SIMI_TRY(shell.require_process());
-  }
+  // A limit on memory or time must end the subshell alone.
+  const bool starts_light =
+      plan.kind < kBackground &&
+      (shell.light_subshell || (shell.shortcuts && !plan.shares_process && !shell.jobs.has_control() &&
+                                !shell.traps.action(SIGCHLD) && !sys::has_fatal_limit()));
   Subshell subshell(shell, plan);
   // Undoing variables changes registers, so this must end first.
   const Variables::Transaction transaction(shell.variables);
   const Parameters::Scope parameters(shell.parameters, shell.parameters.all());
-  const bool could_tell = shell.jobs.has_control() || shell.has_fatal_limit || shell.traps.action(SIGCHLD);
-  const bool starts_light = shell.shortcuts && !could_tell && plan.kind < Kind::kBackground;
-  const int status = starts_light || subshell.fork() ? subshell.run(command) : 0;
-  SIMI_TRY(subshell.started_);
+  const ScopedValue redirections(shell.command_redirections, nullptr);
+  const int status = starts_light || shell.take_process() ? subshell.run(command) : 0;
+  if (subshell.is_handed_over_) (void)shell.settle(Abandonment::kHandedOver);
+  SIMI_TRY(shell.is_under_way());
+  if (!subshell.failure_.empty()) return error(subshell.failure_);
   return Process{subshell.pid_, subshell.pid_ == 0 ? RunState::kDone : RunState::kRunning,
                  static_cast<uint8_t>(status)};
 }
 
 int Subshell::run(const Command& command) {
-  // The redirections of `( )`, and of a compound command in the background, last through the EXIT trap.
-  Redirections redirections;
+  // The redirections of `( )`, and of a compound command in the background, last through the EXIT trap, and
+  // what they replace is let go.
+  const bool is_group = command.kind == CommandKind::kSubshell;
   Outcome outcome;
-  const bool is_group = command.kind == CommandKind::kSubshell
-                            ? plan_.kind != Kind::kSubstitution
-                            : command.kind == CommandKind::kBraceGroup && plan_.kind == Kind::kBackground;
-  if (is_group) {
-    if (is_child_) redirections.make_permanent();
-    if (command.redirections) outcome = redirections.apply(shell_, command.redirections);
+  if (is_group ? plan_.kind != kSubstitution
+               : plan_.kind == kBackground && command.kind != CommandKind::kSimple) {
+    const Arena::Scope scope(shell_.scratch);
+    if (command.redirections) outcome = redirections_.apply(command.redirections);
     if (outcome.status == 0 && !outcome.jumps()) {
-      outcome = run_command(shell_, *command.as<Group>().body, Position::kTail);
+      outcome = is_group ? run_command(shell_, *command.as<Group>().body, Position::kTail)
+                         : run_already_redirected(shell_, command, Position::kTail);
     }
   } else {
     outcome = run_command(shell_, command, Position::kTail);
   }
-  if (is_child_) shell_.exit(outcome.status);
+  if (has_process_) shell_.end(outcome.status);
   return outcome.status;
 }
 
-// The writing end of the subshell's output, if it has one and it is not in place yet.
-Result<sys::Fd> Subshell::make_output() {
-  if (!lacks(1)) return sys::Fd();
+Subshell& Subshell::outermost() {
+  Subshell* subshell = this;
+  while (subshell->outer_) subshell = subshell->outer_;
+  return *subshell;
+}
+
+// The outer subshells go first, and an inner one only if that is not enough.
+[[gnu::noinline]] Result<> Subshell::overspend(size_t steps) {
+  SIMI_TRY(shell_.is_under_way());
+  if (steps >= kStepsBeforeFork && !is_nested_deeply()) return shell_.take_process();
+  steps_left_ = kStepsBeforeFork;
+  return outermost().become_process();
+}
+
+bool Subshell::is_nested_deeply() const {
+  constexpr uint32_t kDeep = 100;
+  return depth_ > kDeep;
+}
+
+// The light subshell whose channel a standard descriptor stands for, or null if the descriptor is real.
+const Subshell* Subshell::owner_of(Channel* Plan::*end) const {
+  const Subshell* owner = this;
+  while (owner && !owner->is_connected_ && !(owner->plan_.*end)) owner = owner->outer_;
+  return owner && !owner->is_connected_ ? owner : nullptr;
+}
+
+bool Subshell::lacks(int fd) const {
+  return (fd == 0 || fd == 1) && owner_of(fd == 0 ? &Plan::input : &Plan::output);
+}
+
+bool Subshell::capture(std::string_view text) {
+  const Subshell* const owner = owner_of(&Plan::output);
+  if (!owner) return false;
+  Buffer& kept = owner->plan_.output->text;
+  // A stage with a process would wait at a full pipe, and could be ended by SIGPIPE there.
+  if (owner->plan_.kind == kStage && kept.size() + text.size() > sys::kPipeCapacity) return false;
+  kept.append(text);
+  return true;
+}
+
+Channel* Subshell::input_in_memory() const {
+  const Subshell* const owner = owner_of(&Plan::input);
+  return owner && owner->plan_.input->pipe.get() < 0 ? owner->plan_.input : nullptr;
+}
+
+void Subshell::restore_later(Symbol* name, std::unique_ptr<Location> location) {
+  saved_locations_.reset(
+      new SavedLocation{SymbolRef(name), std::move(location), std::move(saved_locations_)});
+}
+
+// Turns the subshell's channels into descriptors.
+Result<> Subshell::open_ends(sys::Fd& input, sys::Fd& output) {
+  if (is_connected_) return {};
+  if (plan_.input) {
+    input.reset(plan_.input->pipe.release());
+    Result<sys::Fd> reader = input ? std::move(input) : sys::make_readable(plan_.input->unread());
+    SIMI_TRY(reader);
+    input = std::move(*reader);
+  }
+  if (!plan_.output) return {};
   Result<sys::Pipe> pipe = sys::make_pipe(true);
   SIMI_TRY(pipe);
-  plan_.output->adopt(std::move(pipe->reader));
-  return std::move(pipe->writer);
+  plan_.output->pipe.adopt(std::move(pipe->reader));
+  output = std::move(pipe->writer);
+  if (plan_.kind != kStage) return {};
+  const Result<> written = sys::write_all(output.get(), plan_.output->text.view());
+  plan_.output->text.clear();
+  return written ? written : error("cannot write to a pipe", written.error());
 }
 
 Error Subshell::hand_over(Result<pid_t> process) {
-  shell_.output.text.set_size(shell_.output.start);
-  if (process) {
-    pid_ = *process;
+  Subshell& owner = owner_of_process();
+  owner.is_handed_over_ = true;
+  owner.pid_ = *process;
+  if (!process) owner.failure_ = process.error().message();
+  shell_.abandon(Abandonment::kHandedOver);
+  return shell_.is_under_way().error();
+}
+
+[[gnu::noinline]] Result<> Subshell::become_process() {
+  if (plan_.shares_process) {
+    enter_subshell(shell_, plan_.kind, start_time_);
   } else {
-    started_ = process.error();
+    sys::Fd input;
+    sys::Fd output;
+    const Result<> opened = open_ends(input, output);
+    const Result<pid_t> pid = opened ? fork_shell(shell_, plan_, start_time_) : opened.error();
+    if (!pid || *pid != 0) return hand_over(pid);
+    // It came while the subshell was light, and went to the whole process group.
+    if (const int signal = sys::keyboard_signal()) (void)sys::send_signal(sys::process_id(), signal);
+    sys::forget_keyboard_signal();
+    if (plan_.output) plan_.output->pipe.reset();
+    if (input) require(shell_, sys::duplicate_onto(input.get(), 0));
+    if (output) require(shell_, sys::duplicate_onto(output.get(), 1));
   }
-  return {Error::kHandedOver};
-}
-
-[[gnu::noinline]] Result<> Subshell::connect() {
-  if (!shell_.output.pending().empty()) return fork();
-  const Result<> connected = take_descriptors();
-  return connected ? connected : hand_over(connected.error());
-}
-
-Result<> Subshell::take_descriptors() {
-  const Result<sys::Fd> writer = make_output();
-  SIMI_TRY(writer);
-  if (*writer) SIMI_TRY(connections_.duplicate((*writer).get(), 1));
-  if (lacks(0)) SIMI_TRY(connections_.duplicate(plan_.input->get(), 0));
-  is_connected_ = true;
-  shell_.output.fd = 1;
+  has_process_ = true;
+  redirections_.make_permanent();
+  Subshell** link = &shell_.light_subshell;
+  while (*link != this) link = &(*link)->outer_;
+  *link = nullptr;
+  if (!shell_.light_subshell) shell_.variables.stop_logging();
   return {};
 }
 
-[[gnu::noinline]] Result<> Subshell::fork() {
-  Result<sys::Fd> writer = make_output();
-  if (!writer) return hand_over(writer.error());
-  const sys::Fd input(lacks(0) ? plan_.input->release() : -1);
-  const Result<pid_t> pid = fork_shell(shell_, plan_.kind, plan_.job, plan_.input, start_time_);
-  if (!pid || *pid != 0) return hand_over(pid);
-  is_child_ = true;
-  connections_.make_permanent();
-  if (plan_.output) plan_.output->reset();
-  if (input) SIMI_TRY(sys::duplicate_onto(input.get(), 0));
-  if (*writer) SIMI_TRY(sys::duplicate_onto(writer->get(), 1));
-  shell_.output.fd = 1;
-  shell_.output.flush();
+// The subshell whose process this one would have, as far as it is light.
+Subshell& Subshell::owner_of_process() {
+  Subshell* owner = this;
+  while (owner->plan_.shares_process && owner->outer_) owner = owner->outer_;
+  return *owner;
+}
+
+[[gnu::noinline]] Result<> Subshell::prepare_to_spawn() {
+  SIMI_TRY(shell_.is_under_way());
+  Subshell& owner = owner_of_process();
+  if (owner.plan_.shares_process || sys::keyboard_signal() != 0) return shell_.take_process();
+  while (owner.outer_) SIMI_TRY(outermost().become_process());
+  const Result<> connected = owner.connect();
+  return connected ? connected : hand_over(connected.error());
+}
+
+bool Subshell::may_spawn() { return owner_of_process().is_connected_ && sys::keyboard_signal() == 0; }
+
+Result<> Subshell::connect() {
+  sys::Fd input;
+  sys::Fd output;
+  SIMI_TRY(open_ends(input, output));
+  is_connected_ = true;
+  if (output) SIMI_TRY(redirections_.duplicate(output.get(), 1));
+  if (input) SIMI_TRY(redirections_.duplicate(input.get(), 0));
   return {};
 }
 

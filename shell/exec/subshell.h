@@ -1,16 +1,17 @@
 // Subshells (XCU 2.13), which fork as late as they can, and often never.
 //
-// A subshell starts light: it runs in this process, its variables under a transaction and its output
-// captured in memory. At the first step that could not be undone or could tell the difference, it forks. The
-// child carries on from that step, and the parent unwinds to the start of the subshell with
-// Jump::kHandedOver. If the step is an external command in tail position, that command is spawned as the
-// subshell's process. What may run light is an allow-list: Builtin::kContained, and whatever does not call
-// require_process.
+// A subshell starts light: it runs in this process, its variables under a transaction and its output kept in
+// memory. While it is light it has no effect, never waits, and does little work. When the gateway or the
+// executor needs more, the light subshells fork from the outermost inwards, so that each process has the
+// parent that it would have had anyway. Each child carries on from that point. Each parent abandons its work
+// as Abandonment::kHandedOver, and takes over again at the start of that subshell.
 #pragma once
 
 #include <sys/types.h>
 
 #include <cstdint>
+#include <memory>
+#include <string>
 
 #include "shell/exec/job.h"
 #include "shell/exec/redirection.h"
@@ -19,70 +20,102 @@
 
 namespace simi {
 
+// What a subshell writes, for the shell or the next stage to read: first `text`, and then the pipe, if any.
+struct Channel {
+  Buffer text;
+  size_t taken = 0;  // Of `text`, by its reader.
+  sys::PrivateFd pipe;
+
+  [[nodiscard]] std::string_view unread() const { return text.view(taken); }
+  void clear() {
+    text.clear();
+    taken = 0;
+    pipe.reset();
+  }
+};
+
 class Subshell : Pinned {
  public:
   enum class Kind : uint8_t { kParentheses, kSubstitution, kStage, kBackground, kProcessSubstitution };
 
   struct Plan {
     Kind kind;
-    Job* job;                // Under job control, its process group is the subshell's.
-    sys::PrivateFd* input;   // Becomes standard input, if not null.
-    sys::PrivateFd* output;  // If not null, standard output is a pipe, and this gets its other end.
+    Job* job;             // Under job control, its process group is the subshell's.
+    Channel* input;       // Becomes standard input, if not null.
+    Channel* output;      // Likewise for standard output.
+    bool shares_process;  // It is the last command of the shell around it, and takes over that one's process.
   };
 
-  // Runs or starts `command`. If no process was needed, the output is left on the end of shell.output.text.
+  // Runs or starts `command`.
   static Result<Process> start(Shell& shell, const Plan& plan, const Command& command);
 
-  // Succeeds in the child alone; the parent gets Error::kHandedOver.
-  Result<> fork();
-  // Gives this process the subshell's descriptors, so that it can spawn the subshell's last command.
-  Result<> connect();
-  // Gives the subshell its process, or the reason why it cannot have one. Returns Error::kHandedOver.
-  Error hand_over(Result<pid_t> process);
+  // The rest is for a subshell that is light.
+
+  Subshell& outermost();
+  // Only for the outermost. It succeeds in the child alone.
+  Result<> become_process();
+
+  // Work is counted in steps: a command, or so many bytes of text. Too much of it takes a process.
+  static constexpr size_t kBytesInStep = 32;
+  Result<> spend(size_t steps) {
+    if (steps >= steps_left_) return overspend(steps);
+    steps_left_ -= steps;
+    return {};
+  }
+  [[nodiscard]] bool is_nested_deeply() const;
 
   // Whether the subshell's descriptor `fd` is not yet this process's.
-  [[nodiscard]] bool lacks(int fd) const {
-    return !is_connected_ && ((fd == 0 && plan_.input) || (fd == 1 && plan_.output));
-  }
-  // Whether nothing else waits for the subshell to be under way.
-  [[nodiscard]] bool may_wait() const { return plan_.kind != Kind::kStage && !is_connected_; }
-  // Whether this much captured output can be passed on without a process to write it.
-  [[nodiscard]] bool can_hold(size_t size) const {
-    return lacks(1) && (may_wait() || size <= sys::kPipeCapacity);
-  }
-  // To be called for each round of a loop and each call.
-  Result<> take_step() { return --steps_left_ > 0 ? Result<>() : fork(); }
+  [[nodiscard]] bool lacks(int fd) const;
+  // Keeps what is written to standard output, if it can.
+  bool capture(std::string_view text);
+  // Null unless all of standard input is in memory.
+  [[nodiscard]] Channel* input_in_memory() const;
+  // Puts the location back when the subshell ends.
+  void restore_later(Symbol* name, std::unique_ptr<Location> location);
+
+  // Readies this process to spawn the subshell's last command as the subshell's process, or else takes one.
+  Result<> prepare_to_spawn();
+  [[nodiscard]] bool may_spawn();
+  // Gives the subshell its process, or the reason why it cannot have one.
+  Error hand_over(Result<pid_t> process);
 
  private:
+  struct SavedLocation;
+
   Subshell(Shell& shell, const Plan& plan);
   ~Subshell();
   int run(const Command& command);
-  Result<sys::Fd> make_output();
-  Result<> take_descriptors();
+  Result<> overspend(size_t steps);
+  [[nodiscard]] const Subshell* owner_of(Channel* Plan::*end) const;
+  Subshell& owner_of_process();
+  Result<> open_ends(sys::Fd& input, sys::Fd& output);
+  Result<> connect();
 
   Shell& shell_;
   const Plan& plan_;
   const Registers registers_;
-  Subshell* const outer_;
-  const size_t output_start_;
-  const int output_fd_;
+  Subshell* outer_;  // Null unless it is light.
   const uint64_t start_time_;
-  int steps_left_;
-  Redirections connections_;
+  size_t steps_left_;
+  const uint32_t depth_;
   pid_t pid_ = 0;
-  Result<> started_;
-  bool is_connected_ = false;
-  bool is_child_ = false;
+  bool is_connected_ = false;  // Its standard descriptors are this process's, for a spawn.
+  bool is_handed_over_ = false;
+  bool has_process_ = false;
+  Redirections redirections_;  // They last until it ends.
+  std::unique_ptr<SavedLocation> saved_locations_;
+  std::string failure_;  // Why it could not have a process.
 };
 
 // Forks the process of a subshell, or of a command that needs one. Returns 0 in the child, which has the
 // signals, traps and jobs of a subshell. Private descriptors taken before `start_time` are closed there.
-Result<pid_t> fork_shell(Shell& shell, Subshell::Kind kind, Job* job, bool has_input, uint64_t start_time);
+Result<pid_t> fork_shell(Shell& shell, const Subshell::Plan& plan, uint64_t start_time);
 
-// Whether a command in tail position may replace or end the process, with nothing left undone.
+// Whether a command in tail position may replace or end the process, with nothing left undone. A light
+// subshell has neither traps nor job control of its own.
 inline bool may_end_process(const Shell& shell, Position position) {
-  return position == Position::kTail && !shell.light_subshell && !shell.traps.has_commands() &&
-         !shell.jobs.has_control();
+  return position == Position::kTail &&
+         (shell.light_subshell || (!shell.traps.has_commands() && !shell.jobs.has_control()));
 }
 
 }  // namespace simi

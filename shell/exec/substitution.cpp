@@ -5,55 +5,59 @@
 namespace simi {
 namespace {
 
-constexpr int kLowestSubstitutionFd = 64;  // As in ash: clear of the numbers that scripts use.
-
-[[gnu::noinline]] Result<> collect(Shell& shell, const Process& process, sys::PrivateFd& reader) {
+[[gnu::noinline]] Result<> collect(Shell& shell, const Process& process, Channel& channel) {
   Job job;
   job.processes.push_back(process);
-  const Result<> read = sys::read_to_end(reader.get(), shell.output.text);
-  reader.reset();
-  shell.substitution_status = shell.jobs.wait_in_foreground(job);
+  const Result<> read = sys::read_to_end(channel.pipe.get(), channel.text);
+  channel.pipe.reset();
+  const Result<int> status = shell.jobs.wait_in_foreground(job);
+  SIMI_TRY(status);
+  shell.substitution_status = *status;
   return read ? read : error("command substitution", read.error());
+}
+
+// As in ash, clear of the numbers that scripts use, if the limit on descriptors allows.
+Result<sys::Fd> share(int fd) {
+  Result<sys::Fd> shared = sys::Fd();
+  for (const int lowest : {64, 10, 3}) {
+    if ((shared = sys::duplicate_above(fd, lowest, false))) break;
+  }
+  return shared;
 }
 
 }  // namespace
 
-Result<std::string_view> Shell::substitute_command(const Command* command) {
-  substitution_status = 0;
-  if (!command) return std::string_view();
-  // An enclosing subshell may fork now, and then writes out what it had captured.
-  if (light_subshell && !light_subshell->may_wait()) SIMI_TRY(require_process());
-  const size_t start = output.text.size();
-  sys::PrivateFd reader;
+Result<> Gateway::substitute_command(const Command* command, Buffer& output) {
+  shell_.substitution_status = 0;
+  if (!command) return {};
+  Channel channel;
   const Result<Process> process =
-      Subshell::start(*this, {Subshell::Kind::kSubstitution, nullptr, nullptr, &reader}, *command);
+      Subshell::start(shell_, {Subshell::Kind::kSubstitution, nullptr, nullptr, &channel}, *command);
   SIMI_TRY(process);
-  substitution_status = (*process).status;
-  const Result<> read = reader.get() >= 0 ? collect(*this, *process, reader) : Result<>();
-  const std::string_view text = output.text.view(start);
-  output.text.set_size(start);
-  SIMI_TRY(read);
-  return text;
+  shell_.substitution_status = (*process).status;
+  if ((*process).pid != 0) SIMI_TRY(collect(shell_, *process, channel));
+  output.swap(channel.text);
+  return {};
 }
 
-Result<int> Shell::substitute_process(const Command* command, bool reads_output) {
-  SIMI_TRY(require_process());
-  watch_children(*this);
-  sys::PrivateFd ours;
-  sys::PrivateFd input;
+Result<int> Gateway::substitute_process(const Command* command, bool reads_output) {
+  SIMI_TRY(shell_.take_process());
+  watch_children(shell_);
+  Channel ours;
+  Channel input;
   if (!reads_output || !command) {
     Result<sys::Pipe> pipe = sys::make_pipe(true);
     SIMI_TRY(pipe);
-    ours.adopt(std::move(reads_output ? pipe->reader : pipe->writer));
-    if (!reads_output) input.adopt(std::move(pipe->reader));
+    ours.pipe.adopt(std::move(reads_output ? pipe->reader : pipe->writer));
+    if (!reads_output) input.pipe.adopt(std::move(pipe->reader));
   }
   const Subshell::Plan plan{Subshell::Kind::kProcessSubstitution, nullptr, reads_output ? nullptr : &input,
                             reads_output ? &ours : nullptr};
-  if (command) SIMI_TRY(Subshell::start(*this, plan, *command));
-  Result<sys::Fd> shared = sys::duplicate_above(ours.get(), kLowestSubstitutionFd, false);
+  if (command) SIMI_TRY(Subshell::start(shell_, plan, *command));
+  Result<sys::Fd> shared = share(ours.pipe.get());
   if (!shared) return error("process substitution", shared.error());
-  substitution_fds.push_back(shared->release());
-  return substitution_fds.back();
+  shell_.substitution_fds.push_back(shared->release());
+  return shell_.substitution_fds.back();
 }
 
 }  // namespace simi

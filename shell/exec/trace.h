@@ -10,11 +10,14 @@
 namespace simi {
 
 // Expands the value of PS1, PS2, PS4 or ENV as if it were in a here-document. Text with an error is reported
-// and stands as it is, so the only error returned is Error::kHandedOver.
-Result<std::string> expand_prompt(Shell& shell, std::string_view text);
+// and stands as it is.
+std::string expand_prompt(Shell& shell, std::string_view text);
 
-// Traces a command whose assignments have been made, to where standard error was before `redirections`.
-Result<> trace_command(Shell& shell, const SimpleCommand& command, Arguments fields,
-                       const Redirections& redirections);
+inline bool is_tracing(const Shell& shell) { return shell.options.xtrace && !shell.expands_prompt; }
+// The descriptor that traces go to.
+int trace_descriptor(Shell& shell);
+// Traces a command whose assignments have been made, to what `fd` was before `redirections`.
+void trace_command(Shell& shell, const SimpleCommand& command, Arguments fields, int fd,
+                   const Redirections& redirections);
 
 }  // namespace simi

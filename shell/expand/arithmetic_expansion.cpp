@@ -1,7 +1,7 @@
 // Arithmetic expansion (XCU 2.6.4): compiling an expression once, and the values of its variables.
-#include "shell/base/stack.h"
 #include "shell/base/text.h"
 #include "shell/expand/expander.h"
+#include "shell/sys/stack.h"
 
 namespace simi {
 namespace {
@@ -23,11 +23,11 @@ int64_t plain_number(std::string_view text) {
 }  // namespace
 
 // `$x` in an expression is text, so the compiled form holds only while each such parameter is a plain number.
-struct Expander::CompiledArithmetic {
+struct CompiledArithmetic {
   const arith::Expression* expression;  // Null if the word cannot be compiled ahead.
 };
 
-[[gnu::noinline]] const Expander::CompiledArithmetic* Expander::compile_arithmetic(const Word& word) {
+[[gnu::noinline]] const CompiledArithmetic* Expander::compile_arithmetic(const Word& word) {
   static constexpr CompiledArithmetic kNotCompiled{};
   Buffer text;
   size_t offsets[kMostArguments];
@@ -60,8 +60,8 @@ const int64_t* Expander::arguments_of(const Word& word) {
 }
 
 Result<int64_t> Expander::evaluate(const CompiledWord& expression) {
-  if (!expression.cache && shell_.shortcuts) expression.cache = compile_arithmetic(expression.word);
-  const auto* compiled = static_cast<const CompiledArithmetic*>(expression.cache);
+  if (!expression.arithmetic && shell_.shortcuts) expression.arithmetic = compile_arithmetic(expression.word);
+  const CompiledArithmetic* const compiled = expression.arithmetic;
   if (compiled && compiled->expression) {
     if (!expression.word.has_expansion) return arith::evaluate(*compiled->expression, *this);
     if (const int64_t* arguments = arguments_of(expression.word)) {
@@ -75,6 +75,8 @@ Result<int64_t> Expander::evaluate(const CompiledWord& expression) {
 }
 
 [[gnu::noinline]] Result<int64_t> Expander::evaluate(std::string_view expression) {
+  // Variables that hold expressions can name each other over and over.
+  SIMI_TRY(effects_.begin_work(expression.size() + ExpansionEffects::kLongText));
   const Arena::Scope scope(shell_.scratch);
   const auto compiled = arith::compile(shell_.scratch, shell_.variables.names(), expression);
   SIMI_TRY(compiled);

@@ -4,11 +4,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "shell/base/stack.h"
 #include "shell/base/text.h"
 #include "shell/expand/field_splitting.h"
 #include "shell/expand/pathname_expansion.h"
-#include "shell/sys/files.h"
+#include "shell/sys/stack.h"
 
 namespace simi {
 namespace {
@@ -17,6 +16,10 @@ namespace {
 bool is_lone_parameter(const Word& word) {
   return word.count == 1 &&
          (word.first->kind == PartKind::kVariable || word.first->kind == PartKind::kPositional);
+}
+
+bool starts_with_slash(const WordPart& part) {
+  return part.kind == PartKind::kLiteral && part.text().starts_with('/');
 }
 
 }  // namespace
@@ -42,7 +45,8 @@ Result<> Expander::append_parts(std::span<const WordPart> parts, Mode mode, Mask
         break;
       case PartKind::kTilde:
       case PartKind::kAssignmentTilde:
-        append_tilde(part, &part != &parts.back() && (&part)[1].text().starts_with('/'), mode, literal_mask);
+        SIMI_TRY(
+            append_tilde(part, &part != &parts.back() && starts_with_slash((&part)[1]), mode, literal_mask));
         break;
       case PartKind::kVariable:
       case PartKind::kPositional:
@@ -66,32 +70,34 @@ Result<> Expander::append_parts(std::span<const WordPart> parts, Mode mode, Mask
   return {};
 }
 
-[[gnu::noinline]] void Expander::append_tilde(const WordPart& part, bool slash_follows, Mode mode,
-                                              Mask literal_mask) {
+[[gnu::noinline]] Result<> Expander::append_tilde(const WordPart& part, bool slash_follows, Mode mode,
+                                                  Mask literal_mask) {
   std::optional<std::string> home;
   if (part.kind == PartKind::kTilde || mode == Mode::kAssignment) {
     if (part.number > 1) {
-      home = sys::home_directory(part.characters + 1);
+      Result<std::optional<std::string>> found = effects_.home_directory(part.text().from(1));
+      SIMI_TRY(found);
+      home.swap(*found);
     } else if (const std::string_view value = shell_.variables.value_of("HOME"); value.data()) {
       home = value;
     }
   }
   if (home && home->ends_with('/') && slash_follows && shell_.options.posix) home->pop_back();
-  append(home ? *home : part.text(), mode, home ? kQuoted : literal_mask);
+  append(home ? CString(*home) : part.text(), mode, home ? kQuoted : literal_mask);
+  return {};
 }
 
-Result<> Expander::append_substitution(const WordPart& part, Mode mode, Mask mask) {
+[[gnu::noinline]] Result<> Expander::append_substitution(const WordPart& part, Mode mode, Mask mask) {
   if (part.kind >= PartKind::kProcessInput) {
-    const Result<int> fd =
-        substitutions_.substitute_process(part.command, part.kind == PartKind::kProcessInput);
+    const Result<int> fd = effects_.substitute_process(part.command, part.kind == PartKind::kProcessInput);
     SIMI_TRY(fd);
     append("/dev/fd/", mode, kQuoted);
     append(Decimal(*fd), mode, kQuoted);
     return {};
   }
-  const Result<std::string_view> output = substitutions_.substitute_command(part.command);
-  SIMI_TRY(output);
-  std::string_view rest = *output;
+  Buffer output;
+  SIMI_TRY(effects_.substitute_command(part.command, output));
+  std::string_view rest = output.view();
   while (!rest.empty() && (rest.back() == '\n' || rest.back() == '\0')) rest.remove_suffix(1);
   do {
     append(take_until(rest, '\0'), mode, mask);
@@ -107,7 +113,7 @@ Result<std::string_view> Expander::expand_briefly(const Word& word, bool is_assi
   return run.text();
 }
 
-Result<std::string_view> Expander::expand_text(const Word& word, bool is_assignment) {
+Result<CString> Expander::expand_text(const Word& word, bool is_assignment) {
   if (word.is_literal()) return word.first->text();
   const Result<std::string_view> text = expand_briefly(word, is_assignment);
   SIMI_TRY(text);
@@ -122,14 +128,14 @@ Result<MaskedText> Expander::expand_masked(const Word& word) {
 }
 
 Result<const Pattern*> Expander::expand_pattern(const CompiledWord& pattern) {
-  const auto* compiled = static_cast<const Pattern*>(pattern.cache);
+  const Pattern* compiled = pattern.pattern;
   if (compiled && compiled->is_utf8() == shell_.utf8) return compiled;
   const Run run(*this);
   SIMI_TRY(append_parts(pattern.word.parts(), Mode::kPattern));
   // A tree never gives memory back, so only the first locale's form is kept in it.
   const bool keeps = !compiled && !pattern.word.has_expansion && shell_.shortcuts;
   compiled = Pattern::compile(keeps ? *shell_.tree : shell_.scratch, run.masked(), shell_.utf8);
-  if (keeps) pattern.cache = compiled;
+  if (keeps) pattern.pattern = compiled;
   return compiled;
 }
 
@@ -165,28 +171,30 @@ Result<> Expander::assign(const Assignment& assignment) {
       return shell_.separators.kind_of(c) == Separators::kNone && c != '*' && c != '?' && c != '[';
     };
     if (!std::all_of((*value).begin(), (*value).end(), is_ordinary)) {
-      split_fields({*value, nullptr}, out);
-    } else if (!(*value).empty()) {
-      out.push_copy(*value);
+      return split_fields({*value, nullptr}, out);
     }
+    if (!(*value).empty()) out.push_copy(*value);
   } else if (word.count == 1 && word.first->is_special('@') && word.first->quoted) {
-    for (const std::string_view parameter : shell_.parameters.all()) out.push_copy(parameter);
+    const Result<Arguments> parameters = all_parameters();
+    SIMI_TRY(parameters);
+    for (const CString parameter : *parameters) out.push_copy(parameter);
   } else {
     const Run run(*this);
     SIMI_TRY(append_parts(word.parts(), Mode::kFields));
-    split_fields(run.masked(), out);
+    return split_fields(run.masked(), out);
   }
   return {};
 }
 
-[[gnu::noinline]] void Expander::split_fields(MaskedText text, Fields& out) {
+[[gnu::noinline]] Result<> Expander::split_fields(MaskedText text, Fields& out) {
   for (FieldSplitter splitter(text, shell_.separators, shell_.utf8); splitter.has_next();) {
-    add_field(splitter.next(), out);
+    SIMI_TRY(add_field(splitter.next(), out));
   }
+  return {};
 }
 
 // Quote removal is only the dropping of the mask, and of placeholders.
-void Expander::add_field(MaskedText field, Fields& out) {
+Result<> Expander::add_field(MaskedText field, Fields& out) {
   bool is_pattern = false;
   bool has_placeholder = false;
   for (size_t i = 0; i < field.text.size(); ++i) {
@@ -205,9 +213,12 @@ void Expander::add_field(MaskedText field, Fields& out) {
     }
     field = {{text, size}, mask};
   }
-  if (!is_pattern || shell_.options.noglob || !expand_pathnames(field, shell_.utf8, shell_.scratch, out)) {
-    out.push_copy(field.text);
-  }
+  const Result<bool> matched = is_pattern && !shell_.options.noglob
+                                   ? expand_pathnames(field, shell_.utf8, effects_, shell_.scratch, out)
+                                   : false;
+  SIMI_TRY(matched);
+  if (!*matched) out.push_copy(field.text);
+  return {};
 }
 
 }  // namespace simi

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "shell/arith/expression.h"
+#include "shell/expand/effects.h"
 #include "shell/expand/fields.h"
 #include "shell/pattern/mask.h"
 #include "shell/pattern/pattern.h"
@@ -13,21 +14,9 @@
 
 namespace simi {
 
-// Words hold commands; this is how the expander gets them run.
-class Substitutions {
- public:
-  // Runs the command in a subshell. Its output is valid until the next command runs.
-  virtual Result<std::string_view> substitute_command(const Command* command) = 0;
-  // Starts the command, and returns the descriptor that leads to its output or input.
-  virtual Result<int> substitute_process(const Command* command, bool reads_output) = 0;
-
- protected:
-  ~Substitutions() = default;
-};
-
 class Expander final : arith::Variables, Pinned {
  public:
-  Expander(ShellState& shell, Substitutions& substitutions) : shell_(shell), substitutions_(substitutions) {}
+  Expander(ShellState& shell, ExpansionEffects& effects) : shell_(shell), effects_(effects) {}
 
   // All the steps, with field splitting and pathname expansion.
   [[gnu::always_inline]] Result<> expand_fields(const Word& word, Fields& out) {
@@ -35,9 +24,9 @@ class Expander final : arith::Variables, Pinned {
     out.push(word.first->text());
     return {};
   }
-  // One field, followed by a NUL.
-  Result<std::string_view> expand_text(const Word& word, bool is_assignment = false);
-  // The same without a copy: valid only until the next expansion or assignment, and not followed by a NUL.
+  // One field.
+  Result<CString> expand_text(const Word& word, bool is_assignment = false);
+  // The same without a copy: valid only until the next expansion or assignment.
   Result<std::string_view> expand_briefly(const Word& word, bool is_assignment = false);
   Result<MaskedText> expand_masked(const Word& word);
   Result<const Pattern*> expand_pattern(const CompiledWord& pattern);
@@ -48,14 +37,19 @@ class Expander final : arith::Variables, Pinned {
   Result<int64_t> evaluate(const CompiledWord& expression);
   Result<int64_t> evaluate(std::string_view expression);
 
+  // Gives back the room that a large expansion took.
+  void trim() {
+    text_.trim();
+    mask_.trim();
+  }
+
  private:
   enum class Mode : uint8_t { kText, kAssignment, kPattern, kFields };  // The last two keep a mask.
   class Run;
-  struct CompiledArithmetic;
 
   Result<> expand_general_fields(const Word& word, Fields& out);
-  void split_fields(MaskedText text, Fields& out);
-  void add_field(MaskedText field, Fields& out);
+  Result<> split_fields(MaskedText text, Fields& out);
+  Result<> add_field(MaskedText field, Fields& out);
 
   // `literal_mask` is for the word's own unquoted text, which is split if the word is the operand of
   // `${x-...}`.
@@ -63,7 +57,7 @@ class Expander final : arith::Variables, Pinned {
   Result<> append_substitution(const WordPart& part, Mode mode, Mask mask);
   void append(std::string_view text, Mode mode, Mask mask);
   void append_placeholder(Mask mask);
-  void append_tilde(const WordPart& part, bool slash_follows, Mode mode, Mask literal_mask);
+  Result<> append_tilde(const WordPart& part, bool slash_follows, Mode mode, Mask literal_mask);
 
   // parameter_expansion.cpp
   Result<> append_parameter(const WordPart& part, Mode mode, Mask mask);
@@ -85,8 +79,15 @@ class Expander final : arith::Variables, Pinned {
     const std::string_view value = value_of(parameter);
     if (!value.data() && shell_.options.nounset) [[unlikely]]
       return not_set(parameter);
+    SIMI_TRY(announce(value.size()));
     return value;
   }
+  [[gnu::always_inline]] Result<> announce(size_t size) {
+    if (size < ExpansionEffects::kLongText) [[likely]]
+      return {};
+    return effects_.begin_work(size);
+  }
+  Result<Arguments> all_parameters();
   static Error not_set(const WordPart& parameter, std::string_view why = "parameter not set");
 
   // arithmetic_expansion.cpp
@@ -96,7 +97,7 @@ class Expander final : arith::Variables, Pinned {
   Result<> write_number(Symbol* name, int64_t value) override;
 
   ShellState& shell_;
-  Substitutions& substitutions_;
+  ExpansionEffects& effects_;
   // Nested expansions work on top of the enclosing one's text, and take theirs off again.
   Buffer text_;
   Buffer mask_;

@@ -2,7 +2,6 @@
 
 #include "shell/base/text.h"
 #include "shell/syntax/parser.h"
-#include "shell/unit_tests/release_variables.h"
 #include "shell/unit_tests/support.h"
 
 namespace simi {
@@ -11,13 +10,12 @@ namespace {
 constexpr const char* kEnvironment[] = {"HOME=/my home", "x=a b", "empty=", "star=*", nullptr};
 
 // A shell's state without its executor: every command substitution gives `command_output`.
-class Expansion : public ShellState, Substitutions {
+class Expansion : public ShellState, ExpansionEffects {
  public:
   Expansion() : ShellState(kEnvironment) {
     tree = &nodes_;
     options.noglob = true;
   }
-  ~Expansion() { testing::release_variables(variables); }
 
   const SimpleCommand& parse(std::string_view text) {
     StringSource source(text);
@@ -53,13 +51,26 @@ class Expansion : public ShellState, Substitutions {
     return join({(*result).text, "|", letters});
   }
 
-  void set_parameters(Pieces values) { parameters.set({values.begin(), values.size()}); }
+  void set_parameters(std::initializer_list<CString> values) {
+    parameters.set({values.begin(), values.size()});
+  }
 
   std::string_view command_output;
 
  private:
-  Result<std::string_view> substitute_command(const Command* /*command*/) override { return command_output; }
+  Result<> substitute_command(const Command* /*command*/, Buffer& output) override {
+    output.append(command_output);
+    return {};
+  }
   Result<int> substitute_process(const Command* /*command*/, bool /*reads_output*/) override { return 63; }
+  Result<> read_directory(CString /*path*/, bool /*wants_directories*/, Buffer& /*names*/) override {
+    return {};
+  }
+  Result<bool> exists(CString /*path*/) override { return false; }
+  Result<std::optional<std::string>> home_directory(CString /*user*/) override {
+    return std::optional<std::string>();
+  }
+  Result<> begin_work(size_t /*bytes*/) override { return {}; }
 
   Tree nodes_;
   Parameters::Scope parameter_scope_{parameters, {}};

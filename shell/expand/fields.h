@@ -12,11 +12,10 @@ namespace simi {
 // The list itself is in the arena too, which keeps the frames of recursive calls small.
 class Fields : Pinned {
  public:
-  explicit Fields(Arena& arena)
-      : arena_(arena), data_(arena.allocate_array<std::string_view>(kFirstCapacity)) {}
+  explicit Fields(Arena& arena) : arena_(arena), data_(arena.allocate_array<CString>(kFirstCapacity)) {}
 
-  // `field` must be followed by a NUL, and live as long as the arena's scope.
-  [[gnu::always_inline]] void push(std::string_view field) {
+  // `field` must live as long as the arena's scope.
+  [[gnu::always_inline]] void push(CString field) {
     if (size_ == capacity_) [[unlikely]]
       grow();
     data_[size_++] = field;
@@ -24,19 +23,19 @@ class Fields : Pinned {
   void push_copy(std::string_view field) { push(arena_.copy(field)); }
 
   [[nodiscard]] size_t size() const { return size_; }
-  [[nodiscard]] std::span<std::string_view> all() const { return {data_, size_}; }
+  [[nodiscard]] std::span<CString> all() const { return {data_, size_}; }
 
  private:
   static constexpr size_t kFirstCapacity = 8;
 
   [[gnu::noinline]] void grow() {
-    auto* const larger = arena_.allocate_array<std::string_view>(capacity_ *= 2);
+    auto* const larger = arena_.allocate_array<CString>(capacity_ *= 2);
     for (size_t i = 0; i < size_; ++i) larger[i] = data_[i];
     data_ = larger;
   }
 
   Arena& arena_;
-  std::string_view* data_;
+  CString* data_;
   size_t size_ = 0;
   size_t capacity_ = kFirstCapacity;
 };

@@ -15,15 +15,6 @@ bool keeps_parameters_apart(const WordPart& part, Mask mask) {
   return part.is_special('@') || (part.is_special('*') && mask != kQuoted);
 }
 
-std::string joined(Arguments parameters, std::string_view separator) {
-  std::string text;
-  for (const std::string_view& parameter : parameters) {
-    if (&parameter != parameters.data()) text += separator;
-    text += parameter;
-  }
-  return text;
-}
-
 }  // namespace
 
 Error Expander::not_set(const WordPart& parameter, std::string_view why) {
@@ -36,7 +27,7 @@ Error Expander::not_set(const WordPart& parameter, std::string_view why) {
   const Arguments all = shell_.parameters.all();
   if (parameter.kind == PartKind::kPositional) {
     if (parameter.number == 0) return shell_.name;
-    return parameter.number <= all.size() ? all[parameter.number - 1] : std::string_view();
+    return parameter.number <= all.size() ? all[parameter.number - 1] : CString();
   }
   int64_t number;
   switch (parameter.number) {
@@ -57,14 +48,24 @@ Error Expander::not_set(const WordPart& parameter, std::string_view why) {
     case '-':
       return shell_.scratch.copy(option_letters(shell_.options));
     default:
-      return shell_.scratch.copy(joined(all, shell_.separators.first(shell_.utf8)));
+      return shell_.scratch.copy(join(all, shell_.separators.first(shell_.utf8)));
   }
   return shell_.scratch.copy(Decimal(number));
 }
 
+Result<Arguments> Expander::all_parameters() {
+  const Arguments all = shell_.parameters.all();
+  size_t size = all.size_bytes();
+  for (const CString parameter : all) size += parameter.size();
+  SIMI_TRY(announce(size));
+  return all;
+}
+
 Result<> Expander::append_parameter(const WordPart& part, Mode mode, Mask mask) {
   if (mode == Mode::kFields && keeps_parameters_apart(part, mask)) {
-    append_separately(shell_.parameters.all(), mask);
+    const Result<Arguments> parameters = all_parameters();
+    SIMI_TRY(parameters);
+    append_separately(*parameters, mask);
     return {};
   }
   const Result<std::string_view> value = required_value_of(part);
@@ -74,7 +75,7 @@ Result<> Expander::append_parameter(const WordPart& part, Mode mode, Mask mask) 
 }
 
 void Expander::append_separately(Arguments values, Mask mask) {
-  for (const std::string_view& value : values) {
+  for (const CString& value : values) {
     if (&value != values.data()) append_placeholder(kFieldBreak);
     append(value, Mode::kFields, mask);
   }
@@ -107,13 +108,14 @@ Result<> Expander::append_modified(const Modifier& modifier, Mode mode, Mask mas
 
 // POSIX leaves ${@#x} open. As in ash, the parameters are edited as one text and then part again.
 [[gnu::noinline]] Result<> Expander::append_edited_parameters(const Modifier& modifier, Mask mask) {
-  const std::string all = join(shell_.parameters.all(), '\0');
+  const std::string all = join(shell_.parameters.all(), {"\0", 1});
+  SIMI_TRY(announce(all.size()));
   const Result<std::string_view> edited = edit(modifier, all);
   SIMI_TRY(edited);
   std::string_view rest = *edited;
   Fields values(shell_.scratch);
   for (auto count = std::count(rest.begin(), rest.end(), '\0'); count >= 0; --count) {
-    values.push(take_until(rest, '\0'));
+    values.push_copy(take_until(rest, '\0'));
   }
   append_separately(values.all(), mask);
   return {};
@@ -122,6 +124,7 @@ Result<> Expander::append_modified(const Modifier& modifier, Mode mode, Mask mas
 Result<> Expander::append_tested(const Modifier& modifier, Mode mode, Mask mask) {
   const WordPart& subject = modifier.subject;
   const std::string_view value = value_of(subject);
+  SIMI_TRY(announce(value.size()));
   const bool has_fields =
       mode == Mode::kFields && keeps_parameters_apart(subject, mask) && shell_.parameters.all().size() > 1;
   const bool is_set = value.data() && !(modifier.colon && value.empty() && !has_fields);
@@ -134,7 +137,7 @@ Result<> Expander::append_tested(const Modifier& modifier, Mode mode, Mask mask)
   } else if (is_set) {
     append(value, mode, mask);
   } else if (modifier.kind != ModifierKind::kUseAlternative) {
-    const Result<std::string_view> operand = expand_text(modifier.operand.word, mode == Mode::kAssignment);
+    const Result<CString> operand = expand_text(modifier.operand.word, mode == Mode::kAssignment);
     SIMI_TRY(operand);
     if (modifier.kind == ModifierKind::kErrorIfUnset) {
       if (modifier.operand.word.count > 0) return not_set(subject, *operand);
@@ -172,6 +175,7 @@ Result<std::string_view> Expander::edit(const Modifier& modifier, std::string_vi
     const Pattern::Match match = pattern.search(value);
     if (match.begin == Pattern::kNoMatch) break;
     result.append(slice(value, 0, match.begin));
+    SIMI_TRY(announce((*replacement).size()));
     result.append(*replacement);
     value.remove_prefix(match.end);
   } while (modifier.kind == ModifierKind::kReplaceAll && !value.empty());
@@ -190,8 +194,12 @@ Result<std::string_view> Expander::substring(const Modifier& modifier, std::stri
   };
   const int64_t skipped = from_start(*offset);
   if (skipped < 0) return slice(value, 0, 0);
-  value.remove_prefix(size_of_characters(value, skipped, shell_.utf8));
-  return slice(value, 0, size_of_characters(value, std::max<int64_t>(from_start(*length), 0), shell_.utf8));
+  const auto size_of = [&](int64_t count) {
+    return size_of_characters(value, std::clamp<int64_t>(count, 0, static_cast<int64_t>(value.size())),
+                              shell_.utf8);
+  };
+  value.remove_prefix(size_of(skipped));
+  return slice(value, 0, size_of(from_start(*length)));
 }
 
 }  // namespace simi

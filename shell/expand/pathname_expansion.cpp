@@ -6,12 +6,11 @@
 
 #include "shell/base/text.h"
 #include "shell/pattern/pattern.h"
-#include "shell/sys/files.h"
 
 namespace simi {
 namespace {
 
-using Paths = std::vector<std::string_view>;
+using Paths = std::vector<CString>;
 
 std::string without_escapes(MaskedText component) {
   std::string name;
@@ -23,25 +22,27 @@ std::string without_escapes(MaskedText component) {
 }
 
 // `tail` is "/" unless the component is the last.
-void add_matches(std::string_view directory, const Pattern& pattern, std::string_view tail, Arena& arena,
-                 Paths& out) {
-  sys::Directory entries(directory.empty() ? "." : directory.data());
+Result<> add_matches(CString directory, const Pattern& pattern, std::string_view tail,
+                     Directories& directories, Arena& arena, Paths& out) {
+  Buffer names;
+  SIMI_TRY(directories.read_directory(directory.empty() ? "." : directory, !tail.empty(), names));
   Buffer path;
   path.append(directory);
-  while (const dirent* entry = entries.next()) {
-    const std::string_view name = entry->d_name;
-    if (!tail.empty() && entry->d_type == DT_REG) continue;
+  for (std::string_view rest = names.view(); !rest.empty();) {
+    const std::string_view name = take_until(rest, '\0');
     if ((name[0] == '.' && !pattern.starts_with_period()) || !pattern.matches(name)) continue;
     path.set_size(directory.size());
     path.append(name);
     path.append(tail);
     out.push_back(arena.copy(path.view()));
   }
+  return {};
 }
 
 }  // namespace
 
-[[gnu::noinline]] bool expand_pathnames(MaskedText field, bool utf8, Arena& arena, Fields& out) {
+[[gnu::noinline]] Result<bool> expand_pathnames(MaskedText field, bool utf8, Directories& directories,
+                                                Arena& arena, Fields& out) {
   Paths paths{""};
   std::string literal;  // The components since the last one with a wildcard.
   bool has_wildcard = false;
@@ -56,7 +57,7 @@ void add_matches(std::string_view directory, const Pattern& pattern, std::string
     if (pattern.has_wildcard()) {
       Paths longer;
       for (const std::string_view path : paths) {
-        add_matches(join({path, literal}), pattern, tail, arena, longer);
+        SIMI_TRY(add_matches(join({path, literal}), pattern, tail, directories, arena, longer));
       }
       paths.swap(longer);
       literal.clear();
@@ -68,9 +69,11 @@ void add_matches(std::string_view directory, const Pattern& pattern, std::string
   }
   if (!has_wildcard) return false;
   const size_t first = out.size();
-  for (std::string_view path : paths) {
+  for (CString path : paths) {
     if (must_check) path = arena.copy(join({path, literal}));
-    if (sys::FileStatus status; !must_check || sys::get_status(path.data(), status, false)) out.push(path);
+    const Result<bool> exists = must_check ? directories.exists(path) : true;
+    SIMI_TRY(exists);
+    if (*exists) out.push(path);
   }
   sort_strings(out.all().subspan(first));
   return out.size() > first;

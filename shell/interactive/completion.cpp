@@ -1,7 +1,5 @@
 #include "shell/interactive/completion.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -14,6 +12,18 @@
 
 namespace simi::interactive {
 namespace {
+
+// What cannot be read offers nothing to complete.
+class VisibleDirectories final : public Directories {
+  Result<> read_directory(CString path, bool wants_directories, Buffer& names) override {
+    (void)sys::list_directory(path.c_str(), wants_directories, names);
+    return {};
+  }
+  Result<bool> exists(CString path) override {
+    sys::FileStatus status;
+    return static_cast<bool>(sys::get_status(path.c_str(), status, false));
+  }
+};
 
 // A search of PATH finds no subdirectories.
 void offer_files(std::string_view directory, WordRole role, bool in_path, Matches& matches) {
@@ -29,7 +39,7 @@ void offer_files(std::string_view directory, WordRole role, bool in_path, Matche
       if (in_path) continue;
       path += '/';
     } else if (role == WordRole::kDirectory ||
-               (role == WordRole::kCommand && !sys::may_access(path.c_str(), X_OK))) {
+               (role == WordRole::kCommand && !*sys::may_access(path.c_str(), sys::Access::kExecute))) {
       continue;
     }
     matches.offer(drop(path, start));
@@ -126,7 +136,8 @@ size_t expand_last_word(std::string_view line, Vocabulary& vocabulary, Matches& 
   if (word.role == WordRole::kUser) word = find_last_word(join({line, "/"}), vocabulary);
   if (!word.has_wildcard) word.pattern += '*';
   Fields paths(matches.storage);
-  expand_pathnames({word.pattern, nullptr}, true, matches.storage, paths);
+  VisibleDirectories directories;
+  (void)expand_pathnames({word.pattern, nullptr}, true, directories, matches.storage, paths);
   for (const std::string_view path : paths.all()) {
     const std::string name(path);
     matches.offer(join({name, sys::is_directory(name.c_str()) && !path.ends_with('/') ? "/" : ""}));
@@ -135,7 +146,7 @@ size_t expand_last_word(std::string_view line, Vocabulary& vocabulary, Matches& 
   return word.start;
 }
 
-std::string in_columns(std::span<const std::string_view> names, int width) {
+std::string in_columns(std::span<const CString> names, int width) {
   constexpr int kGap = 2;
   std::string text;
   int widest = 0;

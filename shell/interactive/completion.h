@@ -18,7 +18,7 @@ struct Matches {
   [[nodiscard]] std::string_view common_prefix() const;
 
   std::string_view prefix;
-  std::vector<std::string_view> names;
+  std::vector<CString> names;
   Arena storage;
 };
 
@@ -51,6 +51,6 @@ size_t expand_last_word(std::string_view line, Vocabulary& vocabulary, Matches& 
 void append_quoted(std::string& line, std::string_view text, char quote = '\0');
 
 // Lays out names down the columns of a window `width` wide.
-std::string in_columns(std::span<const std::string_view> names, int width);
+std::string in_columns(std::span<const CString> names, int width);
 
 }  // namespace simi::interactive

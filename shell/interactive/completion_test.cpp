@@ -124,7 +124,7 @@ TEST_CASE_FIXTURE(Files, "a word is expanded as a pattern, in which quotes count
 }
 
 TEST_CASE("names run down the columns") {
-  const std::string_view names[] = {"a", "日本", "c\033", "d", "e"};
+  const CString names[] = {"a", "日本", "c\033", "d", "e"};
   CHECK(in_columns(names, 13) == "a     d\n日本  e\nc^[\n");
   CHECK(in_columns(std::span(names, 2), 2) == "a\n日本\n");
 }

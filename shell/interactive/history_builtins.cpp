@@ -7,7 +7,7 @@
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
-#include "shell/exec/source_runner.h"
+#include "shell/interactive/completion.h"
 #include "shell/sys/process.h"
 #include "shell/sys/terminal.h"
 #include "shell/sys/user.h"
@@ -31,17 +31,17 @@ Result<long> find_command(const CommandLog& log, std::string_view operand) {
 }
 
 // XCU fc: the commands take the place of `fc` itself in the history.
-BuiltinResult run_again(Shell& shell, CommandLog& log, std::string_view commands) {
+BuiltinResult run_again(Call& call, CommandLog& log, std::string_view commands) {
   static constinit bool is_running = false;
   if (is_running) return error("a command from the history cannot run another");
   const ScopedValue running(is_running, true);
-  (void)sys::write_all(2, commands);
+  (void)call.gateway.write(2, commands);
   log.history.forget_from(log.running);
   log.record(commands);
-  return run_string(shell, commands, Position::kInner);
+  return call.gateway.run_string(commands, Position::kInner);
 }
 
-BuiltinResult substitute_and_run(Shell& shell, CommandLog& log, Arguments operands) {
+BuiltinResult substitute_and_run(Call& call, CommandLog& log, Arguments operands) {
   const bool substitutes = !operands.empty() && contains(operands[0], '=');
   if (operands.size() > 1U + substitutes) return error("too many operands");
   const Result<long> number = find_command(log, operands.size() > substitutes ? operands.back() : "-1");
@@ -54,10 +54,13 @@ BuiltinResult substitute_and_run(Shell& shell, CommandLog& log, Arguments operan
       command.replace(start, old.size(), replacement);
     }
   }
-  return run_again(shell, log, command);
+  return run_again(call, log, command);
 }
 
-BuiltinResult fc(Shell& shell, Arguments arguments) {
+}  // namespace
+
+BuiltinResult fc(Call& call, Arguments arguments) {
+  SIMI_TRY(call.gateway.process());  // The history belongs to the process.
   // A negative number is an operand, and ends the options.
   size_t options = 1;
   while (options < arguments.size() && parse_integer(arguments[options]).value_or(0) >= 0) ++options;
@@ -69,8 +72,8 @@ BuiltinResult fc(Shell& shell, Arguments arguments) {
     return lists ? BuiltinResult(kSuccess) : error("the history is empty");
   }
   CommandLog& log = *current_log;
-  const std::string_view editor = line.has('e') ? line.value('e') : shell.variables.value_of("FCEDIT");
-  if (!lists && (line.has('s') || editor == "-")) return substitute_and_run(shell, log, operands);
+  const std::string_view editor = line.has('e') ? line.value('e') : call.state.variables.value_of("FCEDIT");
+  if (!lists && (line.has('s') || editor == "-")) return substitute_and_run(call, log, operands);
   if (operands.size() > 2) return error("too many operands");
 
   Result<long> from = find_command(log, !operands.empty() ? operands[0] : lists ? "-16" : "-1");
@@ -79,53 +82,56 @@ BuiltinResult fc(Shell& shell, Arguments arguments) {
   SIMI_TRY(to);
   if (line.has('r')) std::swap(*from, *to);
   Buffer commands;
-  Buffer& text = lists ? shell.output.text : commands;
   for (long number = *from;; number += *from < *to ? 1 : -1) {
-    if (lists && !line.has('n')) text.append(Decimal(number));
+    if (lists && !line.has('n')) commands.append(Decimal(number));
     for (std::string_view rest = log.history[number]; !rest.empty();) {
-      if (lists) text.append("\t");
-      text.append(take_until(rest, '\n'));
-      text.append("\n");
+      if (lists) commands.append("\t");
+      commands.append(take_until(rest, '\n'));
+      commands.append("\n");
     }
     if (number == *to) break;
   }
-  if (lists) return kSuccess;
-  const BuiltinResult edited = edit_commands(shell, editor.empty() ? "ed" : editor, commands);
+  if (lists) {
+    call.output.write(commands.view());
+    return kSuccess;
+  }
+  const BuiltinResult edited =
+      edit_commands(call.gateway, call.state.variables, editor.empty() ? "ed" : editor, commands);
   if (!edited || (*edited).status != 0 || (*edited).jumps()) return edited;
-  return run_again(shell, log, commands.view());
+  return run_again(call, log, commands.view());
 }
 
-BuiltinResult history(Shell& shell, Arguments arguments) {
+BuiltinResult history(Call& call, Arguments arguments) {
   CommandLine line;
   SIMI_TRY(line.parse(arguments, "c"));
   const Result<int> count = line.operands.empty() ? INT32_MAX : parse_count_operand(line.operands[0]);
   SIMI_TRY(count);
   if (!current_log) return kSuccess;
+  SIMI_TRY(call.gateway.process());
   History& list = current_log->history;
   if (line.has('c')) list.keep_newest(0);
+  std::string text;
   for (long number = std::max(list.first(), list.end() - *count); number < list.end(); ++number) {
     const Decimal decimal(number);
     const std::string_view digits = decimal;
-    shell.output.write({drop("    ", std::min<size_t>(digits.size(), 4)), digits, " ", list[number], "\n"});
+    text += join({drop("    ", std::min<size_t>(digits.size(), 4)), digits, " ", list[number], "\n"});
   }
+  call.output.write(text);
   return kSuccess;
 }
 
-BuiltinResult help(Shell& shell, Arguments /*arguments*/) {
+BuiltinResult help(Call& call, Arguments /*arguments*/) {
+  SIMI_TRY(call.gateway.process());
   const int columns = sys::window_size().columns;
   Matches all;
-  offer_builtins(all);
-  sort_strings(all.names);
-  shell.output.write({"Built-in commands:\n", in_columns(all.names, columns > 0 ? columns : 80)});
+  for (const Builtin& builtin : call.gateway.builtins()) all.offer(builtin.name);
+  call.output.write({"Built-in commands:\n", in_columns(all.names, columns > 0 ? columns : 80)});
   return kSuccess;
 }
 
-constexpr Builtin kBuiltins[] = {{"fc", 0, fc}, {"help", 0, help}, {"history", 0, history}};
-
-}  // namespace
-
-BuiltinResult edit_commands(Shell& shell, std::string_view editor, Buffer& commands) {
-  const std::string_view directory = shell.variables.value_of("TMPDIR");
+BuiltinResult edit_commands(Gateway& gateway, Variables& variables, std::string_view editor,
+                            Buffer& commands) {
+  const std::string_view directory = variables.value_of("TMPDIR");
   const std::string path =
       join({directory.empty() ? "/tmp" : directory, "/simi-fc.", Decimal(sys::real_time())});
   Result<sys::Fd> file = sys::create_private(path.c_str(), O_EXCL);
@@ -134,7 +140,8 @@ BuiltinResult edit_commands(Shell& shell, std::string_view editor, Buffer& comma
   file->reset();
   Outcome outcome;
   if (done) {
-    outcome = run_string(shell, join({editor, " ", quoted(path)}), Position::kInner);
+    outcome = gateway.run_string(join({editor, " ", quoted(path)}), Position::kInner);
+    SIMI_TRY(gateway.process());  // Otherwise this is the editor's own process, on its way to run a script.
     commands.clear();
     file = sys::open(path.c_str(), O_RDONLY);  // An editor may have put a new file in its place.
     done = file ? sys::read_to_end(file->get(), commands) : file.error();
@@ -142,18 +149,6 @@ BuiltinResult edit_commands(Shell& shell, std::string_view editor, Buffer& comma
   if (const Result<> removed = sys::remove_file(path.c_str()); done) done = removed;
   if (!done) return error(path, done.error());
   return outcome;
-}
-
-const Builtin* find_any_builtin(std::string_view name) {
-  for (const Builtin& builtin : kBuiltins) {
-    if (name.starts_with(builtin.name[0]) && name == builtin.name) return &builtin;
-  }
-  return find_builtin(name);
-}
-
-void offer_builtins(Matches& matches) {
-  for (const Builtin& builtin : all_builtins()) matches.offer(builtin.name);
-  for (const Builtin& builtin : kBuiltins) matches.offer(builtin.name);
 }
 
 }  // namespace simi::interactive

@@ -50,7 +50,7 @@ std::string describe_directory(Shell& shell, bool last_component) {
 
 // Time zones would take 6 kB of the C library. A system without `date` has none either, and gets UTC.
 std::string describe_time(Shell& shell) {
-  std::string time = *expand_prompt(shell, "$(command date +%H:%M 2>&-)");
+  std::string time = expand_prompt(shell, "$(command date +%H:%M 2>&-)");
   if (!time.empty()) return time;
   const int64_t minutes = sys::real_time() / 60'000'000;
   const int64_t hour = minutes / 60 % 24;
@@ -80,10 +80,10 @@ std::string describe(Shell& shell, char letter, long history_number) {
 
 std::string make_prompt(Shell& shell, bool continues_command, long history_number) {
   const std::string_view value = shell.variables.value_of(continues_command ? "PS2" : "PS1");
-  const Result<std::string> expanded =
+  const std::string expanded =
       expand_prompt(shell, with_escapes_marked(value, shell.options.posix && !continues_command));
   std::string prompt;
-  for (std::string_view rest = *expanded; !rest.empty();) {
+  for (std::string_view rest = expanded; !rest.empty();) {
     prompt += take_until(rest, '\\');
     if (rest.empty()) break;
     if (contains("abefnrvx01234567", rest[0])) {

@@ -28,13 +28,14 @@ Result<std::string_view> PromptingSource::next_line(bool continues_command) {
 }
 
 void PromptingSource::finish_command() {
-  log_.record(command_);
+  if (!shell_.is_replaced()) log_.record(command_);
   command_.clear();
 }
 
 Result<> PromptingSource::read_typed_line(bool continues_command) {
   log_.follow_variables();
   const std::string prompt = make_prompt(shell_, continues_command, log_.history.end());
+  SIMI_TRY(shell_.is_under_way());
   if (sys::is_terminal(2) && modes_.enter()) return edit_line(prompt, continues_command);
   write(prompt);
   while (!is_interrupted(false)) {
@@ -56,12 +57,13 @@ Result<> PromptingSource::edit_line(std::string_view prompt, bool continues_comm
   if (reading == Reading::kEndOfFile) {
     if (input_.error().code != ETIMEDOUT) return std::exchange(input_, {});
     write("\atimed out waiting for input: auto-logout\n");
-    shell_.exit(shell_.last_status);
+    shell_.end(shell_.last_status);
+    return {};
   }
   typed_.append(editor_.line());
   typed_.append("\n");
   if (reading == Reading::kLineForEditor) run_text_editor();
-  return {};
+  return shell_.is_under_way();
 }
 
 // If the editor fails, nothing is run.
@@ -69,9 +71,10 @@ void PromptingSource::run_text_editor() {
   std::string_view editor = variable("VISUAL");
   if (editor.empty()) editor = variable("EDITOR");
   if (editor.empty() || shell_.options.posix) editor = "vi";
-  const BuiltinResult edited = edit_commands(shell_, editor, typed_);
+  const BuiltinResult edited = edit_commands(shell_.gateway, shell_.variables, editor, typed_);
   if (!edited) shell_.report({edited.error().message()});
-  if (edited && (*edited).jump == Jump::kExit) shell_.exit((*edited).status);
+  if (edited && (*edited).jump == Jump::kExit) shell_.end((*edited).status);
+  if (shell_.is_abandoned()) return;
   if (!edited || (*edited).status != 0 || (*edited).jumps()) typed_.clear();
   if (!typed_.view().ends_with('\n')) typed_.append("\n");
   write(typed_.view());
@@ -101,7 +104,8 @@ bool PromptingSource::is_interrupted(bool is_editing) {
     leave_editing_modes();
   }
   const Outcome outcome = run_pending_traps(shell_, shell_.last_status);
-  if (outcome.jump == Jump::kExit) shell_.exit(outcome.status);
+  if (outcome.jump == Jump::kExit) shell_.end(outcome.status);
+  if (shell_.is_replaced()) return true;
   if (is_editing && modes_.enter()) editor_.bracket_pastes(true);
   return outcome.jump == Jump::kInterrupt;
 }
@@ -126,7 +130,7 @@ int PromptingSource::read_byte(int timeout_ms) {
 void PromptingSource::write(std::string_view text) { (void)sys::write_all(2, text); }
 
 void PromptingSource::offer_commands(Matches& matches) {
-  offer_builtins(matches);
+  for (const Builtin& builtin : shell_.builtins) matches.offer(builtin.name);
   for (Symbol* name : shell_.commands.names().sorted()) {
     const CommandEntry& entry = name->slot<CommandEntry>();
     if (entry.function || entry.alias) matches.offer(name->name());

@@ -34,7 +34,7 @@ std::optional<Outcome> read_and_run(Shell& shell, Parser& parser, PromptingSourc
 
 bool has_stopped_jobs(Shell& shell) {
   shell.jobs.poll();
-  for (const Job* job : shell.jobs.all()) {
+  for (const std::unique_ptr<Job>& job : shell.jobs.all()) {
     if (job->state() == RunState::kStopped) return true;
   }
   return false;
@@ -45,7 +45,7 @@ bool has_stopped_jobs(Shell& shell) {
 Outcome run_interactively(Shell& shell, Source* script) {
   constexpr int kMostIgnoredEnds = 50;  // A terminal that has gone gives ends of file for ever.
   interactive::CommandLog log(shell);
-  interactive::current_log = &log;
+  const ScopedValue current(interactive::current_log, &log);
   choose_history_file(shell);
   PromptingSource prompts(shell, log);
   Parser parser(script ? *script : prompts, shell.variables.names(), &shell);
@@ -54,7 +54,9 @@ Outcome run_interactively(Shell& shell, Source* script) {
     shell.note_background_pid();
     shell.jobs.report_changes();
     const std::optional<Outcome> ran = read_and_run(shell, parser, prompts);
-    Outcome outcome = ran.value_or(shell.last_status);
+    Outcome outcome =
+        shell.is_abandoned() ? shell.settle(Abandonment::kJump) : ran.value_or(shell.last_status);
+    if (shell.is_replaced()) return outcome;
     ends = !ran && parser.met_end() ? ends + 1 : 0;
     if (ends > 0 && !script && shell.options.ignoreeof && ends <= kMostIgnoredEnds) {
       tell("Use \"exit\" to leave shell.\n");

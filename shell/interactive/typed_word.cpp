@@ -124,7 +124,7 @@ class WordScanner {
       return end_in_name(user, WordRole::kUser);
     }
     const std::optional<std::string> home =
-        user.empty() ? std::string(vocabulary_.variable("HOME")) : sys::home_directory(user);
+        user.empty() ? std::string(vocabulary_.variable("HOME")) : *sys::home_directory(user.c_str());
     if (rest_[size] != '/' || !home) return add("~", false);
     rest_.remove_prefix(size);
     add(*home, true);

@@ -1,6 +1,4 @@
 // The `sh` utility: its command line, start-up files and the choice of what to read.
-#include <unistd.h>
-
 #include <cerrno>
 #include <new>
 
@@ -8,8 +6,9 @@
 #include "shell/builtins/builtins.h"
 #include "shell/exec/source_runner.h"
 #include "shell/exec/trace.h"
-#include "shell/interactive/history_builtins.h"
 #include "shell/interactive/session.h"
+#include "shell/main/builtin_table.h"
+#include "shell/sys/process.h"
 
 namespace simi {
 namespace {
@@ -28,17 +27,16 @@ constexpr std::string_view kUsage =
     "                as for `set`; + turns an option off, and `set -o` lists the names\n"
     "  --help, --version\n";
 
-[[noreturn]] void run_shell(Arguments arguments, const char* const* environment);
-
-constexpr Program kProgram{interactive::find_any_builtin, run_shell};
-
+// A file that is missing is passed over.
 void run_startup_file(Shell& shell, std::string_view unexpanded_path) {
-  const Result<std::string> path = expand_prompt(shell, unexpanded_path);
-  ScriptSource source(shell);
-  if (!path || !source.open((*path).c_str())) return;
-  const Outcome outcome = run_dot_script(shell, source, *path);
-  if (outcome.jump == Jump::kExit || (outcome.jump == Jump::kError && !shell.options.interactive)) {
-    shell.exit(outcome.status);
+  const std::string path = expand_prompt(shell, unexpanded_path);
+  const Result<Outcome> outcome = shell.gateway.run_file(path);
+  if (!outcome) {
+    if (!sys::means_no_file(outcome.error()))
+      shell.report({"can't open ", path, ": ", outcome.error().message()});
+  } else if ((*outcome).jump == Jump::kExit ||
+             ((*outcome).jump == Jump::kError && !shell.options.interactive)) {
+    shell.end((*outcome).status);
   }
 }
 
@@ -47,19 +45,22 @@ void run_startup_files(Shell& shell, bool is_login) {
     run_startup_file(shell, "/etc/profile");
     run_startup_file(shell, "${HOME-}/.profile");
   }
-  if (shell.options.interactive && ::getuid() == ::geteuid() && ::getgid() == ::getegid()) {
+  if (shell.options.interactive && !sys::has_borrowed_ids()) {
     run_startup_file(shell, shell.variables.value_of("ENV"));
   }
 }
 
 // Applies the command line, and returns the command string or the script's name.
-Result<std::string_view> configure(Shell& shell, Arguments operands, bool& is_login) {
+Result<CString> configure(Shell& shell, Arguments operands, bool& is_login) {
   ShellOptionsSeen seen{};
-  SIMI_TRY(take_shell_options(shell, operands, seen, true));
-  is_login = seen.login || shell.name.starts_with('-');
+  Call call(shell, shell.gateway, shell.name);
+  SIMI_TRY(take_shell_options(call, operands, seen, true));
+  call.output.flush();
+  if (!call.output.result()) return error("write error", call.output.result().error());
+  is_login = is_login || seen.login;
   Options& options = shell.options;
   const auto take = [&] { return std::exchange(operands, operands.subspan(1))[0]; };
-  std::string_view input;
+  CString input;
   if (options.has_command_string) {
     if (operands.empty()) return error("-c needs a command string");
     input = take();
@@ -75,19 +76,18 @@ Result<std::string_view> configure(Shell& shell, Arguments operands, bool& is_lo
   return input;
 }
 
-Outcome run(Shell& shell, Arguments operands) {
+Outcome run(Shell& shell, Arguments operands, bool is_login) {
   if (!operands.empty() && (operands[0] == "--help" || operands[0] == "--version")) {
     const Result<> written = sys::write_all(1, operands[0] == "--help" ? kUsage : "simi " SIMI_VERSION "\n");
     return written ? 0 : shell.fail(error("write error", written.error()), 1);
   }
-  bool is_login = false;
-  const Result<std::string_view> input = configure(shell, operands, is_login);
+  const Result<CString> input = configure(shell, operands, is_login);
   if (!input) return shell.fail(input.error());
 
   const Options& options = shell.options;
   ScriptSource script(shell);
   if (!options.has_command_string && !options.reads_stdin) {
-    if (const Result<> opened = script.open((*input).data()); !opened) {
+    if (const Result<> opened = script.open(*input); !opened) {
       const bool is_missing = opened.error().code == ENOENT || opened.error().code == ENOTDIR;
       return shell.fail(error(join({"can't open ", *input}), opened.error()),
                         is_missing ? kStatusNotFound : kStatusNotExecutable);
@@ -95,33 +95,35 @@ Outcome run(Shell& shell, Arguments operands) {
     shell.name = *input;
   }
   shell.source_name = shell.name;
-  shell.output.flush();
-  shell.apply_options();
+  // XCU sh, STDIN. If it fails, the shell's own reads still wait.
+  if (options.reads_stdin) (void)sys::make_blocking(0);
+  (void)shell.gateway.apply_options();
   run_startup_files(shell, is_login);
+  if (shell.is_abandoned()) return 0;
 
   if (options.has_command_string) {
     const std::string_view text =
         drop(*input, (*input).starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
     StringSource source(text);
-    const Outcome outcome =
-        options.interactive
-            ? run_interactively(shell, &source)
-            : run_source(shell, source, 1, options.reads_stdin ? Position::kInner : Position::kTail);
-    if (!options.reads_stdin || outcome.jumps()) return outcome;
+    return options.interactive ? run_interactively(shell, &source)
+                               : run_source(shell, source, 1, Position::kTail);
   }
   if (options.interactive) return run_interactively(shell, options.reads_stdin ? nullptr : &script);
   return run_source(shell, script, 1, Position::kInner);
 }
 
-void run_shell(Arguments arguments, const char* const* environment) {
-  Shell shell(kProgram, environment);
+// Returns only if the shell is to be replaced by a new one.
+std::unique_ptr<Successor> run_shell(Arguments arguments, const char* const* environment, bool may_be_login) {
+  Shell shell(all_builtins(), environment);
   shell.source_name = shell.name = arguments.empty() ? "simi" : arguments[0];
-  shell.exit(run(shell, arguments.subspan(!arguments.empty())).status);
+  const bool is_login = may_be_login && shell.name.starts_with('-');
+  shell.end(run(shell, arguments.subspan(!arguments.empty()), is_login).status);
+  return std::move(shell.successor);
 }
 
 void out_of_memory() {
   (void)sys::write_all(2, "simi: out of memory\n");
-  ::_exit(kStatusError);
+  sys::exit_process(kStatusError);
 }
 
 }  // namespace
@@ -129,6 +131,7 @@ void out_of_memory() {
 
 int main(int count, char** words, char** environment) {
   std::set_new_handler(simi::out_of_memory);
-  const std::vector<std::string_view> arguments(words, words + count);
-  simi::run_shell(arguments, environment);
+  const std::vector<simi::CString> arguments(words, words + count);
+  std::unique_ptr<simi::Successor> next = simi::run_shell(arguments, environment, true);
+  for (;;) next = simi::run_shell(next->arguments, next->environment.data(), false);
 }

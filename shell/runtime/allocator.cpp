@@ -12,7 +12,11 @@
 
 namespace {
 
-constexpr size_t kLargestPooled = size_t{128} << 10;  // Anything larger is a mapping of its own.
+// A larger block is a mapping of its own, which goes back to the system when it is freed.
+constexpr size_t kLargestPooled = size_t{16} << 10;
+// Up to this size one freed mapping of each class is kept, so that a loop does not map and unmap it each
+// round.
+constexpr size_t kLargestKept = size_t{128} << 10;
 constexpr size_t kChunkSize = size_t{1} << 20;
 
 struct FreeBlock {
@@ -32,7 +36,7 @@ struct SizeClass {
   return {shift * 4 + steps - 12, steps << shift};
 }
 
-FreeBlock* free_lists[class_of(kLargestPooled).index + 1];
+FreeBlock* free_lists[class_of(kLargestKept).index + 1];
 // The first chunk costs no system call, and its untouched pages cost nothing at all.
 alignas(16) char first_chunk[kChunkSize / 4];
 char* chunk_next = first_chunk;
@@ -44,10 +48,13 @@ void* map(size_t size) {
   return memory == MAP_FAILED ? nullptr : memory;
 }
 
+void unmap(void* memory, size_t size) { ::munmap(memory, size); }
+
 void* allocate(size_t size) {
-  if (size > kLargestPooled) return map(size);
+  if (size > kLargestKept) return map(size);
   const SizeClass size_class = class_of(size);
   if (FreeBlock*& first = free_lists[size_class.index]) return std::exchange(first, first->next);
+  if (size > kLargestPooled) return map(size_class.size);
   if (chunk_left < size_class.size) {
     void* chunk = map(kChunkSize);
     if (!chunk) return nullptr;
@@ -80,11 +87,10 @@ std::new_handler std::set_new_handler(std::new_handler handler) noexcept {
 // There is no unsized form, so a use of one fails to link.
 [[gnu::noinline]] void operator delete(void* memory, size_t size) noexcept {
   if (!memory) return;
-  if (size > kLargestPooled) {
-    ::munmap(memory, size);
-    return;
-  }
-  FreeBlock*& first = free_lists[class_of(size).index];
+  if (size > kLargestKept) return unmap(memory, size);
+  const SizeClass size_class = class_of(size);
+  FreeBlock*& first = free_lists[size_class.index];
+  if (size > kLargestPooled && first) return unmap(memory, size_class.size);
   first = new (memory) FreeBlock{first};
 }
 

@@ -31,4 +31,4 @@ shell_link_args = target + [
 # The allocator comes last, so that its first chunk does not push other data onto further pages.
 hot_sources += files('byte_search.cpp', 'allocator.cpp')
 shell_link_depends = files('startup.order')
-cold_sources += files('runtime.cpp')
+cold_sources += files('runtime.cpp', 'signal_action.cpp')

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,37 +14,55 @@ namespace simi {
 
 struct Builtin;
 
+struct Function {
+  Function(const Command& body, Tree& tree) : body(body), tree(tree) {}
+
+  const Command& body;
+  TreeRef tree;
+};
+
+// Where a utility was found.
+struct Location {
+  std::string path;
+  uint32_t path_generation;  // The value of PATH that it was found under.
+};
+
 // A command in the tree keeps a pointer to its name's entry, and so finds a redefinition without a lookup.
+// An entry starts as zero bytes, and keeps its symbol alive for as long as it owns anything.
 struct CommandEntry {
-  const Command* function;
-  Tree* function_tree;
-  Symbol* function_source;  // The name of the script that defined it, for messages.
+  std::unique_ptr<Function> function;
+  std::unique_ptr<std::string> alias;
+  std::unique_ptr<Location> location;
   const Builtin* builtin;
-  std::string* alias;
-  std::string* location;
-  uint32_t location_generation;  // The value of PATH that `location` was found under.
   bool builtin_is_known;
   bool holds_name;
 };
 
 class Commands : Pinned {
  public:
+  Commands() = default;
+  ~Commands();
+
   SymbolTable& names() { return names_; }
   // Null if nothing is known of the name.
   [[nodiscard]] const CommandEntry* find(std::string_view name) const;
 
-  void define_function(std::string_view name, const Command& body, Tree& tree, std::string_view source);
-  void unset_function(std::string_view name);
+  // Null removes the function.
+  void set_function(std::string_view name, std::unique_ptr<Function> function);
 
   // No value removes the alias.
   void set_alias(std::string_view name, std::optional<std::string_view> value);
   [[nodiscard]] std::optional<std::string_view> find_alias(std::string_view name) const;
 
-  void remember_location(Symbol* name, std::string_view location, uint32_t generation);
+  // Returns what was remembered before. The caller must hold a reference to `name`.
+  std::unique_ptr<Location> set_location(Symbol* name, std::unique_ptr<Location> location);
+  // For after a change of directory.
+  void forget_relative_locations();
 
  private:
   SymbolTable names_{sizeof(CommandEntry)};
   size_t alias_count_ = 0;
+  bool has_relative_location_ = false;
 };
 
 }  // namespace simi

@@ -3,47 +3,50 @@
 
 #include <cstddef>
 #include <span>
-#include <string_view>
 
+#include "shell/base/buffer.h"
+#include "shell/base/c_string.h"
 #include "shell/base/scoped.h"
 
 namespace simi {
 
-// The fields of a command. Each is followed by a NUL.
-using Arguments = std::span<const std::string_view>;
+// The fields of a command.
+using Arguments = std::span<const CString>;
+
+// A copy of some fields, in one block of memory.
+class OwnedArguments : Pinned {
+ public:
+  // `values` may be the ones that are held now.
+  Arguments assign(Arguments values);
+  void swap(OwnedArguments& other) { storage_.swap(other.storage_); }
+
+ private:
+  Buffer storage_;
+};
 
 class Parameters : Pinned {
-  struct State {
-    Arguments values;
-    void* storage;  // Null while the values are borrowed.
-    size_t storage_size;
-  };
-
  public:
-  [[nodiscard]] Arguments all() const { return state_.values; }
-  void shift(size_t count) { state_.values = state_.values.subspan(count); }
+  [[nodiscard]] Arguments all() const { return values_; }
+  void shift(size_t count) { values_ = values_.subspan(count); }
   // Takes a copy.
-  void set(Arguments values);
+  void set(Arguments values) { values_ = owner_->assign(values); }
 
   // Other parameters for the length of a scope. They are borrowed, so a call copies nothing.
   class Scope : Pinned {
    public:
     Scope(Parameters& parameters, Arguments values)
-        : parameters_(parameters), saved_(std::exchange(parameters.state_, {values})) {}
-    ~Scope() { parameters_.replace(saved_); }
+        : values_(parameters.values_, values), owner_(parameters.owner_, &copy_) {}
 
    private:
-    Parameters& parameters_;
-    State saved_;
+    OwnedArguments copy_;
+    ScopedValue<Arguments> values_;
+    ScopedValue<OwnedArguments*> owner_;
   };
 
  private:
-  void replace(const State& state) {
-    if (state_.storage) ::operator delete(state_.storage, state_.storage_size);
-    state_ = state;
-  }
-
-  State state_{};
+  Arguments values_;
+  OwnedArguments outermost_;
+  OwnedArguments* owner_ = &outermost_;  // Of the innermost scope.
 };
 
 }  // namespace simi

@@ -7,8 +7,8 @@ namespace simi {
 namespace {
 
 TEST_CASE("parameters can be set from themselves, and a scope brings the outer ones back") {
-  constexpr std::string_view kOuter[] = {"a", "", "c"};
-  constexpr std::string_view kInner[] = {"x", "y"};
+  constexpr CString kOuter[] = {"a", "", "c"};
+  constexpr CString kInner[] = {"x", "y"};
   Parameters parameters;
   const Parameters::Scope script(parameters, {});
   parameters.set(kOuter);
@@ -16,11 +16,11 @@ TEST_CASE("parameters can be set from themselves, and a scope brings the outer o
   parameters.set(parameters.all());
   {
     const Parameters::Scope call(parameters, kInner);
-    CHECK(join(parameters.all(), ',') == "x,y");
+    CHECK(join(parameters.all(), ",") == "x,y");
     parameters.set({});
     CHECK(parameters.all().empty());
   }
-  CHECK(join(parameters.all(), ',') == ",c");
+  CHECK(join(parameters.all(), ",") == ",c");
   CHECK(std::string_view(parameters.all()[1].data()) == "c");
 }
 

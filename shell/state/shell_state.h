@@ -1,4 +1,5 @@
-// The shell execution environment (XCU 2.13), as far as it is data.
+// The variables, parameters and options of the shell execution environment (XCU 2.13). A built-in may change
+// all that is here: a subshell's changes can be undone.
 #pragma once
 
 #include <sys/types.h>
@@ -11,11 +12,9 @@
 #include "shell/base/arena.h"
 #include "shell/state/commands.h"
 #include "shell/state/options.h"
-#include "shell/state/output.h"
 #include "shell/state/parameters.h"
 #include "shell/state/separators.h"
 #include "shell/state/variables.h"
-#include "shell/syntax/lexer.h"
 
 namespace simi {
 
@@ -25,7 +24,7 @@ struct GetoptsCursor {
   size_t offset = 0;
 };
 
-// The small values that a subshell may change. One without a process restores them with a single copy.
+// The small values, which a single copy saves and restores.
 struct Registers {
   Options options{};
   int last_status = 0;
@@ -39,53 +38,49 @@ struct Registers {
   GetoptsCursor getopts;
   bool in_subshell = false;
   bool err_trap_is_off = false;
-  unsigned call_depth = 0;  // Functions and dot scripts.
+  bool expands_prompt = false;        // Commands that a prompt runs are not traced.
+  std::optional<size_t> first_local;  // Where the locals of the function in hand begin.
+  unsigned call_depth = 0;            // Functions and dot scripts.
   // In a trap action: what `exit` means, and `return` at the depth where the action began.
   std::optional<int> status_before_trap;
   unsigned trap_call_depth = 0;
 };
 
-class ShellState : public Registers, public ParseEnvironment, VariableRoles, Pinned {
+class ShellState : public Registers, VariableRoles, Pinned {
  public:
   explicit ShellState(const char* const* environment);
 
   Variables variables{*this, options.allexport};
   Parameters parameters;
   Separators separators;
-  Commands commands;
-  Output output;
   Arena scratch;          // Fields and other results of expansion, given back after each command.
   Tree* tree = nullptr;   // Holds the command that is running, and its caches.
   bool utf8 = false;      // Whether the locale variables ask for UTF-8.
   bool shortcuts = true;  // Off, the shell forks and compiles wherever the plain method would.
 
-  std::string_view name;           // $0
+  CString name;                    // $0
   std::string_view source_name;    // The script that messages blame.
   std::string_view function_name;  // Empty outside functions.
-  std::string working_directory;   // The logical one; empty if unknown.
   pid_t pid;
   pid_t last_background_pid = 0;
   bool background_pid_was_read = false;
 
   [[nodiscard]] bool is_interactive() const { return options.interactive && !in_subshell; }
   void forget_locations() { path_generation = ++last_path_generation_; }
-
-  // Writes "script: line N: message" to standard error.
-  void report(Pieces message);
-  void write_diagnostic(int fd, std::string_view text) const;
-
-  [[nodiscard]] std::optional<std::string_view> find_alias(std::string_view word) const override {
-    return commands.find_alias(word);
+  // The location that is remembered for a name under the present PATH, or null.
+  [[nodiscard]] const std::string* remembered_location(const CommandEntry& entry) const {
+    return entry.location && entry.location->path_generation == path_generation ? &entry.location->path
+                                                                                : nullptr;
   }
-  [[nodiscard]] bool is_posix() const override { return options.posix; }
 
  protected:
   ~ShellState() = default;
+  // Gives a variable its value at start-up.
+  void start_with(std::string_view variable, std::string_view value, bool exports = false);
 
  private:
   void variable_changed(Role role, const Variable& variable) override;
   void compute_variable(Role role, Buffer& value) override;
-  void find_working_directory();
 
   uint32_t last_path_generation_ = 0;
 };

@@ -45,9 +45,16 @@ Error read_only(const Symbol* name) { return error(name->name(), "is read only")
 
 }  // namespace
 
-std::string_view Variables::value_of(std::string_view name) {
+Variables::~Variables() {
+  for (std::vector<Saved>* stack : {&locals_, &log_}) {
+    for (Saved& saved : *stack) free_value(saved.variable);
+  }
+  names_.for_each([](Symbol* name) { free_value(name->slot<Variable>()); });
+}
+
+CString Variables::value_of(std::string_view name) {
   Symbol* const symbol = names_.find(name);
-  return symbol ? read(symbol).value() : std::string_view();
+  return symbol ? read(symbol).value() : CString();
 }
 
 // Every change starts with this, and ends with `changed`.
@@ -220,6 +227,7 @@ void Variables::predefine(std::string_view name, Role role, const char* default_
 const char* const* Variables::environment() {
   if (!std::exchange(environment_is_stale_, false)) return environment_.data();
   environment_text_.clear();
+  environment_text_.trim();
   environment_.clear();
   names_.for_each([&](Symbol* name) {
     const Variable& variable = name->slot<Variable>();

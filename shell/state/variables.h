@@ -42,7 +42,7 @@ struct Variable {
   bool readonly : 1;
   bool holds_name : 1;  // It is not blank, and so keeps its symbol alive.
 
-  [[nodiscard]] std::string_view value() const { return {data, size}; }
+  [[nodiscard]] CString value() const { return CString::terminated(data, size); }
 };
 
 class VariableRoles {
@@ -59,6 +59,7 @@ class Variables : Pinned {
   static constexpr size_t kLargestValue = size_t{1} << 31;
 
   Variables(VariableRoles& roles, const bool& allexport) : roles_(roles), allexport_(allexport) {}
+  ~Variables();
 
   SymbolTable& names() { return names_; }
 
@@ -69,7 +70,7 @@ class Variables : Pinned {
     return variable;
   }
   // Empty, and with null data, if the variable is unset.
-  std::string_view value_of(std::string_view name);
+  CString value_of(std::string_view name);
 
   // `value` must not be the variable's own.
   Result<> assign(Symbol* name, std::string_view value);
@@ -134,7 +135,6 @@ class Variables : Pinned {
     size_t log_size_;
     uint32_t outer_;
   };
-  [[nodiscard]] bool is_in_transaction() const { return transaction_ != 0; }
   // In a process that will never return from the open transactions.
   void stop_logging() { transaction_ = 0; }
 

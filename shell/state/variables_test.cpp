@@ -4,7 +4,6 @@
 #include <set>
 
 #include "shell/base/text.h"
-#include "shell/unit_tests/release_variables.h"
 #include "shell/unit_tests/support.h"
 
 namespace simi {
@@ -17,7 +16,6 @@ constexpr const char* kInherited[] = {"HOME=/first", "odd-name=1", "EMPTY=", "HO
 class Store : VariableRoles {
  public:
   Store() { variables.import(kInherited); }
-  ~Store() { testing::release_variables(variables); }
 
   SymbolRef symbol(std::string_view name) { return {variables.names(), name}; }
   void set(std::string_view name, std::string_view value) { REQUIRE(variables.assign(name, value)); }
@@ -215,7 +213,11 @@ class ModelledStore : public Store {
 
 TEST_CASE_FIXTURE(ModelledStore, "scopes and transactions in any nesting undo exactly their own changes") {
   for (int round = 0; round < 30; ++round) run(3);
-  testing::release_variables(variables);
+  for (Symbol* symbol : variables.names().sorted()) {
+    const SymbolRef name(symbol);
+    name->slot<Variable>().readonly = false;
+    REQUIRE(variables.unset(name));
+  }
   CHECK(variables.names().sorted().empty());
 }
 

@@ -2,8 +2,8 @@
 // After an error every token is kEnd, so each rule stops by itself.
 #include "shell/syntax/parser.h"
 
-#include "shell/base/stack.h"
 #include "shell/base/text.h"
+#include "shell/sys/stack.h"
 
 namespace simi {
 namespace {
@@ -62,7 +62,9 @@ const Command* Parser::parse_backquoted(const Excerpt& excerpt) {
   inner.input_.load(excerpt, input_);
   const Command* body = inner.list(false);
   if (inner.lexer_.peek().kind != TokenKind::kEnd) inner.unexpected();
-  if (inner.warning().line > 0) input_.warn({inner.warning().message}, inner.warning().line);
+  if (const SyntaxWarning& found = inner.warning(); found.line > 0) {
+    input_.warn({found.message}, found.line, found.may_be_meant);
+  }
   if (inner.error()) input_.fail({inner.error()->message}, inner.error()->line);
   has_background_ = has_background_ || inner.has_background_;
   return body;

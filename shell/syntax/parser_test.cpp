@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "shell/base/stack.h"
 #include "shell/base/text.h"
 #include "shell/syntax/script.h"
+#include "shell/sys/stack.h"
 #include "shell/unit_tests/support.h"
 #include "shell/unit_tests/tree_shape.h"
 

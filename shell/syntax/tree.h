@@ -22,6 +22,9 @@ struct Span {
 struct Command;
 struct Modifier;
 struct Arithmetic;
+// What upper layers compile words to.
+class Pattern;
+struct CompiledArithmetic;
 
 enum class PartKind : uint8_t {
   kLiteral,          // text(), with its quotes and escapes removed
@@ -43,14 +46,14 @@ struct WordPart {
   bool quoted;
   uint32_t number;  // For text, its size.
   union {
-    const char* characters;  // Followed by a NUL.
+    const char* characters;
     Symbol* name;
     const Modifier* modifier;
     const Arithmetic* arithmetic;
     const Command* command;
   };
 
-  [[nodiscard]] std::string_view text() const { return {characters, number}; }
+  [[nodiscard]] CString text() const { return CString::terminated(characters, number); }
   [[nodiscard]] bool is_special(char c) const {
     return kind == PartKind::kSpecial && number == static_cast<uint32_t>(c);
   }
@@ -70,7 +73,7 @@ struct Word {
   [[nodiscard]] bool is_literal() const { return count == 1 && !has_expansion; }
   // The text of a word with no quoting and no expansion, and otherwise nothing.
   [[nodiscard]] std::string_view bare_text() const {
-    return is_literal() && !first->quoted ? first->text() : std::string_view();
+    return is_literal() && !first->quoted ? first->text() : CString();
   }
 };
 
@@ -93,7 +96,8 @@ enum class ModifierKind : uint8_t {
 // A word that is used as a pattern or as an arithmetic expression, with its compiled form.
 struct CompiledWord {
   Word word;
-  mutable const void* cache;
+  mutable const Pattern* pattern;
+  mutable const CompiledArithmetic* arithmetic;
 };
 
 struct Arithmetic : CompiledWord {};
@@ -166,7 +170,7 @@ struct SimpleCommand : Command {
   const Word* first_word;
   uint32_t assignment_count;
   uint32_t word_count;
-  mutable void* cache;
+  mutable Symbol* name;  // A cache, where the first word is always the same name.
 
   [[nodiscard]] std::span<const Assignment> assignments() const {
     return {first_assignment, assignment_count};
@@ -253,6 +257,9 @@ class Tree : public Arena {
     return {origin_.file, origin_.line > 0 ? origin_.line : line};
   }
   void set_origin(const Place& origin) { origin_ = {copy(origin.file), origin.line}; }
+
+  // The script that messages blame while one of this tree's functions runs. It lies in the tree.
+  std::string_view source_name;
 
   // The source of a node, if the parser kept it: it does for background commands, and on request.
   [[nodiscard]] std::string_view text_of(const Command& command) const {

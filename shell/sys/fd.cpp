@@ -2,21 +2,27 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 
+#include "shell/sys/call.h"
 #include "shell/sys/record_reader.h"
 
 namespace simi::sys {
 namespace {
 
-Result<Fd> owned(int fd) {
-  if (fd < 0) return Error{errno};
-  return Fd(fd);
+Result<Fd> owned(long fd) {
+  SIMI_TRY(checked(fd));
+  return Fd(static_cast<int>(fd));
+}
+
+Result<bool> wait_for(int fd, short event, int milliseconds) {
+  pollfd request{fd, event};
+  const int ready = ::poll(&request, 1, milliseconds);
+  SIMI_TRY(checked(ready));
+  return ready > 0;
 }
 
 }  // namespace
@@ -27,10 +33,9 @@ void close(int fd) {
 }
 
 Result<Fd> open(const char* path, int flags, bool interruptible) {
-  int fd;
-  while ((fd = ::open(path, flags, 0666)) < 0 && errno == EINTR && !interruptible) {
-  }
-  return owned(fd);
+  // Directly, because for O_CLOEXEC musl's open makes a second call, for kernels of long ago.
+  const auto call = [&] { return ::syscall(SYS_openat, AT_FDCWD, path, flags | O_LARGEFILE, 0666); };
+  return owned(interruptible ? call() : uninterrupted(call));
 }
 
 Result<Pipe> make_pipe(bool closes_on_exec) {
@@ -46,24 +51,9 @@ Result<Pipe> make_pipe(bool closes_on_exec) {
   return pipe;
 }
 
-Result<Fd> make_readable(std::string_view text) {
-  if (text.size() <= kPipeCapacity) {
-    Result<Pipe> pipe = make_pipe(false);
-    SIMI_TRY(pipe);
-    SIMI_TRY(write_all(pipe->writer.get(), text));
-    return std::move(pipe->reader);
-  }
-  Result<Fd> file = owned(::memfd_create("here-document", 0));
-  SIMI_TRY(file);
-  SIMI_TRY(write_all(file->get(), text));
-  ::lseek(file->get(), 0, SEEK_SET);
-  return file;
-}
-
 Result<> duplicate_onto(int from, int to) {
   forget_read_ahead(to);
-  if (::dup2(from, to) < 0) return Error{errno};
-  return {};
+  return checked(uninterrupted([&] { return ::dup2(from, to); }));
 }
 
 Result<> move_onto(Fd from, int to) {
@@ -73,9 +63,8 @@ Result<> move_onto(Fd from, int to) {
 }
 
 Result<Fd> duplicate_above(int fd, int lowest, bool closes_on_exec) {
-  // Directly, because musl's fcntl makes a second call, for kernels of long ago.
-  const int copy =
-      static_cast<int>(::syscall(SYS_fcntl, fd, closes_on_exec ? F_DUPFD_CLOEXEC : F_DUPFD, lowest));
+  // Directly, as for open.
+  const long copy = ::syscall(SYS_fcntl, fd, closes_on_exec ? F_DUPFD_CLOEXEC : F_DUPFD, lowest);
   if (copy < 0 && errno == EINVAL) return Error{EMFILE};  // The limit on descriptors is below `lowest`.
   return owned(copy);
 }
@@ -84,29 +73,41 @@ bool is_open(int fd) { return ::fcntl(fd, F_GETFD) >= 0; }
 
 bool is_terminal(int fd) { return ::isatty(fd) != 0; }
 
-bool is_broken_pipe(int fd) {
+bool takes_output_now(int fd) {
   pollfd request{fd, POLLOUT};
-  return ::poll(&request, 1, 0) > 0 && (request.revents & POLLERR);
+  return ::poll(&request, 1, 0) > 0 && request.revents == POLLOUT;
+}
+
+Result<> make_blocking(int fd) {
+  const int flags = ::fcntl(fd, F_GETFL);
+  return checked(flags >= 0 && (flags & O_NONBLOCK) ? ::fcntl(fd, F_SETFL, flags & ~O_NONBLOCK) : flags);
+}
+
+Result<bool> wait_until_readable(int fd, int milliseconds) { return wait_for(fd, POLLIN, milliseconds); }
+
+Result<bool> wait_until_writable(int fd, int milliseconds) { return wait_for(fd, POLLOUT, milliseconds); }
+
+Result<> write_some(int fd, std::string_view& text) {
+  const ssize_t written = ::write(fd, text.data(), text.size());
+  if (written == 0) return Error{ENOSPC};
+  if (written > 0) {
+    text.remove_prefix(written);
+    return {};
+  }
+  const Error failure = errno == EAGAIN ? wait_until_writable(fd, -1).error() : Error{errno};
+  return failure.code == EINTR ? Result<>() : failure;
 }
 
 Result<> write_all(int fd, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = ::write(fd, text.data(), text.size());
-    if (written >= 0) {
-      text.remove_prefix(written);
-    } else if (errno == EAGAIN) {
-      wait_until_writable(fd);
-    } else if (errno != EINTR) {
-      return Error{errno};
-    }
-  }
+  while (!text.empty()) SIMI_TRY(write_some(fd, text));
   return {};
 }
 
 Result<size_t> read_some(int fd, Buffer& out, size_t size) {
   ssize_t count;
   while ((count = ::read(fd, out.reserve(size), size)) < 0) {
-    if (errno != EINTR) return Error{errno};
+    const Error failure = errno == EAGAIN ? wait_until_readable(fd, -1).error() : Error{errno};
+    if (failure.code != 0 && failure.code != EINTR) return failure;
   }
   out.set_size(out.size() + count);
   return static_cast<size_t>(count);

@@ -48,8 +48,6 @@ inline constexpr size_t kPipeCapacity = 4096;
 Result<Fd> open(const char* path, int flags, bool interruptible = false);
 // Neither end is 0, 1 or 2, even if those are closed.
 Result<Pipe> make_pipe(bool closes_on_exec);
-// A descriptor from which `text` can be read. It needs no file system and no process.
-Result<Fd> make_readable(std::string_view text);
 
 Result<> duplicate_onto(int from, int to);
 // Gives `from` the number `to`.
@@ -57,8 +55,17 @@ Result<> move_onto(Fd from, int to);
 Result<Fd> duplicate_above(int fd, int lowest, bool closes_on_exec);
 bool is_open(int fd);
 bool is_terminal(int fd);
-bool is_broken_pipe(int fd);
+// Whether a write of up to kPipeCapacity bytes would neither wait nor raise SIGPIPE.
+bool takes_output_now(int fd);
+// Clears O_NONBLOCK.
+Result<> make_blocking(int fd);
 
+// These return false if the time runs out; a caught signal gives EINTR. A negative time is no limit.
+Result<bool> wait_until_readable(int fd, int milliseconds);
+Result<bool> wait_until_writable(int fd, int milliseconds);
+
+// Removes from `text`, which is not empty, what one write takes. After a caught signal that may be nothing.
+Result<> write_some(int fd, std::string_view& text);
 Result<> write_all(int fd, std::string_view text);
 // Appends at most `size` bytes, and returns how many: 0 at the end.
 Result<size_t> read_some(int fd, Buffer& out, size_t size);

@@ -2,23 +2,30 @@
 
 #include <fcntl.h>
 #include <pwd.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <climits>
+
+#include "shell/sys/call.h"
+#include "shell/sys/process.h"
 
 namespace simi::sys {
 namespace {
 
-Result<> checked(int result) {
-  if (result < 0) return Error{errno};
-  return {};
+// The magic numbers are those of statfs(2).
+Result<FileSystem> identify(int result, const struct statfs& status) {
+  SIMI_TRY(checked(result));
+  return status.f_type == 0x9fa0       ? FileSystem::kProc
+         : status.f_type == 0x62656572 ? FileSystem::kSys
+                                       : FileSystem::kOther;
 }
 
 }  // namespace
 
 Result<> get_status(const char* path, FileStatus& status, bool follows_links) {
-  return checked(::fstatat(AT_FDCWD, path, &status, follows_links ? 0 : AT_SYMLINK_NOFOLLOW));
+  return checked(uninterrupted(
+      [&] { return ::fstatat(AT_FDCWD, path, &status, follows_links ? 0 : AT_SYMLINK_NOFOLLOW); }));
 }
 
 Result<> get_status(int fd, FileStatus& status) { return checked(::fstat(fd, &status)); }
@@ -28,15 +35,60 @@ bool is_directory(const char* path) {
   return get_status(path, status) && S_ISDIR(status.st_mode);
 }
 
-bool may_access(const char* path, int mode) { return ::faccessat(AT_FDCWD, path, mode, AT_EACCESS) == 0; }
+Result<bool> may_access(const char* path, Access access) {
+  const int mode = access == Access::kRead ? R_OK : access == Access::kWrite ? W_OK : X_OK;
+  // AT_EACCESS takes a call of Linux 5.8, and matters only if the effective ids are not the real ones.
+  const Result<> allowed =
+      checked(has_borrowed_ids() ? ::faccessat(AT_FDCWD, path, mode, AT_EACCESS) : ::access(path, mode));
+  if (allowed) return true;
+  const int code = allowed.error().code;
+  const bool is_unwritable = access == Access::kWrite && (code == EROFS || code == ETXTBSY || code == EPERM);
+  if (is_unwritable || means_no_file(allowed.error())) return false;
+  return allowed.error();
+}
 
-Directory::Directory(const char* path) : stream_(::opendir(path)) {}
+Result<std::string> read_link(const char* path) {
+  char target[PATH_MAX];
+  const ssize_t size = ::readlink(path, target, sizeof target);
+  SIMI_TRY(checked(size));
+  return std::string(target, size);
+}
+
+Result<FileSystem> file_system_of(const char* path) {
+  struct statfs status;
+  return identify(uninterrupted([&] { return ::statfs(path, &status); }), status);
+}
+
+Result<FileSystem> file_system_of(int fd) {
+  struct statfs status;
+  return identify(uninterrupted([&] { return ::fstatfs(fd, &status); }), status);
+}
+
+Directory::Directory(const char* path) {
+  result_ = checked(uninterrupted([&] { return (stream_ = ::opendir(path)) ? 0 : -1; }));
+}
 
 Directory::~Directory() {
   if (stream_) ::closedir(stream_);
 }
 
-const dirent* Directory::next() { return stream_ ? ::readdir(stream_) : nullptr; }
+const dirent* Directory::next() {
+  if (!result_) return nullptr;
+  errno = 0;
+  const dirent* const entry = ::readdir(stream_);
+  if (!entry) result_ = Error{errno};
+  return entry;
+}
+
+Result<> list_directory(const char* path, bool wants_directories, Buffer& names) {
+  Directory directory(path);
+  while (const dirent* entry = directory.next()) {
+    if (wants_directories && entry->d_type == DT_REG) continue;
+    names.append(entry->d_name);
+    names.push_back('\0');
+  }
+  return directory.result();
+}
 
 Result<std::string> working_directory() {
   // The small buffer comes first because start-up asks, and a page touched costs more than a call.
@@ -50,10 +102,12 @@ Result<std::string> working_directory() {
 
 Result<> change_directory(const char* path) { return checked(::chdir(path)); }
 
-std::optional<std::string> home_directory(const std::string& user) {
-  const passwd* entry = ::getpwnam(user.c_str());
-  if (!entry) return std::nullopt;
-  return entry->pw_dir;
+Result<std::optional<std::string>> home_directory(const char* user) {
+  errno = 0;
+  if (const passwd* entry = ::getpwnam(user)) return std::optional<std::string>(entry->pw_dir);
+  // For an unknown user the libraries leave many kinds of errno behind; these mean that they could not look.
+  if (errno == EIO || errno == EMFILE || errno == ENFILE || errno == ENOMEM) return Error{errno};
+  return std::optional<std::string>();
 }
 
 }  // namespace simi::sys

@@ -1,13 +1,16 @@
-// The file system: status, directories, the working directory and home directories.
+// The file system: status, links, directories, the working directory and home directories.
 #pragma once
 
 #include <dirent.h>
 #include <sys/stat.h>
 
+#include <cerrno>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "shell/base/buffer.h"
 #include "shell/base/result.h"
 #include "shell/base/scoped.h"
 
@@ -15,29 +18,50 @@ namespace simi::sys {
 
 using FileStatus = struct stat;
 
+// Whether an error about a path says that it leads to no file, rather than that the system could not look.
+inline bool means_no_file(Error failure) {
+  return failure.code == ENOENT || failure.code == ENOTDIR || failure.code == ELOOP ||
+         failure.code == ENAMETOOLONG || failure.code == EACCES;
+}
+
 Result<> get_status(const char* path, FileStatus& status, bool follows_links = true);
 Result<> get_status(int fd, FileStatus& status);
 inline bool is_same_file(const FileStatus& a, const FileStatus& b) {
   return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 bool is_directory(const char* path);
-// `mode` is R_OK, W_OK or X_OK, judged by the effective ids.
-bool may_access(const char* path, int mode);
 
-// A directory that cannot be read has no entries.
+enum class Access : uint8_t { kRead, kWrite, kExecute };
+// Judged by the effective ids.
+Result<bool> may_access(const char* path, Access access);
+
+// The error is EINVAL if the file is no symbolic link.
+Result<std::string> read_link(const char* path);
+
+enum class FileSystem : uint8_t { kProc, kSys, kOther };
+Result<FileSystem> file_system_of(const char* path);
+Result<FileSystem> file_system_of(int fd);
+
 class Directory : Pinned {
  public:
   explicit Directory(const char* path);
   ~Directory();
-  // Null after the last entry. `.` and `..` are among them.
+  // Null after the last entry, and after an error. `.` and `..` are among them.
   const dirent* next();
+  // Why the directory could not be opened or read to its end.
+  [[nodiscard]] Result<> result() const { return result_; }
 
  private:
   DIR* stream_;
+  Result<> result_;
 };
+
+// Appends each name and a NUL. With `wants_directories`, what is known to be a regular file is left out.
+Result<> list_directory(const char* path, bool wants_directories, Buffer& names);
 
 Result<std::string> working_directory();
 Result<> change_directory(const char* path);
-std::optional<std::string> home_directory(const std::string& user);
+// Nothing if there is no such user.
+Result<std::optional<std::string>> home_directory(const char* user);
 
 }  // namespace simi::sys

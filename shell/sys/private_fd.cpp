@@ -1,5 +1,7 @@
 #include "shell/sys/private_fd.h"
 
+#include <cerrno>
+
 namespace simi::sys {
 namespace {
 
@@ -7,6 +9,12 @@ constexpr int kLowest = 10;
 
 PrivateFd* newest = nullptr;
 uint64_t ticks = 0;
+
+// Under a tight limit on descriptors, any free number above 2 will do.
+Result<Fd> private_copy(int fd) {
+  Result<Fd> copy = duplicate_above(fd, kLowest, true);
+  return copy || copy.error().code != EMFILE ? std::move(copy) : duplicate_above(fd, 3, true);
+}
 
 }  // namespace
 
@@ -18,7 +26,7 @@ void PrivateFd::adopt(Fd fd) {
 }
 
 Result<> PrivateFd::copy_from(int fd) {
-  Result<Fd> copy = duplicate_above(fd, kLowest, true);
+  Result<Fd> copy = private_copy(fd);
   SIMI_TRY(copy);
   adopt(std::move(*copy));
   return {};
@@ -40,7 +48,7 @@ PrivateFd* PrivateFd::find(int fd) {
 
 Result<> PrivateFd::vacate(int fd) {
   if (PrivateFd* held = find(fd)) {
-    Result<Fd> copy = duplicate_above(fd, kLowest, true);
+    Result<Fd> copy = private_copy(fd);
     SIMI_TRY(copy);
     close(std::exchange(held->fd_, copy->release()));
   }

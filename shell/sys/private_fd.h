@@ -17,7 +17,7 @@ class PrivateFd : Pinned {
 
   // `fd` must be above 2, and close on exec.
   void adopt(Fd fd);
-  // Holds a duplicate of `fd`, at 10 or above.
+  // Holds a duplicate of `fd`, at 10 or above if the limit allows.
   Result<> copy_from(int fd);
   void reset() { Fd closing(release()); }
   int release();

@@ -4,6 +4,7 @@
 
 #include <cerrno>
 
+#include "shell/sys/readable_text.h"
 #include "shell/unit_tests/support.h"
 
 namespace simi::sys {

@@ -1,13 +1,14 @@
 #include "shell/sys/process.h"
 
+#include <sys/auxv.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <ctime>
 #include <optional>
 
+#include "shell/sys/call.h"
 #include "shell/sys/fd.h"
 #include "shell/sys/record_reader.h"
 #include "shell/sys/signals.h"
@@ -15,10 +16,10 @@
 namespace simi::sys {
 namespace {
 
-void prepare_for_child() {
+Result<> prepare_for_child() {
   forget_read_ahead();
   // With SIGCHLD ignored, the kernel would keep no status for us to wait for.
-  if (was_ignored_on_entry(SIGCHLD)) set_disposition(SIGCHLD, Disposition::kDefault, true);
+  return was_ignored_on_entry(SIGCHLD) ? set_disposition(SIGCHLD, Disposition::kDefault, true) : Result<>();
 }
 
 int64_t microseconds(clockid_t clock) {
@@ -30,8 +31,7 @@ int64_t microseconds(clockid_t clock) {
 }  // namespace
 
 Result<pid_t> fork() {
-  prepare_for_child();
-  const pid_t pid = ::fork();
+  const pid_t pid = prepare_for_child() ? ::fork() : -1;
   if (pid < 0) return error("cannot fork", Error{errno});
   return pid;
 }
@@ -43,7 +43,7 @@ Error exec(const char* path, const char* const* arguments, const char* const* en
 
 [[gnu::noinline]] Result<pid_t> spawn(const char* path, const char* const* arguments,
                                       const char* const* environment) {
-  prepare_for_child();
+  if (!prepare_for_child()) return error("cannot fork", Error{errno});
   // A handler that ran in the child would mark the signal as pending for us.
   std::optional<SignalBlock> block;
   if (catches_any_signal()) block.emplace();
@@ -57,24 +57,41 @@ Error exec(const char* path, const char* const* arguments, const char* const* en
     if (block) block->release_for_exec();
     failure = exec(path, arguments, environment).code;
     const auto code = static_cast<char>(failure);
-    (void)write_all(report->writer.get(), {&code, 1});
+    if (report->writer) (void)write_all(report->writer.get(), {&code, 1});
     ::_exit(127);
   }
   if (pid < 0) return error("cannot fork", Error{errno});
   report->writer.reset();
-  if (unsigned char code = 0; !shares_memory && ::read(report->reader.get(), &code, 1) == 1) failure = code;
+  if (Buffer code; !shares_memory && read_some(report->reader.get(), code, 1) && !code.empty()) {
+    failure = static_cast<unsigned char>(*code.data());
+  }
   if (failure == 0) return pid;
-  ::waitpid(pid, nullptr, 0);
+  uninterrupted([&] { return ::waitpid(pid, nullptr, 0); });
   return Error{failure};
 }
 
-ChildEvent wait_for_child(bool blocks, bool stops) {
+void exit_process(int status) { ::_exit(status); }
+
+Result<ChildEvent> wait_for_child(bool blocks, bool stops) {
   forget_read_ahead();
+  const int options = (blocks ? 0 : WNOHANG) | (stops ? WUNTRACED | WCONTINUED : 0);
   ChildEvent event{};
-  do {
-    event.pid = ::waitpid(-1, &event.status, (blocks ? 0 : WNOHANG) | (stops ? WUNTRACED | WCONTINUED : 0));
-  } while (event.pid < 0 && errno == EINTR);
+  event.pid = uninterrupted([&] { return ::waitpid(-1, &event.status, options); });
+  SIMI_TRY(checked(event.pid));
   return event;
+}
+
+pid_t process_id() { return ::getpid(); }
+
+pid_t parent_id() { return ::getppid(); }
+
+Result<> set_process_group(pid_t pid, pid_t group) { return checked(::setpgid(pid, group)); }
+
+unsigned effective_group() { return ::getegid(); }
+
+// The shell never changes its ids, so those that it started with hold.
+bool has_borrowed_ids() {
+  return ::getauxval(AT_UID) != ::getauxval(AT_EUID) || ::getauxval(AT_GID) != ::getauxval(AT_EGID);
 }
 
 std::string host_name() {

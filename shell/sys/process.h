@@ -16,14 +16,24 @@ Result<pid_t> fork();
 // value.
 Result<pid_t> spawn(const char* path, const char* const* arguments, const char* const* environment);
 Error exec(const char* path, const char* const* arguments, const char* const* environment);
+[[noreturn]] void exit_process(int status);
 
 struct ChildEvent {
-  pid_t pid;   // 0 if there is nothing to report, and -1 if there is no child.
+  pid_t pid;   // 0 if there is nothing to report.
   int status;  // For the macros of <sys/wait.h>.
 };
 
 // Waits for any child, as process 1 must, or only looks. With `stops`, also for one that stops or continues.
-ChildEvent wait_for_child(bool blocks, bool stops);
+// The error is ECHILD if there is no child.
+Result<ChildEvent> wait_for_child(bool blocks, bool stops);
+
+pid_t process_id();
+pid_t parent_id();
+// A `pid` of 0 is this process.
+Result<> set_process_group(pid_t pid, pid_t group);
+unsigned effective_group();
+// Whether the real user or group is not the effective one.
+bool has_borrowed_ids();
 
 std::string host_name();
 // Microseconds since 1970, and from a clock that is never set.

@@ -12,8 +12,9 @@
 namespace simi::sys {
 
 // Appends bytes up to and including `delimiter`, but at most `limit`. Returns false if the input ended first.
-// A caught signal gives EINTR, and what was read by then is in `out`.
-Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit = SIZE_MAX);
+// A caught signal gives EINTR, and reaching a `deadline` of steady_time() other than 0 gives ETIMEDOUT; what
+// was read by then is in `out`.
+Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit = SIZE_MAX, int64_t deadline = 0);
 
 // Spares the look into the pipe that make_readable has just filled with `text`.
 void expect_in_pipe(int fd, std::string_view text);
@@ -22,9 +23,5 @@ void expect_in_pipe(int fd, std::string_view text);
 void forget_read_ahead(int fd);
 void forget_read_ahead();
 void set_read_ahead(bool enabled);
-
-// Returns false if the time runs out; a caught signal gives EINTR. A negative time is no limit.
-Result<bool> wait_until_readable(int fd, int milliseconds);
-void wait_until_writable(int fd);
 
 }  // namespace simi::sys

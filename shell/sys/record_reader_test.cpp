@@ -6,7 +6,7 @@
 
 #include <cerrno>
 
-#include "shell/sys/fd.h"
+#include "shell/sys/readable_text.h"
 #include "shell/unit_tests/support.h"
 
 namespace simi::sys {
@@ -65,8 +65,6 @@ TEST_CASE("another reader of a file or pipe gets exactly what follows the record
       const size_t size = is_direct ? 1 + dice.below(8) : rest.find('\n') + 1;
       REQUIRE((is_direct ? read_directly(fd, size) : record(fd)) == rest.substr(0, size));
       rest.remove_prefix(std::min(size, rest.size()));
-      // A file's offset shows that someone else has read it; of a pipe we must be told.
-      if (is_direct && !is_file) forget_read_ahead();
     }
   }
 }

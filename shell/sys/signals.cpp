@@ -1,21 +1,11 @@
 #include "shell/sys/signals.h"
 
-#include <cerrno>
+#include <cstring>
 
-#include "shell/base/text.h"
+#include "shell/sys/call.h"
 
 namespace simi::sys {
 namespace {
-
-// Linux's numbering on x86-64 and aarch64.
-constexpr char kNames[][7] = {
-    "EXIT", "HUP",  "INT",  "QUIT", "ILL",    "TRAP",   "ABRT",  "BUS",  "FPE",  "KILL", "USR1",
-    "SEGV", "USR2", "PIPE", "ALRM", "TERM",   "STKFLT", "CHLD",  "CONT", "STOP", "TSTP", "TTIN",
-    "TTOU", "URG",  "XCPU", "XFSZ", "VTALRM", "PROF",   "WINCH", "POLL", "PWR",  "SYS",
-};
-// As glibc counts them, whichever library we link: the programs that we signal mostly use that.
-constexpr int kFirstRealtime = 34;
-constexpr int kLastRealtime = kSignalCount - 1;
 
 struct SignalState {
   bool is_known;
@@ -28,55 +18,70 @@ volatile std::sig_atomic_t pending[kSignalCount];
 volatile std::sig_atomic_t child_has_changed = 0;
 int caught_count = 0;
 
-void discard(int /*signal*/) {}
-
-void notice_child(int /*signal*/) {
-  child_has_changed = 1;
-  detail::some_signal_is_pending = 1;
+void handle(int signal, siginfo_t* origin, void* /*context*/) {
+  if ((signal == SIGINT || signal == SIGQUIT) && origin->si_code == SI_KERNEL) {
+    detail::keyboard_signal = signal;
+  }
+  if (states[signal].disposition == Disposition::kCatch) {
+    mark_pending(signal);
+  } else if (states[signal].disposition == Disposition::kNotice) {
+    child_has_changed = 1;
+    detail::some_signal_is_pending = 1;
+  }
 }
 
-void install(int signal, Disposition disposition) {
+Result<> install(int signal, Disposition disposition) {
   struct sigaction action {};
-  action.sa_handler = disposition == Disposition::kCatch     ? mark_pending
-                      : disposition == Disposition::kDiscard ? discard
-                      : disposition == Disposition::kNotice  ? notice_child
-                      : disposition == Disposition::kIgnore  ? SIG_IGN
-                                                             : SIG_DFL;
-  action.sa_flags = disposition >= Disposition::kDiscard ? SA_RESTART : 0;
-  ::sigaction(signal, &action, nullptr);
+  if (disposition >= Disposition::kCatch) {
+    action.sa_sigaction = handle;
+    action.sa_flags = disposition == Disposition::kCatch ? SA_SIGINFO : SA_SIGINFO | SA_RESTART;
+  } else {
+    action.sa_handler = disposition == Disposition::kIgnore ? SIG_IGN : SIG_DFL;
+  }
+  return checked(::sigaction(signal, &action, nullptr));
 }
 
 bool has_handler(int signal) { return states[signal].disposition >= Disposition::kCatch; }
 
+Result<> learn_entry_state(int signal) {
+  if (states[signal].is_known) return {};
+  struct sigaction old {};
+  SIMI_TRY(checked(::sigaction(signal, nullptr, &old)));
+  const bool ignored = old.sa_handler == SIG_IGN;
+  states[signal] = {true, ignored, ignored ? Disposition::kIgnore : Disposition::kDefault};
+  return {};
+}
+
 }  // namespace
 
-bool was_ignored_on_entry(int signal) {
-  SignalState& state = states[signal];
-  if (!state.is_known) {
-    struct sigaction old {};
-    ::sigaction(signal, nullptr, &old);
-    const bool ignored = old.sa_handler == SIG_IGN;
-    state = {true, ignored, ignored ? Disposition::kIgnore : Disposition::kDefault};
-  }
-  return state.ignored_on_entry;
+bool was_ignored_on_entry(int signal) { return learn_entry_state(signal) && states[signal].ignored_on_entry; }
+
+Disposition disposition_of(int signal) {
+  return was_ignored_on_entry(signal) ? Disposition::kIgnore : states[signal].disposition;
 }
 
-void set_disposition(int signal, Disposition disposition, bool overrides_entry) {
+Result<> set_disposition(int signal, Disposition disposition, bool overrides_entry) {
+  SIMI_TRY(learn_entry_state(signal));
   SignalState& state = states[signal];
-  if (was_ignored_on_entry(signal) && !overrides_entry) return;
+  if (state.ignored_on_entry && !overrides_entry) return {};
   state.ignored_on_entry = false;
+  const Disposition old = state.disposition;
+  if (old == disposition) return {};
 
-  if (state.disposition == disposition) return;
-  caught_count += int{disposition == Disposition::kCatch} - int{state.disposition == Disposition::kCatch};
-  state.disposition = disposition;
-  install(signal, disposition);
+  // The handler reads the state, so it is set before a handler is installed and after one is removed.
+  if (disposition >= Disposition::kCatch) state.disposition = disposition;
+  const Result<> installed = install(signal, disposition);
+  state.disposition = installed ? disposition : old;
+  caught_count += int{state.disposition == Disposition::kCatch} - int{old == Disposition::kCatch};
+  return installed;
 }
 
-void reset_handlers() {
+Result<> reset_handlers() {
   for (int signal = 1; signal < kSignalCount; ++signal) {
-    if (has_handler(signal)) set_disposition(signal, Disposition::kDefault);
+    if (has_handler(signal)) SIMI_TRY(set_disposition(signal, Disposition::kDefault));
     take_signal(signal);
   }
+  return {};
 }
 
 void forget_entry_state() {
@@ -90,6 +95,7 @@ void mark_pending(int signal) {
 }
 
 int first_pending_signal() {
+  if (!any_signal_pending()) return 0;
   detail::some_signal_is_pending = 0;
   if (child_has_changed) detail::some_signal_is_pending = 1;
   for (int signal = 1; signal < kSignalCount; ++signal) {
@@ -117,61 +123,38 @@ bool take_child_notice() {
 bool catches_any_signal() { return caught_count > 0; }
 
 SignalBlock::SignalBlock() {
+  // Not sigfillset: musl's leaves out the first real-time signal.
   sigset_t all;
-  ::sigfillset(&all);
-  ::sigprocmask(SIG_SETMASK, &all, &saved_);
+  std::memset(&all, 0xff, sizeof all);
+  blocked_ = checked(::sigprocmask(SIG_SETMASK, &all, &saved_));
 }
 
-SignalBlock::~SignalBlock() { ::sigprocmask(SIG_SETMASK, &saved_, nullptr); }
+// A shell that stayed deaf to every signal could only hang, so a refusal gets a second try.
+void SignalBlock::release() const {
+  if (blocked_ && ::sigprocmask(SIG_SETMASK, &saved_, nullptr) < 0)
+    ::sigprocmask(SIG_SETMASK, &saved_, nullptr);
+}
 
-void SignalBlock::wait_for_child() const {
+Result<> SignalBlock::wait_for_child() const {
+  SIMI_TRY(blocked_);
   // While SIGCHLD is blocked it stays pending, and any handler will do to wake us.
   const bool needs_handler = !has_handler(SIGCHLD);
-  if (needs_handler) install(SIGCHLD, Disposition::kDiscard);
+  if (needs_handler) SIMI_TRY(install(SIGCHLD, Disposition::kDiscard));
   sigset_t mask = saved_;
   ::sigdelset(&mask, SIGCHLD);
-  ::sigsuspend(&mask);
-  if (needs_handler) install(SIGCHLD, Disposition::kDefault);
+  const Error ending = checked(::sigsuspend(&mask)).error();
+  if (needs_handler) SIMI_TRY(install(SIGCHLD, Disposition::kDefault));
+  return ending.code == EINTR ? Result<>() : ending;
 }
 
 void SignalBlock::release_for_exec() const {
   for (int signal = 1; signal < kSignalCount; ++signal) {
-    if (has_handler(signal)) install(signal, Disposition::kDefault);
+    // If this fails, exec still removes the handler.
+    if (has_handler(signal)) (void)install(signal, Disposition::kDefault);
   }
-  ::sigprocmask(SIG_SETMASK, &saved_, nullptr);
+  release();
 }
 
-Result<> send_signal(int pid, int signal) {
-  if (::kill(pid, signal) < 0) return Error{errno};
-  return {};
-}
-
-std::string signal_name(int signal) {
-  if (signal < static_cast<int>(std::size(kNames))) return kNames[signal];
-  if (signal < kFirstRealtime) return join({Decimal(signal)});
-  if (signal == kFirstRealtime || signal == kLastRealtime) return signal == kLastRealtime ? "RTMAX" : "RTMIN";
-  return signal < 50 ? join({"RTMIN+", Decimal(signal - kFirstRealtime)})
-                     : join({"RTMAX-", Decimal(kLastRealtime - signal)});
-}
-
-std::optional<int> parse_signal(std::string_view text) {
-  if (const std::optional<int> number = parse_count(text)) {
-    return *number < kSignalCount ? number : std::nullopt;
-  }
-  std::string name(text);
-  for (char& c : name) c = is_letter(c) ? static_cast<char>(c & ~0x20) : c;
-  const std::string_view bare = drop(name, name.starts_with("SIG") ? 3 : 0);
-  if (bare == "IO") return SIGIO;
-  if (bare == "IOT") return SIGABRT;
-  if (bare.starts_with("RTMIN+") || bare.starts_with("RTMAX-")) {
-    const int distance = parse_count(drop(bare, 6)).value_or(kSignalCount);
-    if (distance > kLastRealtime - kFirstRealtime) return std::nullopt;
-    return bare[5] == '+' ? kFirstRealtime + distance : kLastRealtime - distance;
-  }
-  for (int signal = 0; signal < kSignalCount; ++signal) {
-    if (signal_name(signal) == bare) return signal;
-  }
-  return std::nullopt;
-}
+Result<> send_signal(int pid, int signal) { return checked(::kill(pid, signal)); }
 
 }  // namespace simi::sys

@@ -5,7 +5,7 @@
 
 #include <cerrno>
 
-#include "shell/sys/record_reader.h"
+#include "shell/sys/fd.h"
 
 namespace simi::sys {
 namespace {

@@ -75,7 +75,7 @@ class Jobs(ShellTest):
 
     def test_a_background_job_that_reads_the_terminal_stops(self):
         self.interrupt("waiter", "Z")
-        self.assertIn("Stopped (tty input)", self.notice("bg"))
+        self.assertIn("Stopped (SIGTTIN)", self.notice("bg"))
 
     def test_an_ended_job_is_noticed_once(self):
         self.assert_matches(self.notice("(exit 3) &"), r".*\[1\] ?\+ +Done\(3\) +\( ?exit 3 ?\)\n")

@@ -1,4 +1,4 @@
-#include "shell/base/stack.h"
+#include "shell/sys/stack.h"
 
 #include <sys/auxv.h>
 #include <sys/resource.h>
@@ -13,9 +13,10 @@ namespace simi::detail {
                                        << 20;  // What glibc gives a thread when there is no limit.
   if (stack_floor != UINTPTR_MAX) return true;
 
+  constexpr rlim_t kIfUnknown = rlim_t{1} << 20;
   rlimit limit{};
-  getrlimit(RLIMIT_STACK, &limit);
-  uintptr_t size = std::min<uintptr_t>(limit.rlim_cur, kLargest);
+  if (getrlimit(RLIMIT_STACK, &limit) < 0) limit.rlim_cur = kIfUnknown;
+  uintptr_t size = std::min<rlim_t>(limit.rlim_cur, kLargest);
   // The kernel puts the program's name at the very top of the main stack, above the environment.
   uintptr_t top = getauxval(AT_EXECFN);
   if (top < here || top - here > kLargest) {

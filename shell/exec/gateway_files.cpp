@@ -1,0 +1,87 @@
+// The gateway's way to the file system.
+#include <cerrno>
+
+#include "shell/base/text.h"
+#include "shell/exec/subshell.h"
+#include "shell/sys/process.h"
+#include "shell/sys/process_paths.h"
+#include "shell/sys/user.h"
+
+namespace simi {
+namespace {
+
+bool is_fifo(CString path) {
+  sys::FileStatus status;
+  return sys::get_status(path.c_str(), status) && S_ISFIFO(status.st_mode);
+}
+
+}  // namespace
+
+// Looking at a file needs no process, unless the path could tell which process looks.
+Result<> Gateway::use_path(CString path) {
+  constexpr size_t kSteps = 32;
+  SIMI_TRY(begin_work(kSteps * Subshell::kBytesInStep));
+  return shell_.light_subshell && sys::may_lead_through_process(path) ? shell_.take_process() : Result<>();
+}
+
+Result<sys::Fd> Gateway::open(CString path, int flags) {
+  SIMI_TRY(path == "/dev/null" ? shell_.is_under_way() : shell_.take_process());
+  for (;;) {
+    if (sys::first_pending_signal() != 0 && is_fifo(path)) SIMI_TRY(run_traps());
+    Result<sys::Fd> file = sys::open(path.c_str(), flags, true);
+    if (file || file.error().code != EINTR) return file;
+    SIMI_TRY(run_traps());
+  }
+}
+
+Result<bool> Gateway::get_status(CString path, sys::FileStatus& status, bool follows_links) {
+  SIMI_TRY(use_path(path));
+  const Result<> found = sys::get_status(path.c_str(), status, follows_links);
+  if (found || sys::means_no_file(found.error())) return static_cast<bool>(found);
+  return error(path, found.error());
+}
+
+Result<bool> Gateway::may_access(CString path, sys::Access access) {
+  SIMI_TRY(use_path(path));
+  const Result<bool> allowed = sys::may_access(path.c_str(), access);
+  return allowed ? allowed : error(path, allowed.error());
+}
+
+Result<bool> Gateway::exists(CString path) {
+  sys::FileStatus status;
+  return get_status(path, status, false);
+}
+
+// A directory may be of any size, and its names may be those of processes.
+Result<> Gateway::read_directory(CString path, bool wants_directories, Buffer& names) {
+  SIMI_TRY(shell_.take_process());
+  const Result<> read = sys::list_directory(path.c_str(), wants_directories, names);
+  // A process's directories in /proc give ESRCH once it has gone.
+  if (read || sys::means_no_file(read.error()) || read.error().code == ESRCH || read.error().code == EPERM) {
+    return {};
+  }
+  return error(join({"cannot read the directory ", path}), read.error());
+}
+
+// The user database may be on another machine.
+Result<std::optional<std::string>> Gateway::home_directory(CString user) {
+  SIMI_TRY(shell_.take_process());
+  Result<std::optional<std::string>> home = sys::home_directory(user.c_str());
+  if (!home) return error(join({"cannot look up ~", user}), home.error());
+  return home;
+}
+
+const std::string& Gateway::logical_directory() const { return shell_.working_directory; }
+
+Result<std::string> Gateway::physical_directory() {
+  SIMI_TRY(shell_.is_under_way());
+  return sys::working_directory();
+}
+
+bool Gateway::is_owner(const sys::FileStatus& status) { return status.st_uid == sys::effective_user(); }
+
+bool Gateway::is_in_own_group(const sys::FileStatus& status) {
+  return status.st_gid == sys::effective_group();
+}
+
+}  // namespace simi

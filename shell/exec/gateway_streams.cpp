@@ -1,0 +1,101 @@
+// The gateway's reading and writing.
+#include <cerrno>
+
+#include "shell/base/text.h"
+#include "shell/exec/subshell.h"
+#include "shell/sys/process.h"
+#include "shell/sys/record_reader.h"
+
+namespace simi {
+
+[[gnu::noinline]] void Gateway::report(Pieces message) {
+  const bool has_line =
+      shell_.line > 0 && !(shell_.options.interactive && shell_.source_name.data() == shell_.name.data());
+  const std::string place = has_line ? join({": line ", Decimal(shell_.line)}) : std::string();
+  const std::string text = visible(join({shell_.source_name, place, ": ", join(message), "\n"}));
+  // Endless recursion must get its message without a process for each of thousands of levels.
+  const Subshell* const light = shell_.light_subshell;
+  if (light && light->is_nested_deeply() && shell_.is_under_way() && text.size() <= sys::kPipeCapacity &&
+      sys::takes_output_now(2)) {
+    (void)sys::write_all(2, text);
+  } else {
+    (void)write(2, text);
+  }
+}
+
+Result<> Gateway::write_some(int fd, std::string_view& text) {
+  if (shell_.light_subshell || shell_.is_abandoned()) [[unlikely]] {
+    SIMI_TRY(begin_work(text.size()));
+    if (shell_.light_subshell && fd == 1 && shell_.light_subshell->capture(text)) {
+      text = {};
+      return {};
+    }
+    SIMI_TRY(shell_.take_process());
+  }
+  if (sys::first_pending_signal() == 0) return sys::write_some(fd, text);
+
+  // A trap waits for the end of the command, unless the command would keep it waiting.
+  if (const Result<bool> ready = sys::wait_until_writable(fd, 0); ready && !*ready) return run_traps();
+  const std::string_view piece = text.substr(0, sys::kPipeCapacity);
+  std::string_view unwritten = piece;
+  SIMI_TRY(sys::write_some(fd, unwritten));
+  text.remove_prefix(piece.size() - unwritten.size());
+  return {};
+}
+
+Result<> Gateway::write(int fd, std::string_view text) {
+  while (!text.empty()) SIMI_TRY(write_some(fd, text));
+  return {};
+}
+
+Result<bool> Gateway::read_record(int fd, char delimiter, Buffer& out, size_t limit, int64_t deadline) {
+  if (shell_.light_subshell || shell_.is_abandoned()) [[unlikely]] {
+    SIMI_TRY(shell_.is_under_way());
+    if (Channel* const input = fd == 0 ? shell_.light_subshell->input_in_memory() : nullptr) {
+      const std::string_view rest = input->unread().substr(0, limit);
+      const size_t end = rest.find(delimiter);
+      const std::string_view record = end == std::string_view::npos ? rest : slice(rest, 0, end + 1);
+      out.append(record);
+      input->taken += record.size();
+      return end != std::string_view::npos || record.size() == limit;
+    }
+    SIMI_TRY(shell_.take_process());
+  }
+  if (sys::PrivateFd::is_private(fd)) return Error{EBADF};
+  return sys::read_record(fd, delimiter, out, limit, deadline);
+}
+
+int64_t Gateway::deadline_in(int64_t microseconds) { return sys::steady_time() + microseconds; }
+
+Result<bool> Gateway::has_input(int fd) {
+  SIMI_TRY(shell_.take_process());
+  if (sys::PrivateFd::is_private(fd)) return Error{EBADF};
+  Result<bool> ready = sys::wait_until_readable(fd, 0);
+  while (!ready && ready.error().code == EINTR) ready = sys::wait_until_readable(fd, 0);
+  return ready;
+}
+
+Result<bool> Gateway::is_terminal(int fd) {
+  SIMI_TRY(shell_.is_under_way());
+  // What a subshell lacks will be a pipe.
+  if (shell_.light_subshell && shell_.light_subshell->lacks(fd)) return false;
+  return !sys::PrivateFd::is_private(fd) && sys::is_terminal(fd);
+}
+
+Result<> Gateway::use_descriptor(int fd) {
+  return shell_.light_subshell && shell_.light_subshell->lacks(fd) ? shell_.take_process()
+                                                                   : shell_.is_under_way();
+}
+
+Result<> Gateway::run_traps() {
+  SIMI_TRY(shell_.take_process());
+  Redirections* const redirections = shell_.command_redirections;
+  const ScopedValue substitution_status(shell_.substitution_status, 0);
+  if (redirections) redirections->exchange();
+  const Outcome outcome = run_pending_traps(shell_, shell_.last_status);
+  if (redirections) redirections->exchange();
+  if (outcome.jumps()) shell_.abandon(Abandonment::kJump, outcome);
+  return shell_.is_under_way();
+}
+
+}  // namespace simi

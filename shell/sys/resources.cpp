@@ -1,0 +1,51 @@
+#include "shell/sys/resources.h"
+
+#include <sys/stat.h>
+
+#include <optional>
+
+#include "shell/sys/call.h"
+#include "shell/sys/stack.h"
+
+namespace simi::sys {
+namespace {
+
+constinit std::optional<bool> known_fatal_limit;
+
+bool is_limited(int resource) {
+  const Result<Limit> limit = get_limit(resource);
+  return !limit || (*limit).rlim_cur != RLIM_INFINITY;
+}
+
+int64_t microseconds(const timeval& time) { return int64_t{time.tv_sec} * 1000000 + time.tv_usec; }
+
+}  // namespace
+
+Result<Limit> get_limit(int resource) {
+  Limit limit;
+  SIMI_TRY(checked(::getrlimit(resource, &limit)));
+  return limit;
+}
+
+Result<> set_limit(int resource, const Limit& limit) {
+  known_fatal_limit.reset();
+  forget_stack_limit();
+  return checked(::setrlimit(resource, &limit));
+}
+
+bool has_fatal_limit() {
+  if (!known_fatal_limit) {
+    known_fatal_limit = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA) || is_limited(RLIMIT_CPU);
+  }
+  return *known_fatal_limit;
+}
+
+mode_t set_mode_mask(mode_t mask) { return ::umask(mask); }
+
+Result<ProcessorTime> processor_time(bool of_children) {
+  rusage usage;
+  SIMI_TRY(checked(::getrusage(of_children ? RUSAGE_CHILDREN : RUSAGE_SELF, &usage)));
+  return ProcessorTime{microseconds(usage.ru_utime), microseconds(usage.ru_stime)};
+}
+
+}  // namespace simi::sys
