@@ -89,6 +89,7 @@ difftest_sources = files('cli/main.cpp', 'cli/run.cpp', 'cli/merge.cpp')
 difftest_deps = [difftest_dep]
 difftest_python_tests = {
   'difftest-cases': files('tests/cases_test.py'),
+  'difftest-coverage': files('tests/coverage_test.py'),
   'difftest-reports': files('tests/reports_test.py'),
   'difftest-sandbox': files('tests/sandbox_test.py'),
   'difftest-verdicts': files('tests/verdicts_test.py'),

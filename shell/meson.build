@@ -35,7 +35,7 @@ cold_sources = interactive_sources + files(
   'expand/pathname_expansion.cpp',
   'exec/command_search.cpp', 'exec/external_command.cpp', 'exec/job.cpp', 'exec/job_table.cpp',
   'exec/builtin.cpp', 'exec/gateway.cpp', 'exec/gateway_files.cpp', 'exec/own_process.cpp',
-  'exec/pipeline.cpp', 'exec/redirection.cpp', 'exec/shell.cpp',
+  'exec/line_counter.cpp', 'exec/pipeline.cpp', 'exec/redirection.cpp', 'exec/shell.cpp',
   'exec/source_runner.cpp', 'exec/subshell.cpp', 'exec/substitution.cpp', 'exec/trace.cpp', 'exec/traps.cpp',
   'builtins/alias.cpp', 'builtins/cd.cpp', 'builtins/control.cpp', 'builtins/declare.cpp',
   'builtins/getopts.cpp', 'builtins/jobs.cpp', 'builtins/lookup.cpp', 'builtins/resources.cpp',

@@ -93,7 +93,12 @@ void run_in(const Image& image, Request& request, LabOptions& lab) {
   if (!image.has("/bin/sh")) throw std::runtime_error(*request.root + ": its /bin/sh leads to no file");
   if (request.paths.empty() && !image.has("/init"))
     throw std::runtime_error(*request.root + " has no /init; name the scripts to run, such as /etc/init.d");
-  if (request.paths.empty()) request.paths = {"/init"};
+  if (request.paths.empty()) {
+    request.paths = {"/init"};
+    // Without a machine, these end at a rescue prompt.
+    if (request.with.empty() && image.has("/conf/initramfs.conf")) request.with = {"initramfs-tools"};
+    if (request.with.empty() && image.has("/lib/dracut-lib.sh")) request.with = {"dracut"};
+  }
   if (!request.given.contains("control")) lab.control = {image.shell_name(), {}};
   if (!request.given.contains("candidate")) lab.candidates.resize(1);
   lab.image = &image;
@@ -101,8 +106,10 @@ void run_in(const Image& image, Request& request, LabOptions& lab) {
   lab.measures = !request.parse_only;
 }
 
-std::vector<std::string> notes_on(const PassedOver& passed_over, const Image* image) {
+std::vector<std::string> notes_on(const Request& request, const PassedOver& passed_over, const Image* image) {
   std::vector<std::string> notes;
+  if (!request.with.empty() && !request.given.contains("with"))
+    notes.push_back(fmt::format("run as with --with {}, which made the image", request.with[0]));
   if (!passed_over.by_reason.empty()) notes.push_back(passed_over.describe());
   if (image != nullptr && !image->swap().left_to_ash.empty())
     notes.push_back(fmt::format("still run in busybox's ash, not in a candidate: {}",
@@ -138,10 +145,11 @@ int run_main(const std::vector<std::string>& arguments) {
   add_campaign_options(options, campaign);
   const LabOptions defaults = campaign.lab;
   parse_request(arguments, std::move(options), request);
-  campaign.lab.directives = read_directives(request);
+  std::ignore = read_directives(request);  // A mistake is told before the wait for a large image.
 
   std::optional<Image> image;
   if (request.root) run_in(image.emplace(*request.root, find_simi_initramfs()), request, campaign.lab);
+  campaign.lab.directives = read_directives(request);
   if (request.paths.empty()) {
     request.corpus = request.corpus_option.empty()
                          ? find_corpus()
@@ -158,9 +166,10 @@ int run_main(const std::vector<std::string>& arguments) {
       return test;
     };
   };
-  return run_campaign(campaign, {.open = open,
-                                 .reproduce = [&](const Case& test) { return arguments_for(request, test); },
-                                 .notes = [&] { return notes_on(passed_over, campaign.lab.image); }});
+  return run_campaign(campaign,
+                      {.open = open,
+                       .reproduce = [&](const Case& test) { return arguments_for(request, test); },
+                       .notes = [&] { return notes_on(request, passed_over, campaign.lab.image); }});
 }
 
 const Registered<Subcommand> kRun({"run", "compare shells on scripts, by default on the corpus", run_main});

@@ -44,8 +44,15 @@ void Coverage::add(const Case& test, const std::vector<LinesRun>& files) {
   if (test.parse_only || !test.error.empty()) return;
   const bool is_file = test.via == Via::kFile;
   if (is_file) add(test.script_path, test.script, {});
-  for (const LinesRun& file : files)
-    add(file.path, is_file && file.path == test.script_path ? test.script : file.text, file.counts);
+  for (const LinesRun& file : files) {
+    const auto supplied = std::ranges::find(test.files, file.path, &SuppliedFile::path);
+    if (is_file && file.path == test.script_path) {
+      add(file.path, test.script, file.counts);
+    } else {
+      add(file.path, file.text.empty() && supplied != test.files.end() ? supplied->content : file.text,
+          file.counts);
+    }
+  }
 }
 
 void Coverage::add(const std::string& path, const std::string& text, const Counts& run) {

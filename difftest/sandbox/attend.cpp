@@ -126,7 +126,11 @@ class Attendant {
     while (pump_terminals()) continue;
     if (seen_.ending == Ending::kFinished) over_a_cap();
     for (auto& [path, terminal] : terminals_) {
-      if (terminal.output().total > 0) seen_.tree[path] = {FileType::kRegular, 0644, terminal.output().bytes};
+      const std::string& text = terminal.output().bytes;
+      if (!text.empty()) seen_.tree[path] = {FileType::kRegular, 0644, text};
+      // It may be a rescue prompt.
+      if (const auto lines = split_lines(trim(text)); seen_.ending == Ending::kTimedOut && !lines.empty())
+        seen_.detail += fmt::format("; the last line on {} is '{}'", path, lines.back().substr(0, 200));
     }
     seen_.output = std::move(out_.output().bytes);
     seen_.errors = std::move(err_.output().bytes);

@@ -37,10 +37,17 @@ std::vector<LinesRun> read_lines(const std::string& bytes) {
     files[path.lexically_normal()].counts[static_cast<std::uint32_t>(slot.key)] += slot.count;
   }
   std::vector<LinesRun> lines;
-  with_root("/root", [&] {
-    for (auto& [path, file] : files)
-      lines.push_back({path, head_if_regular(path, kLongestText), std::move(file.counts)});
-  });
+  lines.reserve(files.size());
+  for (auto& [path, file] : files) lines.push_back({path, "", std::move(file.counts)});
+  // What the run has removed from an image is still in the layers below.
+  for (const char* root : {"/root", "/layer", "/image"}) {
+    if (!fs::exists(root)) continue;
+    with_root(root, [&] {
+      for (LinesRun& file : lines) {
+        if (file.text.empty()) file.text = head_if_regular(file.path, kLongestText);
+      }
+    });
+  }
   return lines;
 }
 

@@ -76,6 +76,13 @@ class Running(ImageTest):
             self.assert_init_passes(*self.directives(self.BOOT), candidate=candidate)
         self.assert_init_passes(*self.directives(self.BOOT), "--control", "dash")
 
+    def test_coverage_has_the_paths_of_the_image(self):
+        self.script("init", INIT.replace("mkdir /newroot", "mkdir /newroot; rm /lib/functions"))
+        command_line = self.directives("#: cmdline root=/dev/vda1")
+        done = self.run_cases("--root", "root", *command_line, "--coverage", "lcov", candidate=SIMI)
+        self.assertIn("\n  /init: 7 of 7 executable lines (100.0%)\n", done.stdout)
+        self.assertIn("SF:/lib/functions\nDA:1,1\n", (self.folder / "lcov").read_text())
+
     def test_a_planted_fault_is_caught_and_can_be_reproduced(self):
         edit = f'[ "$1" = /init ] || exit; exec {DASH} -c "$(sed "%s" /init)"'
         self.assert_init_passes(*self.directives(self.BOOT), candidate=self.wrapper("sound", edit % ""))
@@ -151,6 +158,13 @@ class Running(ImageTest):
         self.script("init", "#!/bin/sh\nusleep 1; sleep 100; udevadm settle\n")
         self.assertIn("the command udevadm is missing", self.in_image(status=1)["/init"]["inconclusive"])
         self.assert_init_passes(*self.directives("#: real usleep\n#: expect calls $'sleep 100\\n'"))
+
+    def test_a_known_kind_of_image_gets_its_directives(self):
+        self.write("root/conf/initramfs.conf", "")
+        self.script("init", "#!/bin/sh\ngrep -q root= /proc/cmdline && exec switch_root /root /sbin/init\n")
+        done = self.run_cases("--root", "root")
+        self.assertIn("run as with --with initramfs-tools", done.stdout)
+        self.assertIn("\ndash DIVERGE=0 PASS=1 ", done.stdout)
 
     def test_directives_in_an_image_are_not_read(self):
         secret = self.write("secret", "secret")

@@ -9,7 +9,8 @@ struct ShellOptionsSeen {
   bool double_dash;
   bool login;
   bool monitor;
-  bool unknown_name;  // After -o; it is the error returned.
+  const char* line_table;  // The file of --count-lines, or null.
+  bool unknown_name;       // After -o; it is the error returned.
 };
 
 // Applies the options at the start of `arguments`, as `set` or the command line give them, and removes them.

@@ -43,6 +43,10 @@ Result<> take_shell_options(Call& call, Arguments& arguments, ShellOptionsSeen& 
     if (word == "-" || word == "--") break;
     if (word.starts_with("--")) {
       if (!is_command_line) return error({"illegal option ", abbreviated(word)});
+      if (constexpr std::string_view kCountLines = "--count-lines="; word.starts_with(kCountLines)) {
+        seen.line_table = word.data() + kCountLines.size();
+        continue;
+      }
       // ash passes over other shells' long options, such as --norc.
       if (word != "--login") call.report({"warning: ignoring the unknown option ", abbreviated(word)});
       seen.login |= word == "--login";

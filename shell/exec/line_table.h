@@ -18,7 +18,7 @@ struct LineTable {
   uint32_t version;
   uint32_t overflowed;  // Not zero if something found no room.
   uint64_t names_used;
-  Slot slots[kSlots];   // A hash table with linear probing.
+  Slot slots[kSlots];   // A hash table with open addressing.
   char names[1 << 19];  // Absolute paths, each after a NUL.
 };
 

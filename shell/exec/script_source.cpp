@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "shell/base/text.h"
+#include "shell/exec/line_counter.h"
 #include "shell/sys/record_reader.h"
 
 namespace simi {
@@ -14,7 +15,7 @@ Result<> ScriptSource::open(CString path) {
   SIMI_TRY(shell_.take_process());
   const Result<sys::Fd> file = shell_.gateway.open(path, O_RDONLY);
   SIMI_TRY(file);
-  origin.file = path_ = path;
+  origin.file = path_ = counted_path(path);
   return file_.copy_from((*file).get());
 }
 

@@ -4,6 +4,7 @@
 
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
+#include "shell/exec/line_counter.h"
 #include "shell/exec/source_runner.h"
 #include "shell/exec/trace.h"
 #include "shell/interactive/session.h"
@@ -25,6 +26,7 @@ constexpr std::string_view kUsage =
     "  -l, --login   read /etc/profile and ~/.profile first\n"
     "  -abCEefhImnuvx, -o NAME\n"
     "                as for `set`; + turns an option off, and `set -o` lists the names\n"
+    "  --count-lines=FILE  for simi-difftest --coverage\n"
     "  --help, --version\n";
 
 // A file that is missing is passed over.
@@ -57,6 +59,7 @@ Result<CString> configure(Shell& shell, Arguments operands, bool& is_login) {
   SIMI_TRY(take_shell_options(call, operands, seen, true));
   call.output.flush();
   if (!call.output.result()) return error("write error", call.output.result().error());
+  if (seen.line_table) SIMI_TRY(start_counting_lines(seen.line_table));
   is_login = is_login || seen.login;
   Options& options = shell.options;
   const auto take = [&] { return std::exchange(operands, operands.subspan(1))[0]; };
