@@ -1,6 +1,6 @@
 """Usage: image_benchmark.py SIMI_DIFFTEST
 
-Measures `run --root` on an image of 500 MB and 50,000 files: once with one script, and once with a hundred.
+Measures `run --root` on an image of 500 MB and 50,000 files, with a hundred scripts that each change it.
 """
 
 import io
@@ -36,18 +36,21 @@ def write_image(path: Path) -> None:
             add(f"scripts/{number}", f"#!/bin/sh\nwc -c </data/0/{number}\nrm -r /data/{number}\n".encode())
 
 
-def seconds_for(difftest: str, image: Path, path: str) -> float:
-    start = time.monotonic()
-    subprocess.run([difftest, "run", "--root", image, path], check=True, stdout=subprocess.DEVNULL)
-    return time.monotonic() - start
-
-
 def main(difftest: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         image = Path(folder, "image.tar")
         write_image(image)
-        one, many = (seconds_for(difftest, image, path) for path in ("/scripts/0", "/scripts"))
-    print(f"one script: {one:.1f} s\n{SCRIPTS} scripts: {many:.1f} s")
+        start = time.monotonic()
+        command = [difftest, "run", "--verbose", "--root", str(image), "/scripts"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as lab:
+            assert lab.stdout
+            passes = [time.monotonic() for line in lab.stdout if line.startswith("PASS /")]
+        end = time.monotonic()
+    if lab.returncode != 0 or len(passes) != SCRIPTS:
+        sys.exit(f"only {len(passes)} of {SCRIPTS} scripts passed")
+    print(f"until the first verdict: {passes[0] - start:.1f} s")
+    print(f"each further script, under both shells: {(passes[-1] - passes[0]) / (SCRIPTS - 1) * 1000:.0f} ms")
+    print(f"removing the unpacked copy: {end - passes[-1]:.1f} s")
 
 
 if __name__ == "__main__":

@@ -257,6 +257,8 @@ class CaseReader {
         answer.status = parse_integer("the status", *status, 0, 255);
       } else if (const auto use = line.option("stdin")) {
         answer.logs_stdin = choose<bool>(*use, {{"log", true}});
+      } else if (const auto next = line.option("then")) {
+        answer.halts = choose<bool>(*next, {{"halt", true}});
       } else {
         break;
       }

@@ -30,6 +30,7 @@ struct Reply {
   int status = 0;
   bool logs_stdin = false;
   std::string output;
+  bool halts = false;  // It kills every process of the run.
 };
 
 struct Recorder {

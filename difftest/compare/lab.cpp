@@ -101,7 +101,9 @@ void Lab::try_shells() const {
           options_.sandboxed ? "; if it needs files that the sandbox lacks, name them with --expose" : ""));
     }
     if (seen.ending == Ending::kNotRun) {
-      if (!options_.sandboxed || seen.detail.starts_with("the image")) throw std::runtime_error(seen.detail);
+      const bool is_of_image =
+          seen.detail.starts_with("the image") || seen.detail.starts_with("cannot supply");
+      if (!options_.sandboxed || is_of_image) throw std::runtime_error(seen.detail);
       throw std::runtime_error(fmt::format(
           "cannot make a sandbox ({}), so no script was run. {}{}", seen.detail, kHowToAllowNamespaces,
           options_.image != nullptr ? ""

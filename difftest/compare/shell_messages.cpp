@@ -48,9 +48,9 @@ std::string missing_in(std::string_view text, const Observation& seen) {
 }  // namespace
 
 std::string without_shell_wording(std::string text) {
-  static const Pattern kRules[] = {Pattern(R"(/\.simi/(?:machine|linked|ash|image)/[^\s:'"\x00]*)", "sh"),
-                                   Pattern(kStart + ".*" + kComplaint + ".*", "(the shell's message)"),
-                                   Pattern(kPlace, "(the shell) ")};
+  static const Pattern kRules[] = {
+      Pattern(R"(/\.simi/(?:machine|linked|libraries|ash|image)/[^\s:'"\x00]*)", "sh"),
+      Pattern(kStart + ".*" + kComplaint + ".*", "(the shell's message)"), Pattern(kPlace, "(the shell) ")};
   for (const Pattern& rule : kRules) rule.replace_in(text);
   return text;
 }

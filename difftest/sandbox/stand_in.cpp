@@ -4,7 +4,8 @@
 //   shell FILE [LOG]    `sh`: runs the command in FILE, and notes the arguments in LOG
 //   run COMMAND...      runs COMMAND
 //   busybox ASH WHOLE   runs ASH for `busybox ash` and `busybox sh`, and WHOLE for the other applets
-//   record LOG NAME     a recorder; each further line is a reply: PATTERN TIMES STATUS log|'' OUTPUT
+//   record LOG NAME     a recorder; each further line is a reply:
+//                       PATTERN TIMES STATUS log|'' OUTPUT halt|''
 //
 // Started under any other name than its own, it stands in for an image's busybox.
 //
@@ -13,6 +14,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -97,6 +99,7 @@ struct Reply {
   int status = 0;
   bool logs_stdin = false;
   std::string output;
+  bool halts = false;
   int uses = 0;
 };
 
@@ -119,8 +122,8 @@ int record(const std::vector<std::string_view>& lines, const std::string& log, c
   bool counts = false;
   for (std::size_t line = 2; line < lines.size(); ++line) {
     const Words words = split_words(lines[line]);
-    replies.push_back(
-        {words.at(0), std::stoi(words.at(1)), std::stoi(words.at(2)), !words.at(3).empty(), words.at(4)});
+    replies.push_back({words.at(0), std::stoi(words.at(1)), std::stoi(words.at(2)), !words.at(3).empty(),
+                       words.at(4), !words.at(5).empty()});
     counts |= replies.back().times > 0;
   }
   replies.emplace_back();
@@ -139,6 +142,12 @@ int record(const std::vector<std::string_view>& lines, const std::string& log, c
   if (!entry.ends_with('\n')) entry += '\n';
   append_to(log, entry);
   std::fwrite(reply.output.data(), 1, reply.output.size(), stdout);
+  std::fflush(stdout);
+  // Recorders exist only in a sandbox, whose PID namespace holds nothing but the run.
+  if (reply.halts) {
+    kill(-1, SIGKILL);
+    raise(SIGKILL);
+  }
   return reply.status;
 }
 

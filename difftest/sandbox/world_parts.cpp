@@ -44,7 +44,7 @@ std::string recorder_text(const Recorder& recorder) {
                   quote_words({"record", std::string(kCallLog), fs::path(recorder.command).filename()}));
   for (const Reply& reply : recorder.replies) {
     text += quote_words({reply.arguments, std::to_string(reply.times), std::to_string(reply.status),
-                         reply.logs_stdin ? "log" : "", reply.output}) +
+                         reply.logs_stdin ? "log" : "", reply.output, reply.halts ? "halt" : ""}) +
             '\n';
   }
   return text;

@@ -116,6 +116,15 @@ class WhatIsRun(LabTest):
             *("--with", "first", "--with", "second"),
         )
 
+    def test_a_reply_can_end_an_endless_wait(self):
+        self.assert_passes("""
+            #: reply sleep times=2
+            #: reply sleep then=halt
+            #: expect status 137
+            #: expect calls $'sleep 1\\nsleep 1\\nsleep 1\\n'
+            while :; do sleep 1; done
+            """)
+
     def test_a_mistake_in_such_a_file_stops_the_run(self):
         self.write("a.sh", "echo a")
         for text, message in (

@@ -26,7 +26,7 @@ constexpr std::string_view kUsage =
     "  -l, --login   read /etc/profile and ~/.profile first\n"
     "  -abCEefhImnuvx, -o NAME\n"
     "                as for `set`; + turns an option off, and `set -o` lists the names\n"
-    "  --count-lines=FILE  for simi-difftest --coverage\n"
+    "  --count-lines=FILE  count the lines that run, for simi-difftest\n"
     "  --help, --version\n";
 
 // A file that is missing is passed over.
