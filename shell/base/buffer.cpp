@@ -14,7 +14,7 @@ namespace simi {
   std::memcpy(to + size - 16, from + size - 16, 16);
 }
 
-void Buffer::swap(Buffer& other) {
+void Buffer::swap(Buffer& other) noexcept {
   std::swap(data_, other.data_);
   std::swap(size_, other.size_);
   std::swap(capacity_, other.capacity_);

@@ -50,7 +50,7 @@ class Buffer : Pinned {
   // The size must lie within what was reserved.
   void set_size(size_t size) { size_ = size; }
   void clear() { size_ = 0; }
-  void swap(Buffer& other);
+  void swap(Buffer& other) noexcept;
   // Gives back the memory of a buffer that has held a large text and is empty again.
   void trim() {
     if (capacity_ > kLargestKept && size_ == 0) [[unlikely]]

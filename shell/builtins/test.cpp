@@ -17,7 +17,8 @@ class Expression {
   Result<bool> evaluate() {
     const size_t count = end_ - at_;
     if (count <= 1) return count == 1 && !words_[at_].empty();
-    if (count == 3) {
+    // In `[[ ( $x ) ]]` the parentheses are operators, whatever the value.
+    if (count == 3 && !(masks_ && words_[at_] == "(" && masks_[at_][0] == kUnquoted)) {
       if (const Comparison comparison = comparison_at(at_ + 1); comparison != Comparison::kNone) {
         return compare(comparison);
       }

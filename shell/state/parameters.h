@@ -18,7 +18,6 @@ class OwnedArguments : Pinned {
  public:
   // `values` may be the ones that are held now.
   Arguments assign(Arguments values);
-  void swap(OwnedArguments& other) { storage_.swap(other.storage_); }
 
  private:
   Buffer storage_;

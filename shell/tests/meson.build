@@ -7,3 +7,8 @@ test('bare-root', python, args: files('bare_root_test.py'), suite: on_static, ti
 subdir('autotools')
 test('binary', python, args: [files('binary_test.py'), simi_exe], suite: on_static, timeout: 600)
 subdir('faults')
+test('shortcut-counts', python, args: files('shortcut_counts_test.py'), suite: on_static, timeout: 600)
+test(
+  'layers', python,
+  args: [files('layers_test.py'), meson.project_build_root() / 'shell'], depends: simi_exe, suite: 'release-only',
+)

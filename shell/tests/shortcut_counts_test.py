@@ -1,0 +1,135 @@
+"""Counts the processes and system calls of small scripts, so that neither a lost nor an unsafe shortcut goes unseen."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections import Counter
+from pathlib import Path
+
+SIMI = os.environ.get("SIMI_STATIC") or sys.argv[1]
+
+
+def calls_of(script, shortcuts="on", setup=":", **variables):
+    """The calls that the shell and its subshells make before any of them runs another program."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "lines").write_text("a line of some length, for read\n" * 100)
+        Path(folder, "script").write_text(script + "\n")
+        environment = {"PATH": "/usr/bin:/bin", "SIMI_SHORTCUTS": shortcuts} | variables
+        command = f'{setup}; exec strace -ff -qq -o trace "$0" script'
+        subprocess.run(
+            ["/bin/sh", "-c", command, SIMI],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=120,
+            check=True,
+        )
+        counts = Counter()
+        for trace in Path(folder).glob("trace.*"):
+            for line in trace.read_text().splitlines():
+                if name := re.match(r"\w+(?=\()", line):
+                    counts[name[0]] += 1
+                if line.startswith("execve(") and line.endswith("= 0") and SIMI not in line:
+                    break
+        counts["execve"] -= 1
+        return counts
+
+
+def processes_of(script, **options):
+    """Forks, and programs spawned without a fork."""
+    counts = calls_of(script, **options)
+    return counts["fork"] + counts["clone"], counts["vfork"]
+
+
+class Processes(unittest.TestCase):
+    def check(self, expected, *scripts, **options):
+        for script in scripts:
+            with self.subTest(script):
+                self.assertEqual(processes_of(script, **options), expected)
+
+    def test_these_need_no_process(self):
+        self.check(
+            (0, 0),
+            "x=$(echo a)",
+            "f() { echo $1; }; x=$(f $(f $(f a)))",
+            "(x=1; set -- a; shift; eval 'y=2')",
+            "x=$(echo a b | { read p q; echo $q; })",
+            "x=$([ -f lines ] && pwd)",
+            "x=$(command -v sed 2>/dev/null)",
+            "trap : INT TERM; x=$(printf %s a)",
+        )
+
+    def test_a_last_program_is_spawned_as_the_subshell(self):
+        self.check(
+            (0, 1),
+            "x=$(/bin/true)",
+            "x=$(echo a; /bin/true 2>&1)",
+            "( (/bin/true) ) 2>/dev/null",
+            "echo a | /bin/true",
+        )
+
+    def test_every_level_around_a_process_has_one(self):
+        self.check((1, 1), "x=$(y=$(/bin/true))", "x=$(echo a | /bin/true)")
+        self.check((3, 0), "( ( (cd /); :); :)")
+
+    def test_whatever_waits_or_could_tell_takes_a_process(self):
+        self.check(
+            (1, 0),
+            "(echo a)",
+            "(read x) || :",
+            "(: <lines)",
+            "([ -e /proc/self ])",
+            "([ -e /dev/stdin ])",
+            "(: *)",
+            "(: ~root)",
+            "(: ${u?}) || :",
+            "(f() { :; })",
+            "(i=0; while [ $i -lt 5000 ]; do i=$((i + 1)); done)",
+            "x=$(printf %1000000s)",
+            "printf %5000s | : || :",
+            "trap : CHLD; (:)",
+        )
+        self.check((2, 0), "x=$(printf %1000000s); (: ${x#a})")
+
+    def test_an_inherited_limit_gives_every_subshell_a_process(self):
+        self.check((1, 0), "x=$(:)", setup="ulimit -t 1000")
+        self.check((1, 0), "x=$(:)", setup="ulimit -v 4000000")
+
+    def test_without_shortcuts_every_subshell_forks(self):
+        self.check((4, 0), "x=$(: | :); (:)", shortcuts="off")
+
+
+class Calls(unittest.TestCase):
+    def added_by(self, script, **options):
+        return calls_of(script, **options) - calls_of(":", **options)
+
+    def test_a_light_subshell_makes_no_call(self):
+        self.assertEqual(calls_of("x=$(echo a);" * 50).total(), calls_of("x=$(echo a)").total())
+
+    def test_short_output_is_one_write_and_long_output_is_streamed(self):
+        self.assertEqual(self.added_by("printf '%s\\n' a b c"), {"write": 1})
+        self.assertEqual(self.added_by("printf %60000s")["write"], 1)
+        self.assertEqual(self.added_by("printf %1000000s")["write"], 16)
+
+    def test_a_direct_write_takes_three_calls(self):
+        self.assertEqual(self.added_by("echo a >file").total(), 3)
+
+    def test_read_takes_one_call_for_each_line_of_a_file(self):
+        loop = "while read x; do :; done <lines"
+        self.assertEqual(self.added_by(loop)["read"], 101)
+        self.assertEqual(self.added_by(loop, shortcuts="off")["read"], 3201)
+
+    def test_a_value_of_the_kernel_takes_one_read(self):
+        for path in ("/proc/sys/kernel/pid_max", "/sys/class/net/lo/mtu"):
+            for shortcuts in ("on", "off") if Path(path).exists() else ():
+                with self.subTest(path, shortcuts=shortcuts):
+                    calls = self.added_by(f"read x <{path}", shortcuts=shortcuts)
+                    self.assertEqual((calls["read"], calls["pread64"]), (1, 0))
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
