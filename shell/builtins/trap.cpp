@@ -6,11 +6,13 @@
 namespace simi::builtins {
 namespace {
 
-void print_trap(Call& call, const OwnProcess& process, int condition, bool with_defaults) {
-  const char* const action = process.listed_trap(condition);
-  if (!action && !with_defaults) return;
+Result<> print_trap(Call& call, const OwnProcess& process, int condition, bool with_defaults) {
   const std::string name = condition == Traps::kErr ? "ERR" : sys::signal_name(condition);
-  call.output.write({"trap -- ", action ? quoted(action) : "-", " ", name, "\n"});
+  const Result<const char*> action = process.listed_trap(condition);
+  if (!action) return error(name, action.error());
+  if (*action || with_defaults)
+    call.output.write({"trap -- ", *action ? quoted(*action) : "-", " ", name, "\n"});
+  return {};
 }
 
 }  // namespace
@@ -22,7 +24,8 @@ BuiltinResult trap(Call& call, Arguments arguments) {
   SIMI_TRY(process);
   Arguments conditions = line.operands;
   for (int condition = 0; conditions.empty() && condition < Traps::kCount; ++condition) {
-    print_trap(call, **process, condition, line.has('p') && condition != SIGKILL && condition != SIGSTOP);
+    SIMI_TRY(print_trap(call, **process, condition,
+                        line.has('p') && condition != SIGKILL && condition != SIGSTOP));
   }
   // A lone operand, or a first one that is a number, is a condition to reset.
   const CString* action = nullptr;
@@ -37,7 +40,7 @@ BuiltinResult trap(Call& call, Arguments arguments) {
     if (!condition) {
       outcome = call.complain(error(name, "invalid signal specification"));
     } else if (line.has('p')) {
-      print_trap(call, **process, *condition, true);
+      SIMI_TRY(print_trap(call, **process, *condition, true));
     } else if (const Result<> set = (*process)->set_trap(*condition, action); !set) {
       outcome = call.complain(error(name, set.error()));
     }

@@ -171,7 +171,11 @@ Result<int> JobTable::resume(Job& job, bool in_foreground) {
     if (job.modes) terminal_.set_modes(*job.modes);
     terminal_.give_to(job.group);
   }
-  (void)sys::send_signal(-job.group, SIGCONT);
+  if (const Result<> sent = sys::send_signal(-job.group, SIGCONT);
+      !sent && job.state() == RunState::kStopped) {
+    terminal_.take_back();
+    return error("cannot continue the job", sent.error());
+  }
   for (Process& process : job.processes) {
     if (process.state == RunState::kStopped) process = {process.pid, RunState::kRunning};
   }

@@ -10,8 +10,10 @@ JobTable& OwnProcess::jobs() { return shell_.jobs; }
 Commands& OwnProcess::commands() { return shell_.commands; }
 
 // XCU 2.15, trap: a signal that was ignored on entry is listed as ignored.
-const char* OwnProcess::listed_trap(int condition) const {
-  if (Traps::is_signal(condition) && sys::was_ignored_on_entry(condition)) return "";
+Result<const char*> OwnProcess::listed_trap(int condition) const {
+  const Result<bool> is_ignored = Traps::is_signal(condition) ? sys::was_ignored_on_entry(condition) : false;
+  SIMI_TRY(is_ignored);
+  if (*is_ignored) return "";
   const std::string* action = shell_.traps.listed_action(condition);
   return action ? action->c_str() : nullptr;
 }

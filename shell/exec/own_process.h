@@ -22,7 +22,7 @@ class OwnProcess : Pinned {
   Commands& commands();
 
   // As `trap` lists it: null for the default.
-  [[nodiscard]] const char* listed_trap(int condition) const;
+  [[nodiscard]] Result<const char*> listed_trap(int condition) const;
   // Null gives the default.
   Result<> set_trap(int condition, const CString* action);
   Result<> send_signal(int pid, int signal);

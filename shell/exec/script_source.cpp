@@ -16,7 +16,8 @@ Result<> ScriptSource::open(CString path) {
   const Result<sys::Fd> file = shell_.gateway.open(path, O_RDONLY);
   SIMI_TRY(file);
   origin.file = path_ = counted_path(path);
-  return file_.copy_from((*file).get());
+  const Result<> kept = file_.copy_from((*file).get());
+  return kept ? kept : error("cannot copy its descriptor", kept.error());
 }
 
 Result<std::string_view> ScriptSource::next_line(bool /*continues_command*/) {

@@ -19,7 +19,7 @@ namespace {
 Result<> prepare_for_child() {
   forget_read_ahead();
   // With SIGCHLD ignored, the kernel would keep no status for us to wait for.
-  return was_ignored_on_entry(SIGCHLD) ? set_disposition(SIGCHLD, Disposition::kDefault, true) : Result<>();
+  return *was_ignored_on_entry(SIGCHLD) ? set_disposition(SIGCHLD, Disposition::kDefault, true) : Result<>();
 }
 
 int64_t microseconds(clockid_t clock) {

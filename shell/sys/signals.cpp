@@ -43,6 +43,10 @@ Result<> install(int signal, Disposition disposition) {
 
 bool has_handler(int signal) { return states[signal].disposition >= Disposition::kCatch; }
 
+// The C libraries keep these two for threads, and may leave them ignored in a child. As with SIGKILL, a trap
+// on one is accepted and has no effect.
+bool is_reserved(int signal) { return signal == 32 || signal == 33; }
+
 Result<> learn_entry_state(int signal) {
   if (states[signal].is_known) return {};
   struct sigaction old {};
@@ -54,13 +58,18 @@ Result<> learn_entry_state(int signal) {
 
 }  // namespace
 
-bool was_ignored_on_entry(int signal) { return learn_entry_state(signal) && states[signal].ignored_on_entry; }
+Result<bool> was_ignored_on_entry(int signal) {
+  if (is_reserved(signal)) return false;
+  SIMI_TRY(learn_entry_state(signal));
+  return states[signal].ignored_on_entry;
+}
 
 Disposition disposition_of(int signal) {
-  return was_ignored_on_entry(signal) ? Disposition::kIgnore : states[signal].disposition;
+  return *was_ignored_on_entry(signal) ? Disposition::kIgnore : states[signal].disposition;
 }
 
 Result<> set_disposition(int signal, Disposition disposition, bool overrides_entry) {
+  if (is_reserved(signal)) return {};
   SIMI_TRY(learn_entry_state(signal));
   SignalState& state = states[signal];
   if (state.ignored_on_entry && !overrides_entry) return {};

@@ -21,7 +21,7 @@ enum class Disposition : uint8_t {
 // A signal that was ignored when the shell started stays ignored (XCU 2.15, trap), unless `overrides_entry`.
 Result<> set_disposition(int signal, Disposition disposition, bool overrides_entry = false);
 Disposition disposition_of(int signal);
-bool was_ignored_on_entry(int signal);
+Result<bool> was_ignored_on_entry(int signal);
 // For a new subshell: what was caught or discarded gets its default, and nothing is pending.
 Result<> reset_handlers();
 // For a new shell in an old process: how signals stand now is how they stood on entry.

@@ -27,6 +27,7 @@ class Exemption:
 ANY = ".*"
 LOOKUP = r"open|\w*stat|\w*access"
 UNRESOLVED = "EACCES|ELOOP|ENAMETOOLONG|ENOENT|ENOTDIR"
+UNREADABLE = f"{UNRESOLVED}|EPERM"
 FALSE = (1, "")
 NO_MATCH = "A folder that is missing or may not be read holds no match, and the pattern stays (XCU 2.14.3)."
 
@@ -34,19 +35,23 @@ NO_MATCH = "A folder that is missing or may not be read holds no match, and the 
 EXEMPTIONS = [
     Exemption(ANY, r"close\(\d+<pipe:", ANY, None,
               "Closing a pipe cannot fail, and an injected error would leave it open, as Linux never does."),
+    Exemption(ANY, r"write\(\d+</memfd:", "EPIPE", None,
+              "A file in memory has no reader to lose, and the child that takes over would be failed too."),
+    Exemption("cd", r"\w*stat\(.*/link\"", UNRESOLVED, (0, "/work/dir\n/work/link\n"),
+              "A logical name that cannot be resolved is stale, and pwd gives the physical one."),
     Exemption("test-(kind|compare|access)", LOOKUP, UNRESOLVED, FALSE,
               "test is false for a path that cannot be resolved."),
-    Exemption("test-access", r".*access.*W_OK", "EROFS|ETXTBSY", FALSE,
-              "The file cannot be written."),
+    Exemption("test-access", r".*access.*W_OK", "EPERM|EROFS|ETXTBSY", FALSE,
+              "The file cannot be written: it is immutable, on a read-only mount, or running."),
     Exemption("test-terminal", "ioctl", ANY, FALSE,
               "A terminal is what answers this request."),
     Exemption("type-program", LOOKUP, UNRESOLVED, (127, "program: not found\n"),
               "No such program can be run."),
     Exemption("command-v", LOOKUP, UNRESOLVED, (127, ""),
               "No such program can be run, which command -v says by its status alone."),
-    Exemption("pattern", f"{LOOKUP}|getdents", UNRESOLVED, (0, "dir/*.c\n"), NO_MATCH),
-    Exemption("pattern-deep", f"{LOOKUP}|getdents", UNRESOLVED, (0, "d*/s*/c.c\n"), NO_MATCH),
-    Exemption("pattern-folders", f"{LOOKUP}|getdents", UNRESOLVED, (0, "di*/\n"), NO_MATCH),
+    Exemption("pattern", f"{LOOKUP}|getdents", UNREADABLE, (0, "dir/*.c\n"), NO_MATCH),
+    Exemption("pattern-deep", f"{LOOKUP}|getdents", UNREADABLE, (0, "d*/s*/c.c\n"), NO_MATCH),
+    Exemption("pattern-folders", f"{LOOKUP}|getdents", UNREADABLE, (0, "di*/\n"), NO_MATCH),
     Exemption("tilde-user", LOOKUP, UNRESOLVED, (0, "~root\n"),
               "Without a list of users the name is unknown, and the word stays."),
     Exemption("login", LOOKUP, UNRESOLVED, (0, "\n"),
