@@ -25,7 +25,8 @@ hot_sources = files(
   'builtins/test_primaries.cpp',
 )
 subdir('interactive')
-cold_sources = interactive_sources + files(
+subdir('utilities')
+cold_sources = interactive_sources + utilities_sources + files(
   'sys/controlling_terminal.cpp', 'sys/fd.cpp', 'sys/files.cpp', 'sys/private_fd.cpp', 'sys/process.cpp',
   'sys/input_modes.cpp', 'sys/process_paths.cpp', 'sys/readable_text.cpp', 'sys/resources.cpp',
   'sys/signal_names.cpp', 'sys/signals.cpp',

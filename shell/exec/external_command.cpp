@@ -95,7 +95,8 @@ const Function* not_found_handler(Shell& shell, const Utility& utility) {
 
 // Succeeds only if the subshell has a process of its own after all: the utility could not be spawned as that.
 Result<> spawn_as_subshell(Shell& shell, const Utility& utility, Position position) {
-  if (position == Position::kTail && shell.is_under_way() && shell.light_subshell->may_spawn()) {
+  if (position == Position::kTail) SIMI_TRY(shell.light_subshell->prepare_to_spawn());
+  if (position == Position::kTail && shell.light_subshell) {
     std::string path;
     const Result<pid_t> pid = launch(shell, utility, false, path);
     if (pid || pid.error().code == Error::kDescribed) return shell.light_subshell->hand_over(pid);

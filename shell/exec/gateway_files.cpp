@@ -1,4 +1,6 @@
 // The gateway's way to the file system.
+#include <fcntl.h>
+
 #include <cerrno>
 
 #include "shell/base/text.h"
@@ -19,13 +21,17 @@ bool is_fifo(CString path) {
 
 // Looking at a file needs no process, unless the path could tell which process looks.
 Result<> Gateway::use_path(CString path) {
-  constexpr size_t kSteps = 32;
-  SIMI_TRY(begin_work(kSteps * Subshell::kBytesInStep));
+  SIMI_TRY(begin_work(Subshell::kBytesInPathLookup));
   return shell_.light_subshell && sys::may_lead_through_process(path) ? shell_.take_process() : Result<>();
 }
 
 Result<sys::Fd> Gateway::open(CString path, int flags) {
-  SIMI_TRY(path == "/dev/null" ? shell_.is_under_way() : shell_.take_process());
+  // Opening a regular file for reading neither waits nor has an effect.
+  sys::FileStatus status;
+  const bool is_harmless =
+      path == "/dev/null" || (shell_.light_subshell && flags == O_RDONLY && *get_status(path, status) &&
+                              S_ISREG(status.st_mode) && status.st_blocks > 0);
+  SIMI_TRY(is_harmless ? shell_.is_under_way() : shell_.take_process());
   for (;;) {
     if (sys::first_pending_signal() != 0 && is_fifo(path)) SIMI_TRY(run_traps());
     Result<sys::Fd> file = sys::open(path.c_str(), flags, true);

@@ -23,6 +23,7 @@ namespace simi {
 
 class Redirections;
 class Subshell;
+struct UtilityShortcuts;
 
 // Why the work in hand is given up, from the least to the most lasting.
 enum class Abandonment : uint8_t {
@@ -45,6 +46,8 @@ class Shell final : public ShellState, public ParseEnvironment {
   Shell(std::span<const Builtin> builtins, const char* const* environment);
 
   const std::span<const Builtin> builtins;
+  const UtilityShortcuts* utilities = nullptr;  // Null unless they are turned on.
+  bool traces_utilities = false;
   Commands commands;
   std::string working_directory;  // The logical one; empty if unknown.
   Traps traps;

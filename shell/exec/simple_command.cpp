@@ -9,6 +9,7 @@
 #include "shell/exec/redirection.h"
 #include "shell/exec/subshell.h"
 #include "shell/exec/trace.h"
+#include "shell/exec/utility_gateway.h"
 
 namespace simi {
 namespace {
@@ -22,12 +23,14 @@ class Invocation : Pinned {
   Outcome run() {
     if (const Result<> expanded = expand(); !expanded) return shell_.fail(expanded.error());
     // A subshell's last program can be its process, which is far cheaper than a fork.
-    if (shell_.light_subshell && is_external() && position_ == Position::kTail) {
+    if (shell_.light_subshell && is_external() && position_ == Position::kTail && !may_have_shortcut()) {
       if (const Result<> ready = shell_.light_subshell->prepare_to_spawn(); !ready)
         return shell_.fail(ready.error());
     }
     if (command_.redirections || command_.assignment_count > 0 || shell_.options.xtrace) {
-      return run_with_context();
+      const Outcome outcome = run_with_context();
+      if (took_shortcut_ && shell_.traces_utilities && is_tracing(shell_)) trace_shortcut();
+      return outcome;
     }
     return dispatch();
   }
@@ -190,8 +193,43 @@ class Invocation : Pinned {
       return call_function(shell_, *entry_->function, arguments(), first_local, position_);
     }
     if (!entry_) return shell_.substitution_status;
-    return run_external(shell_, {arguments()[0], arguments(), uses_default_path_}, command_, position_);
+    return run_utility();
   }
+
+  [[nodiscard]] std::string_view bare_name() const {
+    return arguments()[0].from(arguments()[0].rfind('/') + 1);
+  }
+  [[nodiscard]] bool may_have_shortcut() const {
+    return shell_.utilities && shell_.utilities->knows(bare_name()) &&
+           (shell_.light_subshell || may_save_process(shell_));
+  }
+
+  // Whether standard input is something that only this command has: its own file or here-document.
+  [[nodiscard]] bool has_private_input() const {
+    bool is_private = false;
+    for (const Redirection* redirection = command_.redirections; redirection;
+         redirection = redirection->next) {
+      if (redirection->fd != 0) continue;
+      is_private =
+          redirection->kind == RedirectionKind::kInput || redirection->kind == RedirectionKind::kHereDocument;
+    }
+    return is_private;
+  }
+
+  [[gnu::noinline]] Outcome run_utility() {
+    Utility utility{arguments()[0], arguments(), uses_default_path_};
+    if (may_have_shortcut()) {
+      UtilityGateway gateway(shell_, shell_.gateway, shell_.scratch, position_, has_private_input());
+      const Result<std::string> path = locate_utility(shell_, utility.name, uses_default_path_);
+      if (const std::optional<int> status = shell_.utilities->run(gateway, *path, utility.arguments)) {
+        took_shortcut_ = true;
+        return *status;
+      }
+    }
+    return run_external(shell_, utility, command_, position_);
+  }
+
+  [[gnu::noinline]] void trace_shortcut() { trace_remark(shell_, {bare_name(), ": done in the shell"}); }
 
   // Its output goes to `file`, if that is not null.
   Outcome run_builtin(const sys::PrivateFd* file = nullptr) {
@@ -223,6 +261,7 @@ class Invocation : Pinned {
   const Position position_;
   bool is_function_ = false;
   bool uses_default_path_ = false;
+  bool took_shortcut_ = false;
   uint32_t next_word_ = 0;
   size_t name_index_ = 0;                // Past any `command` and its options.
   const CommandEntry* entry_ = nullptr;  // Null if there is no command name.

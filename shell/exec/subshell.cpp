@@ -50,6 +50,12 @@ void enter_subshell(Shell& shell, Subshell::Kind kind, uint64_t start_time) {
 
 }  // namespace
 
+// A job can be stopped, a trap on SIGCHLD counts processes, and a limit must end the child alone.
+bool may_save_process(const Shell& shell) {
+  return shell.shortcuts && !shell.jobs.has_control() && !shell.traps.action(SIGCHLD) &&
+         !sys::has_fatal_limit();
+}
+
 Result<pid_t> fork_shell(Shell& shell, const Subshell::Plan& plan, uint64_t start_time) {
   const sys::SignalBlock until_handlers_are_reset;
   const Result<pid_t> pid = sys::fork();
@@ -113,11 +119,8 @@ Subshell::~Subshell() {
 Result<Process> Subshell::start(Shell& shell, const Plan& plan, const Command& command) {
   SIMI_TRY(shell.is_under_way());
   if (stack_is_low()) return error("subshell", kTooDeep);
-  // A limit on memory or time must end the subshell alone.
   const bool starts_light =
-      plan.kind < kBackground &&
-      (shell.light_subshell || (shell.shortcuts && !plan.shares_process && !shell.jobs.has_control() &&
-                                !shell.traps.action(SIGCHLD) && !sys::has_fatal_limit()));
+      plan.kind < kBackground && (shell.light_subshell || (!plan.shares_process && may_save_process(shell)));
   Subshell subshell(shell, plan);
   // Undoing variables changes registers, so this must end first.
   const Variables::Transaction transaction(shell.variables);
@@ -181,13 +184,16 @@ bool Subshell::lacks(int fd) const {
   return (fd == 0 || fd == 1) && owner_of(fd == 0 ? &Plan::input : &Plan::output);
 }
 
-bool Subshell::capture(std::string_view text) {
+bool Subshell::can_capture(size_t size) const {
   const Subshell* const owner = owner_of(&Plan::output);
-  if (!owner) return false;
-  Buffer& kept = owner->plan_.output->text;
   // A stage with a process would wait at a full pipe, and could be ended by SIGPIPE there.
-  if (owner->plan_.kind == kStage && kept.size() + text.size() > sys::kPipeCapacity) return false;
-  kept.append(text);
+  return owner &&
+         (owner->plan_.kind != kStage || owner->plan_.output->text.size() + size <= sys::kPipeCapacity);
+}
+
+bool Subshell::capture(std::string_view text) {
+  if (!can_capture(text.size())) return false;
+  owner_of(&Plan::output)->plan_.output->text.append(text);
   return true;
 }
 
@@ -270,8 +276,6 @@ Subshell& Subshell::owner_of_process() {
   const Result<> connected = owner.connect();
   return connected ? connected : hand_over(connected.error());
 }
-
-bool Subshell::may_spawn() { return owner_of_process().is_connected_ && sys::keyboard_signal() == 0; }
 
 Result<> Subshell::connect() {
   sys::Fd input;

@@ -57,17 +57,21 @@ class Subshell : Pinned {
 
   // Work is counted in steps: a command, or so many bytes of text. Too much of it takes a process.
   static constexpr size_t kBytesInStep = 32;
+  static constexpr size_t kBytesInPathLookup = 32 * kBytesInStep;
   Result<> spend(size_t steps) {
     if (steps >= steps_left_) return overspend(steps);
     steps_left_ -= steps;
     return {};
   }
   [[nodiscard]] bool is_nested_deeply() const;
+  // Whether no other light subshell goes on after this one.
+  bool is_alone() { return !owner_of_process().outer_; }
 
   // Whether the subshell's descriptor `fd` is not yet this process's.
   [[nodiscard]] bool lacks(int fd) const;
   // Keeps what is written to standard output, if it can.
   bool capture(std::string_view text);
+  [[nodiscard]] bool can_capture(size_t size) const;
   // Null unless all of standard input is in memory.
   [[nodiscard]] Channel* input_in_memory() const;
   // Puts the location back when the subshell ends.
@@ -75,7 +79,6 @@ class Subshell : Pinned {
 
   // Readies this process to spawn the subshell's last command as the subshell's process, or else takes one.
   Result<> prepare_to_spawn();
-  [[nodiscard]] bool may_spawn();
   // Gives the subshell its process, or the reason why it cannot have one.
   Error hand_over(Result<pid_t> process);
 
@@ -110,6 +113,9 @@ class Subshell : Pinned {
 // Forks the process of a subshell, or of a command that needs one. Returns 0 in the child, which has the
 // signals, traps and jobs of a subshell. Private descriptors taken before `start_time` are closed there.
 Result<pid_t> fork_shell(Shell& shell, const Subshell::Plan& plan, uint64_t start_time);
+
+// Whether work that another process would do may be done in this one, as far as the whole shell is concerned.
+bool may_save_process(const Shell& shell);
 
 // Whether a command in tail position may replace or end the process, with nothing left undone. A light
 // subshell has neither traps nor job control of its own.

@@ -29,6 +29,13 @@ int trace_descriptor(Shell& shell) {
   return parse_count(shell.variables.value_of("BASH_XTRACEFD")).value_or(2);
 }
 
+void trace_remark(Shell& shell, Pieces remark) {
+  const std::string line =
+      join({expand_prompt(shell, shell.variables.value_of("PS4")), "# ", join(remark), "\n"});
+  if (const int fd = trace_descriptor(shell); !sys::PrivateFd::is_private(fd))
+    (void)shell.gateway.write(fd, line);
+}
+
 void trace_command(Shell& shell, const SimpleCommand& command, Arguments fields, int fd,
                    const Redirections& redirections) {
   std::string line = expand_prompt(shell, shell.variables.value_of("PS4"));

@@ -16,6 +16,8 @@ std::string expand_prompt(Shell& shell, std::string_view text);
 inline bool is_tracing(const Shell& shell) { return shell.options.xtrace && !shell.expands_prompt; }
 // The descriptor that traces go to.
 int trace_descriptor(Shell& shell);
+// Writes a line that begins with PS4 and `#`.
+void trace_remark(Shell& shell, Pieces remark);
 // Traces a command whose assignments have been made, to what `fd` was before `redirections`.
 void trace_command(Shell& shell, const SimpleCommand& command, Arguments fields, int fd,
                    const Redirections& redirections);

@@ -1,4 +1,7 @@
 fuzz_targets = ['parser', 'pattern', 'arith']
+if get_option('utilities')
+  fuzz_targets += ['sed', 'expr']
+endif
 
 if get_option('fuzzers')
   # libFuzzer steers by the coverage of the code under test, so that code is compiled once more for it.
@@ -6,6 +9,7 @@ if get_option('fuzzers')
   fuzzed_code = static_library(
     'fuzzed', hot_syntax_sources, cold_syntax_sources, '../syntax/script.cpp', '../syntax/walk.cpp',
     '../pattern/bracket.cpp', '../pattern/pattern.cpp', '../arith/compile.cpp', '../arith/evaluate.cpp',
+    utility_engine_sources,
     cpp_args: fuzz_args, include_directories: root_include,
   )
   foreach name : fuzz_targets

@@ -10,6 +10,7 @@
 #include "shell/interactive/session.h"
 #include "shell/main/builtin_table.h"
 #include "shell/sys/process.h"
+#include "shell/utilities/shortcuts.h"
 
 namespace simi {
 namespace {
@@ -32,13 +33,11 @@ constexpr std::string_view kUsage =
 // A file that is missing is passed over.
 void run_startup_file(Shell& shell, std::string_view unexpanded_path) {
   const std::string path = expand_prompt(shell, unexpanded_path);
-  const Result<Outcome> outcome = shell.gateway.run_file(path);
-  if (!outcome) {
-    if (!sys::means_no_file(outcome.error()))
-      shell.report({"can't open ", path, ": ", outcome.error().message()});
-  } else if ((*outcome).jump == Jump::kExit ||
-             ((*outcome).jump == Jump::kError && !shell.options.interactive)) {
-    shell.end((*outcome).status);
+  const Result<Outcome> ran = shell.gateway.run_file(path);
+  if (!ran && sys::means_no_file(ran.error())) return;
+  const Outcome outcome = ran ? *ran : shell.fail(error(join({"can't open ", path}), ran.error()));
+  if (outcome.jump == Jump::kExit || (outcome.jump == Jump::kError && !shell.options.interactive)) {
+    shell.end(outcome.status);
   }
 }
 
@@ -119,6 +118,9 @@ Outcome run(Shell& shell, Arguments operands, bool is_login) {
 std::unique_ptr<Successor> run_shell(Arguments arguments, const char* const* environment, bool may_be_login) {
   Shell shell(all_builtins(), environment);
   shell.source_name = shell.name = arguments.empty() ? "simi" : arguments[0];
+  const std::string_view utilities = shell.variables.value_of("SIMI_UTILITIES");
+  shell.traces_utilities = utilities == "trace";
+  if (utilities == "on" || shell.traces_utilities) shell.utilities = utility_shortcuts();
   const bool is_login = may_be_login && shell.name.starts_with('-');
   shell.end(run(shell, arguments.subspan(!arguments.empty()), is_login).status);
   return std::move(shell.successor);

@@ -69,13 +69,18 @@ Result<Fd> duplicate_above(int fd, int lowest, bool closes_on_exec) {
   return owned(copy);
 }
 
-bool is_open(int fd) { return ::fcntl(fd, F_GETFD) >= 0; }
+bool is_open(int fd) { return ::fcntl(fd, F_GETFD) >= 0 || errno != EBADF; }
 
 bool is_terminal(int fd) { return ::isatty(fd) != 0; }
 
 bool takes_output_now(int fd) {
   pollfd request{fd, POLLOUT};
   return ::poll(&request, 1, 0) > 0 && request.revents == POLLOUT;
+}
+
+bool is_always_ready(int fd) {
+  pollfd request{fd, POLLOUT};
+  return uninterrupted([&] { return ::poll(&request, 1, 0); }) > 0 && (request.revents & POLLOUT);
 }
 
 Result<> make_blocking(int fd) {

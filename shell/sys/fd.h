@@ -57,6 +57,8 @@ bool is_open(int fd);
 bool is_terminal(int fd);
 // Whether a write of up to kPipeCapacity bytes would neither wait nor raise SIGPIPE.
 bool takes_output_now(int fd);
+// Whether a file of the kernel is no stream, such as /proc/kmsg: one of those is never ready for writing.
+bool is_always_ready(int fd);
 // Clears O_NONBLOCK.
 Result<> make_blocking(int fd);
 

@@ -20,7 +20,8 @@ Result<FileSystem> identify(int result, const struct statfs& status) {
   SIMI_TRY(checked(result));
   return status.f_type == 0x9fa0       ? FileSystem::kProc
          : status.f_type == 0x62656572 ? FileSystem::kSys
-                                       : FileSystem::kOther;
+         : status.f_blocks == 0        ? FileSystem::kOtherMadeUp
+                                       : FileSystem::kStored;
 }
 
 }  // namespace
@@ -121,8 +122,8 @@ Result<> change_directory(const char* path) { return checked(::chdir(path)); }
 Result<std::optional<std::string>> home_directory(const char* user) {
   errno = 0;
   if (const passwd* entry = ::getpwnam(user)) return std::optional<std::string>(entry->pw_dir);
-  // For an unknown user the libraries leave many kinds of errno behind; these mean that they could not look.
-  if (errno == EIO || errno == EMFILE || errno == ENFILE || errno == ENOMEM) return Error{errno};
+  // A system may have no list of users at all.
+  if (errno != 0 && !means_no_file(Error{errno})) return Error{errno};
   return std::optional<std::string>();
 }
 

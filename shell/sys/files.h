@@ -38,7 +38,8 @@ Result<bool> may_access(const char* path, Access access);
 // The error is EINVAL if the file is no symbolic link.
 Result<std::string> read_link(const char* path);
 
-enum class FileSystem : uint8_t { kProc, kSys, kOther };
+// A made-up one has no room of its own: the kernel writes its files as they are read.
+enum class FileSystem : uint8_t { kProc, kSys, kOtherMadeUp, kStored };
 Result<FileSystem> file_system_of(const char* path);
 Result<FileSystem> file_system_of(int fd);
 

@@ -1,7 +1,6 @@
 #include "shell/sys/record_reader.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -49,11 +48,9 @@ struct {
 // not always ready, nor tables that keep their text between reads, which have no end to seek.
 bool is_kernel_value(int fd) {
   const Result<FileSystem> kind = file_system_of(fd);
-  if (!kind || *kind == FileSystem::kOther || ::lseek(fd, 0, SEEK_CUR) != 0) return false;
+  if (!kind || *kind > FileSystem::kSys || ::lseek(fd, 0, SEEK_CUR) != 0) return false;
   if (*kind == FileSystem::kSys) return true;
-  pollfd request{fd, POLLOUT};
-  if (uninterrupted([&] { return ::poll(&request, 1, 0); }) <= 0 || !(request.revents & POLLOUT))
-    return false;
+  if (!is_always_ready(fd)) return false;
   const off_t end = ::lseek(fd, 0, SEEK_END);
   return end == 0 || (end > 0 && ::lseek(fd, 0, SEEK_SET) == 0);
 }
@@ -172,6 +169,8 @@ void expect_in_pipe(int fd, std::string_view text) {
   copy_bytes(reader.block, text.data(), text.size());
   reader.ahead = {reader.block, text.size()};
 }
+
+bool is_own_pipe(int fd) { return reader.is_valid && reader.fd == fd && reader.method == Method::kOwnPipe; }
 
 void forget_read_ahead(int fd) { reader.is_valid = reader.is_valid && reader.fd != fd; }
 

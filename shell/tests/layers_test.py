@@ -1,4 +1,4 @@
-"""The rules of docs/architecture.md that keep the shortcuts safe, checked on the sources and the object files."""
+"""The rules that keep the shortcuts safe, checked on the sources and the object files."""
 
 import re
 import subprocess
@@ -18,6 +18,7 @@ LAYERS = [
     "expand",
     "exec",
     "builtins",
+    "utilities",
     "interactive",
     "main",
 ]
@@ -32,11 +33,11 @@ HARMLESS = re.compile(r"simi::sys::(signal_name|parse_signal|close|InputModes::r
 
 def sources(*layers):
     files = [path for layer in layers for path in (SHELL / layer).glob("*") if path.suffix in (".cpp", ".h")]
-    return [path for path in files if not path.stem.endswith("_test")]
+    return [path for path in files if not path.stem.endswith("_test") and path.stem != "none"]
 
 
 def undefined_symbols(source):
-    (object_file,) = BUILD.glob(f"*.p/{source.parent.name}_{source.name}.o")
+    (object_file,) = BUILD.glob(f"*.p/*{source.parent.name}_{source.name}.o")
     listing = subprocess.run(["nm", "-uC", object_file], capture_output=True, text=True, check=True).stdout
     return [line.split(None, 1)[1] for line in listing.splitlines()]
 
@@ -58,7 +59,7 @@ class Layers(unittest.TestCase):
                     self.assertTrue(COMPUTES.fullmatch(symbol), f"{source} calls {symbol}")
 
     def test_built_ins_and_expansions_have_only_the_gateway(self):
-        for source in sources("expand", "builtins"):
+        for source in sources("expand", "builtins", "utilities"):
             self.assertNotIn("exec/shell.h", source.read_text(), source)
             for symbol in undefined_symbols(source) if source.suffix == ".cpp" else ():
                 if symbol.startswith("simi::sys::"):

@@ -1,4 +1,4 @@
-"""Counts the processes and system calls of small scripts, so that neither a lost nor an unsafe shortcut goes unseen."""
+"""Counts processes and system calls, so that neither a lost nor an unsafe shortcut goes unseen."""
 
 import os
 import re
@@ -81,7 +81,7 @@ class Processes(unittest.TestCase):
             (1, 0),
             "(echo a)",
             "(read x) || :",
-            "(: <lines)",
+            "(: >>lines)",
             "([ -e /proc/self ])",
             "([ -e /dev/stdin ])",
             "(: *)",

@@ -1,0 +1,109 @@
+#include "shell/base/text.h"
+#include "shell/utilities/cache.h"
+#include "shell/utilities/options.h"
+#include "shell/utilities/regex.h"
+#include "shell/utilities/run.h"
+
+namespace simi::utilities {
+namespace {
+
+using Patterns = std::vector<std::unique_ptr<Regex>>;
+
+// Each line of `list` is a pattern.
+Result<Patterns*> compile(std::string_view list, RegexDialect dialect) {
+  const char code = dialect.code();
+  return Cache<Patterns>::get(join({{&code, 1}, list}), [&](Patterns& patterns) -> Result<> {
+    constexpr size_t kMostPatterns = 32;
+    for (std::string_view rest = list; !rest.empty();) {
+      if (patterns.size() == kMostPatterns) return kForProgram;
+      SIMI_TRY(patterns.emplace_back(std::make_unique<Regex>())->assign(take_until(rest, '\n'), dialect));
+    }
+    return {};
+  });
+}
+
+class Search {
+ public:
+  Search(Run& run, const OptionList& options, Patterns& patterns, bool names_files)
+      : run_(run), options_(options), patterns_(patterns), names_files_(names_files) {}
+
+  // Returns whether a line was selected.
+  Result<bool> in_file(CString name) {
+    Result<std::string_view> text = run_.read_text(name);
+    SIMI_TRY(text);
+    const std::string prefix = names_files_ ? join({name, ":"}) : "";
+    const bool counts = options_.has('c');
+    const bool inverts = options_.has('v');
+    const bool is_quiet = options_.has('q');
+    int64_t selected = 0;
+    std::string line;
+    for (int64_t number = 1; !text->empty(); ++number) {
+      line = take_until(*text, '\n');
+      const Result<bool> matched = matches(line);
+      SIMI_TRY(matched);
+      if (*matched == inverts) continue;
+      ++selected;
+      if (is_quiet) return true;
+      if (counts) continue;
+      run_.output.append(prefix);
+      if (options_.has('n')) run_.output.append(join({Decimal(number), ":"}));
+      run_.write_line(line);
+      if (run_.output.size() > kLargestOutput) return kForProgram;
+    }
+    if (counts) run_.write_line(join({prefix, Decimal(selected)}));
+    return selected > 0;
+  }
+
+ private:
+  Result<bool> matches(CString line) {
+    for (const std::unique_ptr<Regex>& pattern : patterns_) {
+      Regex::Groups groups;
+      const Result<bool> found = pattern->search(line, 0, is_whole_ ? &groups : nullptr, effort_);
+      if (!found || (*found && (!is_whole_ || groups[0].size() == line.size()))) return found;
+    }
+    return false;
+  }
+
+  Run& run_;
+  const OptionList& options_;
+  Patterns& patterns_;
+  const bool names_files_;
+  const bool is_whole_ = options_.has('x');
+  Effort effort_;
+};
+
+}  // namespace
+
+Result<int> grep(Run& run) {
+  OptionList options;
+  SIMI_TRY(options.parse(run.arguments, "EFce:hinqsvx"));
+  Arguments operands = options.operands;
+  std::string list;
+  for (const OptionList::Option& option : options.given) {
+    if (option.letter == 'e') list += join({option.value, "\n"});
+  }
+  if (list.empty() && !operands.empty()) list = join({std::exchange(operands, operands.subspan(1))[0], "\n"});
+  if (list.empty() || (options.has('E') && options.has('F')) || (options.has('c') && options.has('q'))) {
+    return kForProgram;
+  }
+  const Result<Patterns*> patterns =
+      compile(list, {options.has('E'), options.has('F'), options.has('i'), run.has_plain_locale});
+  SIMI_TRY(patterns);
+
+  Search search(run, options, **patterns, operands.size() > 1 && !options.has('h'));
+  run.has_output = !options.has('q');
+  bool has_selected = false;
+  for (const CString input : Run::inputs(operands)) {
+    if (input == "-" && operands.size() > 1) return kForProgram;
+    const Result<bool> selected = search.in_file(input);
+    SIMI_TRY(selected);
+    has_selected = has_selected || *selected;
+    if (has_selected && options.has('q')) {
+      SIMI_TRY(run.stop_early());
+      break;
+    }
+  }
+  return has_selected ? 0 : 1;
+}
+
+}  // namespace simi::utilities

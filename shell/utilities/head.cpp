@@ -1,0 +1,33 @@
+#include "shell/base/text.h"
+#include "shell/utilities/options.h"
+#include "shell/utilities/run.h"
+
+namespace simi::utilities {
+
+Result<int> head(Run& run) {
+  // In the old form, `head -5`, the count stands where the name of the utility would.
+  const bool has_old_form = run.arguments.size() > 1 && run.arguments[1].starts_with('-') &&
+                            parse_count(run.arguments[1].from(1)).has_value();
+  OptionList options;
+  SIMI_TRY(options.parse(run.arguments.subspan(has_old_form), has_old_form ? "" : "c:n:"));
+  if (options.given.size() > 1 || options.operands.size() > 1) return kForProgram;
+  const CString number = has_old_form            ? run.arguments[1].from(1)
+                         : options.given.empty() ? "10"
+                                                 : options.given[0].value;
+  const size_t count = parse_count(number).value_or(0);
+  if (count == 0) return kForProgram;
+
+  const Result<std::string_view> text = run.read(Run::inputs(options.operands)[0]);
+  SIMI_TRY(text);
+  std::string_view rest = *text;
+  if (options.has('c')) {
+    rest.remove_prefix(std::min(count, rest.size()));
+  } else {
+    for (size_t line = 0; line < count && !rest.empty(); ++line) take_until(rest, '\n');
+  }
+  if (!rest.empty()) SIMI_TRY(run.stop_early());
+  run.output.append(slice(*text, 0, (*text).size() - rest.size()));
+  return 0;
+}
+
+}  // namespace simi::utilities

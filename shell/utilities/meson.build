@@ -1,0 +1,10 @@
+utility_engine_sources = files('expr_evaluator.cpp', 'regex.cpp', 'regex_syntax.cpp', 'sed_machine.cpp', 'sed_parser.cpp')
+utilities_sources = files('none.cpp')
+if get_option('utilities')
+  utilities_sources = utility_engine_sources + files(
+    '../sys/file_work.cpp', '../sys/peeking.cpp', '../exec/utility_gateway.cpp',
+    'options.cpp', 'run.cpp', 'shortcuts.cpp',
+    'basename.cpp', 'cat.cpp', 'cut.cpp', 'dirname.cpp', 'expr.cpp', 'grep.cpp', 'head.cpp', 'mkdir.cpp', 'mv.cpp',
+    'readlink.cpp', 'rm.cpp', 'rmdir.cpp', 'sed.cpp', 'tr.cpp', 'uname.cpp', 'wc.cpp',
+  )
+endif

@@ -1,0 +1,75 @@
+#include "shell/utilities/regex.h"
+
+#include <algorithm>
+
+#include "shell/base/text.h"
+#include "shell/utilities/run.h"
+
+namespace simi::utilities {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+
+std::string in_lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = is_letter(c) ? static_cast<char>(c | 0x20) : c;
+  return lower;
+}
+
+}  // namespace
+
+// A step is about what the C library takes for one byte of text.
+Result<> Effort::spend(size_t steps) {
+  constexpr size_t kMostSteps = 24000;
+  return (spent_ += steps) <= kMostSteps ? Result<>() : kForProgram;
+}
+
+Regex::~Regex() {
+  if (is_compiled_) ::regfree(&compiled_);
+}
+
+Result<> Regex::assign(std::string_view source, RegexDialect dialect) {
+  Result<RegexFacts> facts = study_regex(source, dialect);
+  SIMI_TRY(facts);
+  source_ = source;
+  dialect_ = dialect;
+  facts_ = std::move(*facts);
+  if (dialect.ignores_case) facts_.literal = in_lower_case(facts_.literal);
+  return {};
+}
+
+size_t Regex::find_literal(std::string_view text, size_t from) const {
+  const std::string_view literal = facts_.literal;
+  if (!facts_.is_literal || !(facts_.anchors_start || facts_.anchors_end)) return text.find(literal, from);
+  if (text.size() < from + literal.size()) return kNone;
+  const size_t at = facts_.anchors_end ? text.size() - literal.size() : 0;
+  return at >= from && !(facts_.anchors_start && at > 0) && drop(text, at).starts_with(literal) ? at : kNone;
+}
+
+Result<bool> Regex::search(CString text, size_t from, Groups* groups, Effort& effort) {
+  const size_t found =
+      dialect_.ignores_case ? find_literal(in_lower_case(text), from) : find_literal(text, from);
+  if (found == kNone) return false;
+  if (facts_.is_literal) {
+    if (groups) (*groups)[0] = slice(text, found, found + facts_.literal.size());
+    return true;
+  }
+  // The matcher may follow every position of a long expression at once.
+  SIMI_TRY(effort.spend((text.size() - from + 8) * (1 + facts_.size / 64)));
+  if (!is_compiled_) {
+    const int flags = (dialect_.is_extended ? REG_EXTENDED : 0) | (dialect_.ignores_case ? REG_ICASE : 0);
+    if (::regcomp(&compiled_, source_.c_str(), flags) != 0) return kForProgram;
+    is_compiled_ = true;
+  }
+  regmatch_t matches[std::tuple_size_v<Groups>];
+  const size_t count = groups ? std::min(facts_.groups + 1, groups->size()) : 0;
+  const int result =
+      ::regexec(&compiled_, text.from(from).c_str(), count, matches, from > 0 ? REG_NOTBOL : 0);
+  if (result != 0) return result == REG_NOMATCH ? Result(false) : kForProgram;
+  for (size_t i = 0; i < count; ++i) {
+    (*groups)[i] = matches[i].rm_so < 0 ? "" : slice(text.from(from), matches[i].rm_so, matches[i].rm_eo);
+  }
+  return true;
+}
+
+}  // namespace simi::utilities

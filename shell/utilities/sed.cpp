@@ -1,0 +1,64 @@
+#include <algorithm>
+
+#include "shell/base/text.h"
+#include "shell/utilities/cache.h"
+#include "shell/utilities/options.h"
+#include "shell/utilities/run.h"
+#include "shell/utilities/sed_script.h"
+
+namespace simi::utilities {
+namespace {
+
+// Joins the pieces of the script, and removes from `operands` one that holds it.
+Result<std::string> gather_script(Run& run, const OptionList& options, Arguments& operands) {
+  std::string script;
+  for (const OptionList::Option& option : options.given) {
+    if (option.letter != 'e' && option.letter != 'f') continue;
+    if (option.letter == 'f' && option.value == "-") return kForProgram;
+    const Result<std::string_view> piece =
+        option.letter == 'f' ? run.read_text(option.value) : Result<std::string_view>(option.value);
+    SIMI_TRY(piece);
+    if ((*piece).ends_with('\\')) return kForProgram;
+    script += join({*piece, "\n"});
+  }
+  if (!script.empty()) return script;
+  if (operands.empty() || operands[0].ends_with('\\')) return kForProgram;
+  return std::string(std::exchange(operands, operands.subspan(1))[0]);
+}
+
+}  // namespace
+
+Result<int> sed(Run& run) {
+  OptionList options;
+  SIMI_TRY(options.parse(run.arguments, "Ee:f:nr"));
+  // GNU applies -E only to the pieces that come after it.
+  const auto is_piece = [](const OptionList::Option& option) { return contains("ef", option.letter); };
+  const auto is_dialect = [](const OptionList::Option& option) { return contains("Er", option.letter); };
+  const auto first_piece = std::find_if(options.given.begin(), options.given.end(), is_piece);
+  if (std::any_of(first_piece, options.given.end(), is_dialect)) return kForProgram;
+
+  Arguments operands = options.operands;
+  const Result<std::string> text = gather_script(run, options, operands);
+  SIMI_TRY(text);
+  const RegexDialect dialect{.is_extended = options.has('E') || options.has('r'),
+                             .has_plain_locale = run.has_plain_locale};
+  const char code = dialect.code();
+  const Result<SedScript*> script = Cache<SedScript>::get(
+      join({{&code, 1}, *text}), [&](SedScript& fresh) { return parse_sed_script(*text, dialect, fresh); });
+  SIMI_TRY(script);
+
+  std::string input;
+  for (const CString operand : Run::inputs(operands)) {
+    const Result<std::string_view> more = run.read_text(operand);
+    SIMI_TRY(more);
+    // Among several files, programs differ over one that is empty or lacks its last newline.
+    if (operands.size() > 1 && (operand == "-" || !(*more).ends_with('\n'))) return kForProgram;
+    input += *more;
+  }
+  const Result<bool> has_quit = run_sed_script(**script, input, options.has('n'), run.output);
+  SIMI_TRY(has_quit);
+  if (*has_quit) SIMI_TRY(run.stop_early());
+  return 0;
+}
+
+}  // namespace simi::utilities
