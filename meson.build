@@ -28,6 +28,7 @@ if with_lab
   json_dep = dependency('nlohmann_json', include_type: 'system')
   re2_dep = dependency('re2', include_type: 'system')
   threads_dep = dependency('threads')
+  subdir('command_line')
   subdir('liveness')
   subdir('observer')
   subdir('difftest')

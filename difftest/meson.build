@@ -22,7 +22,8 @@ install_subdir('../corpus', install_dir: data_folder)
 install_subdir('with', install_dir: data_folder)
 
 difftest_uses = [
-  observer_dep, liveness_dep, syntax_dep, fmt_dep, json_dep, re2_dep, threads_dep, dependency('yaml-0.1'),
+  observer_dep, liveness_dep, command_line_dep, syntax_dep, fmt_dep, json_dep, re2_dep, threads_dep,
+  dependency('yaml-0.1'),
 ]
 difftest_dep = declare_dependency(
   link_with: static_library(
@@ -90,6 +91,7 @@ difftest_deps = [difftest_dep]
 difftest_python_tests = {
   'difftest-cases': files('tests/cases_test.py'),
   'difftest-coverage': files('tests/coverage_test.py'),
+  'difftest-options': files('tests/options_test.py'),
   'difftest-reports': files('tests/reports_test.py'),
   'difftest-sandbox': files('tests/sandbox_test.py'),
   'difftest-verdicts': files('tests/verdicts_test.py'),

@@ -24,7 +24,7 @@ observer_exe = executable(
   'campaign/cases.cpp',
   'main.cpp',
   'run_command.cpp',
-  dependencies: observer_dep,
+  dependencies: [observer_dep, command_line_dep],
   install: true,
 )
 
@@ -57,7 +57,7 @@ liveness_rules_dep = declare_dependency(
 liveness_check_exe = executable(
   'liveness-check',
   liveness_check_sources,
-  dependencies: liveness_rules_dep,
+  dependencies: [liveness_rules_dep, command_line_dep],
   install: true,
 )
 

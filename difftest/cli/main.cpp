@@ -15,13 +15,13 @@ namespace {
 
 constexpr int kLabFailure = 2;
 
-void print_usage() {
-  fmt::print(
+std::string usage() {
+  std::string text =
       "Usage: simi-difftest COMMAND [OPTION...] [ARGUMENT...]\n\n"
-      "Finds where shells differ from a control, by default busybox ash.\n\nCommands:\n");
+      "Finds where shells differ from a control, by default busybox ash.\n\nCommands:\n";
   for (const Subcommand& command : Registered<Subcommand>::all())
-    fmt::print("  {:<8}{}\n", command.name, command.summary);
-  fmt::print("\n`simi-difftest COMMAND --help` lists a command's options.\n");
+    text += fmt::format("  {:<8}{}\n", command.name, command.summary);
+  return text + "\n`simi-difftest COMMAND --help` lists a command's options.";
 }
 
 // Each worker holds a dozen descriptors, and a large machine has hundreds of workers.
@@ -32,23 +32,21 @@ void allow_many_files() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-int dispatch(const std::vector<std::string>& words) {
-  const std::string name = words.empty() ? "" : words[0];
-  const std::vector<Subcommand>& commands = Registered<Subcommand>::all();
-  const auto command = std::ranges::find(commands, name, &Subcommand::name);
+int dispatch(std::vector<std::string> words) {
+  std::string help = "--help";
   try {
-    if (command != commands.end()) return command->main({words.begin() + 1, words.end()});
-    if (name == "--version") {
-      fmt::print("simi-difftest {}\n", SIMI_VERSION);
-    } else if (name == "--help" || name == "-h" || name == "help") {
-      print_usage();
-    } else {
-      throw UsageError(words.empty() ? "a command is needed, such as run" : name + ": no such command");
-    }
-    return 0;
+    if (!words.empty() && words[0] == "help") words = {help};
+    words = command_line::parse(words, {.usage = usage(),
+                                        .options = {command_line::version_option("simi-difftest")},
+                                        .ends_at_operand = true});
+    if (words.empty()) throw UsageError("a command is needed, such as run");
+    const std::vector<Subcommand>& commands = Registered<Subcommand>::all();
+    const auto command = std::ranges::find(commands, words[0], &Subcommand::name);
+    if (command == commands.end()) throw UsageError(words[0] + ": no such command");
+    help = words[0] + " --help";
+    return command->main({words.begin() + 1, words.end()});
   } catch (const UsageError& error) {
-    fmt::print(stderr, "simi-difftest: {}\nTry `simi-difftest {}--help`.\n", printable(error.what()),
-               command == commands.end() ? "" : name + ' ');
+    fmt::print(stderr, "simi-difftest: {}\nTry `simi-difftest {}`.\n", printable(error.what()), help);
   } catch (const std::exception& error) {
     fmt::print(stderr, "simi-difftest: {}\n", printable(error.what()));
   }

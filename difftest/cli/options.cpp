@@ -1,10 +1,8 @@
 #include "difftest/cli/options.h"
 
 #include <fmt/core.h>
-#include <getopt.h>
 #include <sched.h>
 
-#include <cstdlib>
 #include <utility>
 
 #include "difftest/cases/pattern.h"
@@ -13,16 +11,6 @@
 
 namespace simi::difftest {
 namespace {
-
-constexpr int kFirstOption = 256;
-
-[[noreturn]] void print_help(const std::string& usage, const std::vector<Option>& options) {
-  fmt::print("{}\n\nOptions:\n", trim(usage));
-  for (const Option& option : options)
-    fmt::print("  --{:<27} {}\n", option.name + ' ' + option.argument, option.help);
-  fmt::print("  --{:<27} show this text\n", "help");
-  std::exit(0);
-}
 
 ShellSpec default_control() { return {"ash", {"busybox", "ash"}}; }
 
@@ -54,31 +42,12 @@ std::string format_shell(const ShellSpec& shell) { return shell.name + '=' + quo
 
 std::vector<std::string> parse_options(const std::vector<std::string>& arguments, const std::string& usage,
                                        const std::vector<Option>& options) {
-  std::vector<option> table;
-  table.reserve(options.size() + 2);
-  for (const Option& entry : options) {
-    table.push_back({entry.name.c_str(), entry.argument.empty() ? no_argument : required_argument, nullptr,
-                     kFirstOption + static_cast<int>(table.size())});
-  }
-  table.insert(table.end(), {{"help", no_argument, nullptr, 'h'}, {}});
-  std::vector<char*> words{program_invocation_name};
-  for (const std::string& word : arguments) words.push_back(const_cast<char*>(word.c_str()));
-
-  optind = 0;
-  for (int code = 0; (code = getopt_long(words.size(), words.data(), ":h", table.data(), nullptr)) != -1;) {
-    if (code == 'h') print_help(usage, options);
-    if (code == ':') throw UsageError(fmt::format("{} needs a value", words[optind - 1]));
-    if (code == '?' && optopt > 0 && optopt < kFirstOption)
-      throw UsageError(fmt::format("unknown option -{:c}", optopt));
-    if (code == '?') throw UsageError(fmt::format("unknown option {}", words[optind - 1]));
-    const Option& chosen = options[code - kFirstOption];
-    try {
-      chosen.apply(optarg != nullptr ? optarg : "");
-    } catch (const std::runtime_error& error) {
-      throw UsageError(fmt::format("--{}: {}", chosen.name, error.what()));
-    }
-  }
-  return {words.begin() + optind, words.end()};
+  return command_line::parse(
+      arguments,
+      {usage, options, {"candidate", "confirm",        "control",    "corpus",    "count",      "evidence",
+                        "exclude",   "expose",         "filter",     "html",      "jobs",       "json",
+                        "junit",     "known-failures", "no-sandbox", "normalize", "parse-only", "print",
+                        "seed",      "shard",          "timeout",    "verbose"}});
 }
 
 void add_lab_options(std::vector<Option>& options, LabOptions& lab) {

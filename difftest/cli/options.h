@@ -1,26 +1,16 @@
-// Command-line options as a table, from which both the parser and --help are made.
+// The command line of a subcommand, and the options that set up the lab.
 #pragma once
 
-#include <functional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "command_line/command_line.h"
 #include "difftest/compare/lab.h"
 
 namespace simi::difftest {
 
-// A mistake on the command line: main() prints it with a pointer to --help, and exits with 2.
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-struct Option {
-  std::string name;      // Without the dashes.
-  std::string argument;  // Its name in --help; empty if the option takes none.
-  std::string help;
-  std::function<void(const std::string&)> apply;  // May throw.
-};
+using command_line::Option;
+using command_line::UsageError;
 
 // Applies the options in `arguments` and returns the operands. --help prints `usage` and the table, and
 // exits.

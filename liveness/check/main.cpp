@@ -1,11 +1,11 @@
 // The command line and the reports of liveness-check.
 #include <fmt/core.h>
-#include <getopt.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "command_line/command_line.h"
 #include "liveness/check/baseline.h"
 #include "liveness/check/files.h"
 
@@ -16,7 +16,7 @@ constexpr int kStatusFindings = 1;
 constexpr int kStatusFailed = 2;
 constexpr int kReportVersion = 1;
 
-constexpr std::string_view kHelp =
+constexpr const char* kUsage =
     R"(Usage: liveness-check [--baseline FILE [--write-baseline]] [--format text|json] [PATH...]
 
 Finds the places where a shell script can wait for ever or lose track of a process:
@@ -28,56 +28,35 @@ Finds the places where a shell script can wait for ever or lose track of a proce
 A PATH is a script, or a folder to search for scripts (by .sh or by #!). With none,
 every script that git tracks is checked.
 
-  --baseline FILE   accept the findings that FILE lists as path:class; a line that
-                    matches nothing is itself a finding
-  --write-baseline  first write the present findings to that FILE
-  --format FORMAT   text (path:line:col: class: message), the default, or json
-  -h, --help        show this text
-      --version     show the version
-
 Status: 0 if clean; 1 on findings; 2 if a file went unchecked or the check failed.
 )";
 
 struct Arguments {
-  std::string_view only_print;
   std::optional<Baseline> baseline;
   bool write_baseline = false;
   std::string format = "text";
   std::vector<std::string> paths;
 };
 
-Arguments parse(int argc, char** argv) {
-  static constexpr option kOptions[] = {
-      {"baseline", required_argument, nullptr, 'b'}, {"write-baseline", no_argument, nullptr, 'w'},
-      {"format", required_argument, nullptr, 'f'},   {"help", no_argument, nullptr, 'h'},
-      {"version", no_argument, nullptr, 'v'},        {}};
+Arguments parse(const std::vector<std::string>& words) {
+  using Value = const std::string&;
   Arguments arguments;
-  for (int option = 0; (option = getopt_long(argc, argv, "h", kOptions, nullptr)) != -1;) {
-    switch (option) {
-      case 'b':
-        arguments.baseline.emplace(optarg);
-        break;
-      case 'w':
-        arguments.write_baseline = true;
-        break;
-      case 'f':
-        arguments.format = optarg;
-        break;
-      case 'h':
-        return {kHelp};
-      case 'v':
-        return {"liveness-check " SIMI_VERSION "\n"};
-      default:
-        throw std::runtime_error("see liveness-check --help");
-    }
-  }
+  arguments.paths = command_line::parse(
+      words, {.usage = kUsage,
+              .options = {{"baseline", "FILE", "accept the findings that FILE lists as path:class",
+                           [&](Value value) { arguments.baseline.emplace(value); }},
+                          {"write-baseline", "", "first write the present findings to that FILE",
+                           [&](Value) { arguments.write_baseline = true; }},
+                          {"format", "FORMAT", "text (path:line:col: class: message), the default, or json",
+                           [&](Value value) { arguments.format = value; }},
+                          command_line::version_option("liveness-check")},
+              .older_names = {"baseline", "format", "version", "write-baseline"}});
   if (arguments.format != "text" && arguments.format != "json") {
     throw std::runtime_error(fmt::format("--format is text or json, not '{}'", arguments.format));
   }
   if (arguments.write_baseline && !arguments.baseline) {
     throw std::runtime_error("name the file to write: --baseline FILE --write-baseline");
   }
-  arguments.paths.assign(argv + optind, argv + argc);
   return arguments;
 }
 
@@ -110,10 +89,6 @@ void print_json(const Survey& survey, std::size_t known) {
 }
 
 int run(Arguments arguments) {
-  if (!arguments.only_print.empty()) {
-    fmt::print("{}", arguments.only_print);
-    return 0;
-  }
   std::optional<Baseline>& baseline = arguments.baseline;
   // Also before writing: a file that is not a baseline is never written over.
   if (baseline && (baseline->exists() || !arguments.write_baseline)) baseline->read();
@@ -138,9 +113,11 @@ int run(Arguments arguments) {
 
 int main(int argc, char** argv) {
   try {
-    return simi::liveness::run(simi::liveness::parse(argc, argv));
+    return simi::liveness::run(simi::liveness::parse({argv + 1, argv + argc}));
+  } catch (const simi::command_line::UsageError& error) {
+    std::fprintf(stderr, "liveness-check: %s; see liveness-check --help\n", error.what());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "liveness-check: %s\n", error.what());
-    return simi::liveness::kStatusFailed;
   }
+  return simi::liveness::kStatusFailed;
 }
