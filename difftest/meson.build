@@ -37,7 +37,9 @@ difftest_dep = declare_dependency(
     'cases/source.cpp',
     'cases/root_folder.cpp',
     'cases/script_search.cpp',
+    'cases/skipping.cpp',
     'cases/text.cpp',
+    'cases/yaml.cpp',
     'sandbox/attend.cpp',
     'sandbox/busybox.cpp',
     'sandbox/enclosure.cpp',
@@ -89,6 +91,7 @@ difftest_dep = declare_dependency(
 difftest_sources = files('cli/main.cpp', 'cli/run.cpp', 'cli/merge.cpp')
 difftest_deps = [difftest_dep]
 difftest_python_tests = {
+  'difftest-brush': files('tests/brush_test.py'),
   'difftest-cases': files('tests/cases_test.py'),
   'difftest-coverage': files('tests/coverage_test.py'),
   'difftest-options': files('tests/options_test.py'),

@@ -1,136 +1,273 @@
 #include "difftest/cases/brush.h"
 
 #include <fmt/core.h>
-#include <yaml.h>
 
 #include <algorithm>
-#include <memory>
-#include <span>
-#include <stdexcept>
+#include <set>
 
+#include "difftest/cases/pattern.h"
+#include "difftest/cases/skipping.h"
 #include "difftest/cases/text.h"
+#include "difftest/cases/yaml.h"
 
 namespace simi::difftest {
 namespace {
 
-class Document {
+namespace fs = std::filesystem;
+
+// Common files, source paths and aliases let a small file stand for much more.
+constexpr std::size_t kLargestSuite = 256 << 20;
+
+// A mapping whose keys are taken one by one, so that those left over are the unknown ones.
+class Keys {
  public:
-  explicit Document(const std::string& text) {
-    yaml_parser_t parser;
-    yaml_parser_initialize(&parser);
-    const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> owner(&parser, yaml_parser_delete);
-    yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()), text.size());
-    if (yaml_parser_load(&parser, &document_) != 0) return;
-    throw std::runtime_error(fmt::format("line {}: {}", parser.problem_mark.line + 1,
-                                         parser.problem ? parser.problem : "not YAML"));
-  }
-  Document(const Document&) = delete;
-  ~Document() { yaml_document_delete(&document_); }
+  explicit Keys(const YamlNode& mapping) : left_(mapping.members()) {}
 
-  // Each of these takes a missing node as an empty one.
-  const yaml_node_t* root() { return yaml_document_get_root_node(&document_); }
-
-  static std::string scalar(const yaml_node_t* node) {
-    if (!present(node, YAML_SCALAR_NODE, "text")) return {};
-    return {reinterpret_cast<const char*>(node->data.scalar.value), node->data.scalar.length};
+  YamlNode take(const std::string& key) {
+    const auto found = left_.extract(key);
+    return found ? found.mapped() : YamlNode();
   }
 
-  static bool flag(const yaml_node_t* node) {
-    const std::string value = scalar(node);
-    if (value == "true" || value == "True" || value == "TRUE") return true;
-    if (value.empty() || value == "false" || value == "False" || value == "FALSE") return false;
-    throw mistake(node, "true or false");
-  }
-
-  std::vector<const yaml_node_t*> items(const yaml_node_t* node) {
-    std::vector<const yaml_node_t*> found;
-    if (!present(node, YAML_SEQUENCE_NODE, "a list")) return found;
-    for (const int item : std::span(node->data.sequence.items.start, node->data.sequence.items.top)) {
-      found.push_back(yaml_document_get_node(&document_, item));
-    }
-    return found;
-  }
-
-  std::vector<std::pair<std::string, const yaml_node_t*>> members(const yaml_node_t* node) {
-    std::vector<std::pair<std::string, const yaml_node_t*>> found;
-    if (!present(node, YAML_MAPPING_NODE, "a mapping")) return found;
-    for (const auto& pair : std::span(node->data.mapping.pairs.start, node->data.mapping.pairs.top)) {
-      found.emplace_back(scalar(yaml_document_get_node(&document_, pair.key)),
-                         yaml_document_get_node(&document_, pair.value));
-    }
-    return found;
-  }
-
-  const yaml_node_t* member(const yaml_node_t* node, std::string_view key) {
-    for (const auto& [name, value] : members(node)) {
-      if (name == key) return value;
-    }
-    return nullptr;
-  }
+  [[nodiscard]] const std::map<std::string, YamlNode>& left() const { return left_; }
 
  private:
-  static std::runtime_error mistake(const yaml_node_t* node, std::string_view wanted) {
-    return std::runtime_error(fmt::format("line {}: expected {}", node->start_mark.line + 1, wanted));
-  }
-
-  static bool present(const yaml_node_t* node, yaml_node_type_t type, std::string_view wanted) {
-    if (node == nullptr || (node->type == YAML_SCALAR_NODE && node->data.scalar.length == 0)) return false;
-    if (node->type != type) throw mistake(node, wanted);
-    return true;
-  }
-
-  yaml_document_t document_{};
+  std::map<std::string, YamlNode> left_;
 };
 
-void read_files(Document& yaml, const yaml_node_t* list, Case& test) {
-  for (const yaml_node_t* file : yaml.items(list)) {
-    if (yaml.member(file, "source_path") != nullptr)
-      test.error = "test_files with a source_path are not read";
-    const std::filesystem::path path =
-        std::filesystem::path(kWorkingDirectory) / Document::scalar(yaml.member(file, "path"));
-    test.files.push_back({.path = path.lexically_normal(),
-                          .mode = Document::flag(yaml.member(file, "executable")) ? 0755U : 0644U,
-                          .content = Document::scalar(yaml.member(file, "contents"))});
+// Gives `parse` the text of a node, and its mistakes the line.
+auto parsed(const YamlNode& node, const auto& parse) {
+  const std::string text = node.text();
+  try {
+    return parse(text);
+  } catch (const std::runtime_error& error) {
+    throw node.mistake(error.what());
   }
 }
 
-BrushCase read_case(Document& yaml, const yaml_node_t* node, const std::string& file) {
-  const std::string title = Document::scalar(yaml.member(node, "name"));
-  Case test{.name = file + '/' + (title.empty() ? fmt::format("line {}", node->start_mark.line + 1) : title),
-            .origin = file,
-            .via = Via::kArguments};
-  test.input = Document::scalar(yaml.member(node, "stdin"));
-  for (const yaml_node_t* word : yaml.items(yaml.member(node, "args")))
-    test.arguments.push_back(Document::scalar(word));
-  for (const auto& [name, value] : yaml.members(yaml.member(node, "env"))) {
-    test.environment.push_back(name + '=' + Document::scalar(value));
+std::string in_working_directory(const std::string& path) {
+  return (fs::path(kWorkingDirectory) / path).lexically_normal();
+}
+
+// The script that the shell is to run; empty if it is started directly. brush writes the choice as a Rust
+// enumeration: a bare name, a tag, or a mapping of one key.
+std::string invoked_script(const YamlNode& invocation) {
+  static const Pattern kDirect(R"((?i)\A(exec[_-]?shell[_-]?binary)?\z)");
+  static const Pattern kScript(R"((?i)\A(exec[_-]?)?script\z)");
+  std::string way(invocation.tag());
+  YamlNode value = invocation;
+  if (invocation.is_mapping()) {
+    const auto members = invocation.members();
+    if (members.size() != 1) throw invocation.mistake("expected one way of invocation");
+    std::tie(way, value) = *members.begin();
   }
-  read_files(yaml, yaml.member(yaml.root(), "common_test_files"), test);
-  read_files(yaml, yaml.member(node, "test_files"), test);
-  const auto option = std::ranges::find(test.arguments, "-c");
-  test.script = test.arguments.end() - option >= 2 ? option[1] : test.input;
-  return {std::move(test), Document::flag(yaml.member(node, "known_failure")),
-          Document::flag(yaml.member(node, "skip"))};
+  std::string script = value.text_unless_null().value_or("");
+  if (way.empty()) return kDirect.found_in(script) ? "" : script;
+  if (script.empty() ? kDirect.found_in(way) : kScript.found_in(way)) return script;
+  throw invocation.mistake("expected ExecShellBinary, or ExecScript and a path");
+}
+
+class SuiteReader {
+ public:
+  explicit SuiteReader(fs::path file) : file_(std::move(file)) {}
+
+  BrushSuite read(const YamlNode& root) {
+    Keys keys(root);
+    if (!keys.left().contains("cases")) throw std::runtime_error("not a brush suite: it has no 'cases:'");
+    keys.take("name");
+    Case common{.origin = file_, .via = Via::kArguments};
+    read_files(keys.take("common_test_files"), common);
+    read_incompatibilities(keys, common);
+    const std::vector<YamlNode> cases = keys.take("cases").items();
+    warn_of_unknown(keys);
+    for (const YamlNode& node : cases) suite_.cases.push_back(read_case(node, common));
+    return std::move(suite_);
+  }
+
+ private:
+  Case read_case(const YamlNode& node, Case test) {
+    for (const SuppliedFile& file : test.files) spend(file.content);
+    Keys keys(node);
+    std::string title = keys.take("name").text();
+    if (title.empty()) title = fmt::format("line {}", node.line());
+    test.name = spend(file_.string() + '/' + title);
+    if (keys.take("known_failure").flag())
+      test.known_failure = fmt::format("known_failure in {}: {}", file_.filename().string(), title);
+    read_files(keys.take("test_files"), test);
+    read_start(keys, test);
+    read_oracles(keys, test);
+    read_conditions(keys, test);
+    warn_of_unknown(keys);
+    return test;
+  }
+
+  void read_start(Keys& keys, Case& test) {
+    test.input = spend(keys.take("stdin").text_unless_null().value_or(""));
+    test.arguments = words(keys.take("args"));
+    test.candidate_arguments = words(keys.take("additional_test_args"));
+    words(keys.take("removed_default_args"));  // The lab passes none of the arguments that this drops.
+    for (const auto& [name, value] : keys.take("env").members())
+      test.environment.push_back(spend(name + '=' + word(value)));
+    if (const YamlNode home = keys.take("home_dir"); !home.is_null()) test.home = word(home);
+    if (const YamlNode seconds = keys.take("timeout_in_seconds"); !seconds.is_null())
+      test.timeout = parsed(seconds, parse_seconds);
+
+    const auto option = std::ranges::find(test.arguments, "-c");
+    test.script = test.arguments.end() - option >= 2 ? option[1] : test.input;
+    const std::string script = invoked_script(keys.take("invocation"));
+    if (script.empty()) return;
+    test.arguments.insert(test.arguments.begin(), script);
+    const auto file = std::ranges::find(test.files.rbegin(), test.files.rend(), in_working_directory(script),
+                                        &SuppliedFile::path);
+    if (file != test.files.rend()) {
+      test.script = file->content;
+    } else {
+      test.error = fmt::format("invocation names {}, which is not among the test_files", script);
+    }
+  }
+
+  void read_oracles(Keys& keys, Case& test) {
+    using Kind = Expectation::Kind;
+    test.ignores = {.status = keys.take("ignore_exit_status").flag(),
+                    .output = keys.take("ignore_stdout").flag(),
+                    .errors = keys.take("ignore_stderr").flag(),
+                    .white_space = keys.take("ignore_whitespace").flag(),
+                    .control = keys.take("skip_oracle").flag()};
+    if (const YamlNode code = keys.take("expected_exit_code"); !code.is_null()) {
+      const auto status =
+          parsed(code, [](auto& text) { return parse_integer("the exit code", text, 0, 255); });
+      test.expectations.push_back({Kind::kStatus, "", std::to_string(status)});
+    }
+    if (const auto text = keys.take("expected_stdout").text_unless_null())
+      test.expectations.push_back({Kind::kEquals, "", spend(*text)});
+    if (const auto text = keys.take("expected_stderr").text_unless_null())
+      test.expectations.push_back({Kind::kErrors, "", spend(*text)});
+  }
+
+  // Of several reasons to skip a test, the last is given.
+  void read_conditions(Keys& keys, Case& test) {
+    if (const YamlNode least = keys.take("min_oracle_version"); !least.is_null())
+      test.controls.oldest_bash = parsed(least, parse_version);
+    if (const YamlNode most = keys.take("max_oracle_version"); !most.is_null())
+      test.controls.newest_bash = parsed(most, parse_version);
+    if (test.ignores.control && test.expectations.empty())
+      test.skip_reason = "skip_oracle: without an expectation there is nothing to check";
+    read_incompatibilities(keys, test);
+    if (keys.take("snapshot").flag()) test.skip_reason = "snapshot: the lab does not read snapshot files";
+    if (keys.take("pty").flag()) test.skip_reason = "pty: the lab gives no pseudo-terminal";
+    if (keys.take("skip").flag()) test.skip_reason = "skip: the suite marks it so";
+  }
+
+  void read_incompatibilities(Keys& keys, Case& test) {
+    for (const std::string& name : words(keys.take("incompatible_configs"))) {
+      test.controls.not_bash |= name == "bash";
+      test.controls.not_sh |= name == "sh";
+    }
+    for (const char* key : {"incompatible_os", "incompatible_platforms"}) {
+      for (const std::string& name : words(keys.take(key))) {
+        if (names_this_system(name)) test.skip_reason = fmt::format("{}: this is {}", key, name);
+      }
+    }
+  }
+
+  void read_files(const YamlNode& list, Case& test) {
+    for (const YamlNode& node : list.items()) {
+      Keys keys(node);
+      const std::string path = word(keys.take("path"));
+      if (path.empty()) throw node.mistake("a test file needs a path");
+      const std::optional<std::string> source = keys.take("source_path").text_unless_null();
+      std::string content = keys.take("contents").text_unless_null().value_or("");
+      if (source && !content.empty()) throw node.mistake("give contents or source_path, not both");
+      if (source) content = read_source(*source, test);
+      test.files.push_back({.path = in_working_directory(path),
+                            .mode = keys.take("executable").flag() ? 0755U : 0644U,
+                            .content = spend(std::move(content))});
+      warn_of_unknown(keys);
+    }
+  }
+
+  // A file that is missing spoils only the tests that need it.
+  std::string read_source(const std::string& source, Case& test) const {
+    const fs::path file = file_.parent_path() / source;
+    try {
+      if (!fs::is_regular_file(file)) throw std::runtime_error(file.string() + " is not a file");
+      return read_file(file);
+    } catch (const std::runtime_error& error) {
+      test.error = fmt::format("source_path: {}", error.what());
+      return {};
+    }
+  }
+
+  std::string word(const YamlNode& node) {
+    std::string text = spend(node.text());
+    if (text.find('\0') != std::string::npos) throw node.mistake("a NUL byte cannot be passed to a shell");
+    return text;
+  }
+
+  std::vector<std::string> words(const YamlNode& list) {
+    std::vector<std::string> found;
+    for (const YamlNode& item : list.items()) found.push_back(word(item));
+    return found;
+  }
+
+  std::string spend(std::string text) {
+    constexpr std::size_t kOverhead = 32;
+    size_ += kOverhead + text.size();
+    if (size_ > kLargestSuite) throw std::runtime_error("its tests, with their files, pass 256 MiB");
+    return text;
+  }
+
+  void warn_of_unknown(const Keys& keys) {
+    for (const auto& [key, value] : keys.left()) {
+      if (!unknown_.insert(spend(key)).second) continue;
+      suite_.warnings.push_back(
+          fmt::format("{}: line {}: unknown key '{}' is ignored", file_.string(), value.line(), key));
+    }
+  }
+
+  fs::path file_;
+  BrushSuite suite_;
+  std::set<std::string> unknown_;
+  std::size_t size_ = 0;
+};
+
+auto with_document(const fs::path& file, const auto& use) {
+  const std::string text = read_file(file);
+  try {
+    return use(YamlDocument(text));
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(file.string() + ": " + error.what());
+  }
 }
 
 }  // namespace
 
-bool is_brush_suite(const std::filesystem::path& file) {
+bool is_brush_suite(const fs::path& file) {
   return file.extension() == ".yaml" || file.extension() == ".yml";
 }
 
-std::vector<BrushCase> read_brush_suite(const std::filesystem::path& file) {
-  const std::string text = read_file(file);
-  try {
-    Document yaml(text);
-    const yaml_node_t* list = yaml.member(yaml.root(), "cases");
-    if (list == nullptr) throw std::runtime_error("not a brush suite: it has no 'cases:'");
-    std::vector<BrushCase> cases;
-    for (const yaml_node_t* node : yaml.items(list)) cases.push_back(read_case(yaml, node, file));
-    return cases;
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(file.string() + ": " + error.what());
+BrushSuite read_brush_suite(const fs::path& file) {
+  return with_document(file, [&](const YamlDocument& yaml) {
+    if (const auto line = yaml.second_document())
+      throw std::runtime_error(fmt::format("line {}: a second document; give each suite a file", *line));
+    return SuiteReader(file).read(yaml.root());
+  });
+}
+
+SuiteFiles find_brush_suites(const fs::path& folder) {
+  if (!fs::is_directory(folder)) throw std::runtime_error(folder.string() + " is not a folder");
+  std::set<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (is_brush_suite(entry) && entry.is_regular_file()) files.insert(entry.path().lexically_normal());
   }
+  SuiteFiles found;
+  for (const fs::path& file : files) {
+    const bool has_cases = with_document(file, [](const YamlDocument& yaml) {
+      return yaml.root().is_mapping() && yaml.root().members().contains("cases");
+    });
+    (has_cases ? found.suites : found.others).push_back(file);
+  }
+  if (found.suites.empty()) throw std::runtime_error(folder.string() + ": no .yaml suite in this folder");
+  return found;
 }
 
 }  // namespace simi::difftest

@@ -39,9 +39,9 @@ struct Recorder {
 };
 
 struct Expectation {
-  enum class Kind : std::uint8_t { kStatus, kNonzeroStatus, kEquals, kMatches, kExists, kAbsent };
+  enum class Kind : std::uint8_t { kStatus, kNonzeroStatus, kEquals, kMatches, kExists, kAbsent, kErrors };
   Kind kind = Kind::kStatus;
-  std::string path;  // Absolute; empty for standard output.
+  std::string path;  // Absolute; empty for standard output, and with kErrors for standard error.
   std::string text;  // The content, the regular expression or the status in decimal.
 };
 
@@ -52,6 +52,25 @@ struct NormalizingRule {
 
 // How the script reaches the shell. With kArguments it does not: `arguments` are all that the shell gets.
 enum class Via : std::uint8_t { kFile, kCommand, kStdin, kArguments };
+
+// What is left out when a candidate is compared with the control.
+struct Ignored {
+  bool status = false;
+  bool output = false;
+  bool errors = false;
+  bool white_space = false;  // In both outputs any run of it is like any other, for expectations too.
+  bool control = false;      // All: the control is not run, and only the expectations count.
+};
+
+// The controls under which a case holds. Any but bash outside its POSIX mode counts as sh.
+struct Controls {
+  std::vector<int> oldest_bash;  // The numbers of a version; empty for no bound.
+  std::vector<int> newest_bash;
+  bool not_bash = false;
+  bool not_sh = false;
+
+  bool operator==(const Controls&) const = default;
+};
 
 struct Case {
   std::string name;    // Unique in a run, such as "init/luks.sh" or "torture/heredoc/backslash".
@@ -75,6 +94,14 @@ struct Case {
   std::vector<NormalizingRule> rules;
   std::vector<Expectation> expectations;
   std::string control_defect;  // The reason; empty if the case has no such mark.
+
+  // Only the tests of brush's suites have these.
+  std::vector<std::string> candidate_arguments;  // Before `arguments`, and not for the control.
+  std::optional<std::string> home;               // A relative one starts from the working directory.
+  Ignored ignores;
+  Controls controls;
+  std::string skip_reason;
+  std::string known_failure;  // The reason to give, if the suite marks the test.
 };
 
 // Reads the directives of `text`, if it has any; `folder` is where `include` and `copy` look.

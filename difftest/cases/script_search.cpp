@@ -99,9 +99,12 @@ std::optional<Case> ScriptSearch::operator()() {
 std::optional<Case> ScriptSearch::visit_named(const fs::path& path) {
   if (fs::is_directory(on_machine(path))) return enter(path);
   if (options_.root == nullptr && is_brush_suite(path)) {
-    for (BrushCase& entry : read_brush_suite(path.lexically_normal())) {
-      entry.test.parse_only = options_.parse_only;
-      if (!entry.skip) suite_.push_back(std::move(entry.test));
+    BrushSuite suite = read_brush_suite(path.lexically_normal());
+    if (options_.warn) std::ranges::for_each(suite.warnings, options_.warn);
+    for (Case& test : suite.cases) {
+      test.parse_only = options_.parse_only;
+      test.ignores = test.parse_only ? Ignored() : test.ignores;
+      suite_.push_back(std::move(test));
     }
     return std::nullopt;
   }
@@ -132,6 +135,8 @@ std::optional<Case> ScriptSearch::visit_found(const fs::path& path) {
     pass_over(head ? "binary" : "unreadable", path);
   } else if (head->starts_with("#!")) {
     pass_over("for another interpreter", path);
+  } else if (options_.root == nullptr && is_brush_suite(path)) {
+    pass_over("in YAML, which only --suites reads", path);
   } else {
     other_text_.insert(path.lexically_normal());
   }

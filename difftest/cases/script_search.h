@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -28,8 +29,9 @@ struct PassedOver {
 
 struct SearchOptions {
   bool parse_only = false;
-  const RootFolder* root = nullptr;   // If set, paths are those of this image.
-  PassedOver* passed_over = nullptr;  // If set, it is complete when the search has ended.
+  const RootFolder* root = nullptr;              // If set, paths are those of this image.
+  PassedOver* passed_over = nullptr;             // If set, it is complete when the search has ended.
+  std::function<void(const std::string&)> warn;  // If set, it is told of each unknown key in a suite.
 };
 
 // A CaseSource. The libraries come last, and are parse-only: running one alone would prove nothing.

@@ -112,10 +112,21 @@ class Campaign {
     CaseRecord record{index, printable(test.name), test.parse_only, comparison.observations[0].status};
     for (std::size_t candidate = 0; candidate < known_.size(); ++candidate) {
       Cell cell{comparison.judgements[candidate], printable(known_[candidate].find(test).value_or(""))};
-      if (!cell.is_clean()) cell.reproduce = reproduce(test, options_.lab.candidates[candidate]);
+      if (cell.known_reason.empty() && takes_own_mark(cell))
+        cell.known_reason = printable(test.known_failure);
+      if (!cell.is_clean() && cell.verdict != Verdict::kSkipped)
+        cell.reproduce = reproduce(test, options_.lab.candidates[candidate]);
       record.cells.push_back(std::move(cell));
     }
     return record;
+  }
+
+  // A suite's `known_failure` does not say whose it is. Unless --known-failures does, it excuses every
+  // candidate, and is stale only if there is just one.
+  [[nodiscard]] bool takes_own_mark(const Cell& cell) const {
+    return std::ranges::none_of(known_, &KnownFailures::has_brush_suite) &&
+           (known_.size() == 1 ||
+            (cell.verdict != Verdict::kPass && cell.verdict != Verdict::kControlDefect));
   }
 
   [[nodiscard]] std::string reproduce(const Case& test, const ShellSpec& candidate) const {

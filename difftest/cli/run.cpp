@@ -5,6 +5,7 @@
 
 #include "difftest/cases/brush.h"
 #include "difftest/cases/pattern.h"
+#include "difftest/cases/text.h"
 #include "difftest/cli/campaign.h"
 #include "difftest/cli/locations.h"
 #include "difftest/cli/registry.h"
@@ -30,6 +31,8 @@ or could not be run, or a run that proves too little; 2 if the lab itself failed
 
 struct Request {
   std::vector<fs::path> paths;
+  std::vector<fs::path> suite_folders;
+  std::vector<fs::path> not_suites;  // The other YAML files in them.
   std::string corpus_option;
   fs::path corpus;  // Empty if there are paths.
   bool parse_only = false;
@@ -106,10 +109,11 @@ void run_in(const Image& image, Request& request, LabOptions& lab) {
   lab.measures = !request.parse_only;
 }
 
-std::vector<std::string> notes_on(const Request& request, const PassedOver& passed_over, const Image* image) {
+std::vector<std::string> notes_on(const Request& request, PassedOver passed_over, const Image* image) {
   std::vector<std::string> notes;
   if (!request.with.empty() && !request.given.contains("with"))
     notes.push_back(fmt::format("run as with --with {}, which made the image", request.with[0]));
+  for (const fs::path& file : request.not_suites) passed_over.add("in YAML without 'cases:'", file);
   if (!passed_over.by_reason.empty()) notes.push_back(passed_over.describe());
   if (image != nullptr && !image->swap().left_to_ash.empty())
     notes.push_back(fmt::format("still run in busybox's ash, not in a candidate: {}",
@@ -125,6 +129,8 @@ void parse_request(const std::vector<std::string>& arguments, std::vector<Option
         [&](Value value) { request.root = value; }},
        {"with", "FILE", "directives for every case, or initramfs-tools, dracut or rc.common; repeatable",
         [&](Value value) { request.with.push_back(value); }},
+       {"suites", "DIR", "run every YAML suite of brush's below this folder; repeatable",
+        [&](Value value) { request.suite_folders.emplace_back(value); }},
        {"parse-only", "", "only check the syntax, with SHELL -n", [&](Value) { request.parse_only = true; }},
        {"corpus", "DIR", "where the corpus is, if it is not found",
         [&](Value value) { request.corpus_option = value; }}});
@@ -136,6 +142,12 @@ void parse_request(const std::vector<std::string>& arguments, std::vector<Option
   }
   for (const std::string& path : parse_options(arguments, kUsage, options)) request.paths.emplace_back(path);
   if (request.root && request.given.contains("no-sandbox")) throw UsageError("--root needs the sandbox");
+  if (request.root && !request.suite_folders.empty()) throw UsageError("--suites cannot run in a --root");
+  for (const fs::path& folder : request.suite_folders) {
+    const auto [suites, others] = find_brush_suites(folder);
+    request.paths.insert(request.paths.end(), suites.begin(), suites.end());
+    request.not_suites.insert(request.not_suites.end(), others.begin(), others.end());
+  }
 }
 
 int run_main(const std::vector<std::string>& arguments) {
@@ -158,7 +170,11 @@ int run_main(const std::vector<std::string>& arguments) {
       add_corpus_known_failures(request.corpus, defaults, campaign);
   }
   PassedOver passed_over;
-  const SearchOptions search{request.parse_only, image ? &image->root() : nullptr, &passed_over};
+  std::set<std::string> warned;  // The cases are read twice.
+  const auto warn = [&](const std::string& text) {
+    if (warned.insert(text).second) fmt::print(stderr, "simi-difftest: warning: {}\n", printable(text));
+  };
+  const SearchOptions search{request.parse_only, image ? &image->root() : nullptr, &passed_over, warn};
   const auto open = [&]() -> CaseSource {
     return [&, source = request.paths.empty() ? default_cases(request) : cases_in(request.paths, search)] {
       std::optional<Case> test = source();

@@ -30,6 +30,21 @@ void forgive_wording(Mismatch& mismatch, const Observation& one, const Observati
   });
 }
 
+// Whether two outputs differ in no more than the case ignores.
+bool agree(const Case& test, std::string one, std::string other) {
+  static const Pattern kWhiteSpace(R"([\s\v]+)", " ");
+  if (test.ignores.white_space) {
+    kWhiteSpace.replace_in(one);
+    kWhiteSpace.replace_in(other);
+  }
+  return one == other;
+}
+
+void forgive_ignored(Mismatch& mismatch, const Case& test, const Observation& one, const Observation& other) {
+  mismatch.status = mismatch.status && !test.ignores.status;
+  mismatch.output = mismatch.output && !test.ignores.output && !agree(test, one.output, other.output);
+}
+
 Difference in_both_extents(std::string column, const std::function<std::string(Extent)>& diff) {
   Difference difference{std::move(column), diff(Extent::kShort), diff(Extent::kWhole)};
   if (difference.whole == difference.diff) difference.whole.clear();
@@ -62,9 +77,13 @@ std::string missed_content(const Expectation& expected, std::string_view content
 }
 
 // A diff, or nothing if the expectation holds.
-std::string missed(const Expectation& expected, const Observation& seen, Extent extent) {
+std::string missed(const Case& test, const Expectation& expected, const Observation& seen, Extent extent) {
   if (expected.kind == Kind::kStatus) return diff_status(std::stoi(expected.text), seen.status);
   if (expected.kind == Kind::kNonzeroStatus) return seen.status != 0 ? "" : "-nonzero\n+0\n";
+  if (expected.kind == Kind::kErrors)
+    return agree(test, expected.text, seen.errors) ? "" : diff_text(expected.text, seen.errors, extent);
+  if (expected.path.empty() && expected.kind == Kind::kEquals && agree(test, expected.text, seen.output))
+    return {};
   if (expected.path.empty()) return missed_content(expected, seen.output, extent);
   const auto found = seen.tree.find(expected.path);
   if (found == seen.tree.end() || found->second.type == FileType::kRemoved) {
@@ -85,13 +104,14 @@ std::string missed_expectations(const Case& test, const Observation& seen, Exten
   std::string diffs;
   if (test.parse_only) return diffs;
   for (const Expectation& expected : test.expectations) {
-    const std::string diff = missed(expected, seen, extent);
+    const std::string diff = missed(test, expected, seen, extent);
     if (diff.empty()) continue;
     const bool of_status = expected.kind == Kind::kStatus || expected.kind == Kind::kNonzeroStatus;
     diffs += fmt::format("@ {}\n{}",
-                         of_status               ? "status"
-                         : expected.path.empty() ? "stdout"
-                                                 : printable(expected.path),
+                         of_status                        ? "status"
+                         : expected.kind == Kind::kErrors ? "stderr"
+                         : expected.path.empty()          ? "stdout"
+                                                          : printable(expected.path),
                          diff);
   }
   return diffs;
@@ -119,8 +139,10 @@ class Trial {
                         seen);
     }
     candidate_misses_ = missed_expectations(test_, seen);
+    if (test_.ignores.control) return judge_alone();
     if (reference.ending != Ending::kFinished) return judge_without_control();
     Judgement judgement = judge_finished();
+    if (test_.ignores.errors || agree(test_, reference.errors, seen.errors)) return judgement;
     Difference notice = in_both_extents("stderr", std::bind_front(diff_text, reference.errors, seen.errors));
     judgement.stderr_notice = std::move(notice.diff);
     judgement.whole_stderr_notice = std::move(notice.whole);
@@ -130,6 +152,11 @@ class Trial {
  private:
   [[nodiscard]] bool excuses_control() const {
     return !test_.control_defect.empty() && !test_.parse_only && candidate_misses_.empty();
+  }
+
+  [[nodiscard]] Judgement judge_alone() const {
+    if (candidate_misses_.empty()) return {Verdict::kPass};
+    return {Verdict::kUnexpected, "the case's expectation is missed", {missed_by_candidate()}};
   }
 
   Judgement judge_without_control() {
@@ -143,6 +170,7 @@ class Trial {
   Judgement judge_finished() {
     Mismatch first = mismatch_of(control_.first(), candidate_.first());
     if (test_.in_image) forgive_wording(first, control_.first(), candidate_.first());
+    forgive_ignored(first, test_, control_.first(), candidate_.first());
     if (first.empty()) return candidate_misses_.empty() ? Judgement{Verdict::kPass} : unexpected();
     Mismatch confirmed = first;
     for (Runs* runs : {&control_, &candidate_}) {

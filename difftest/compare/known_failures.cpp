@@ -30,12 +30,7 @@ std::string essence(std::string_view script) {
 
 void KnownFailures::load(const fs::path& path) {
   if (!fs::is_directory(path)) return is_brush_suite(path) ? load_brush_suite(path) : load_list(path);
-  std::set<fs::path> suites;
-  for (const fs::path& file : fs::recursive_directory_iterator(path)) {
-    if (is_brush_suite(file)) suites.insert(file);
-  }
-  if (suites.empty()) throw std::runtime_error(path.string() + ": no .yaml suite in this folder");
-  for (const fs::path& file : suites) load_brush_suite(file);
+  for (const fs::path& file : find_brush_suites(path).suites) load_brush_suite(file);
 }
 
 void KnownFailures::load_list(const fs::path& file) {
@@ -64,21 +59,27 @@ void KnownFailures::load_list(const fs::path& file) {
 
 void KnownFailures::load_brush_suite(const fs::path& file) {
   const std::size_t title_start = file.native().size() + 1;
-  for (const BrushCase& entry : read_brush_suite(file)) {
-    if (!entry.known_failure) continue;
-    const std::string title = entry.test.name.substr(title_start);
-    const std::string reason = fmt::format("known_failure in {}: {}", file.filename().string(), title);
-    by_name_[file.filename().string() + '/' + title] = reason;
-    if (const std::string script = essence(entry.test.script); !script.empty()) by_script_[script] = reason;
+  suites_.insert(fs::weakly_canonical(file));
+  for (const Case& test : read_brush_suite(file).cases) {
+    if (test.known_failure.empty()) continue;
+    by_title_[file.filename().string() + '/' + test.name.substr(title_start)] = test.known_failure;
+    if (const std::string script = essence(test.script); !script.empty())
+      by_script_[script] = test.known_failure;
   }
 }
 
 std::optional<std::string> KnownFailures::find(const Case& test) {
+  // Names do not tell apart the tests of two suites with one file name, nor two tests with one title.
+  const bool has_own_mark =
+      test.via == Via::kArguments && suites_.contains(fs::weakly_canonical(test.origin));
+  if (has_own_mark && !test.known_failure.empty()) return test.known_failure;
   for (std::string_view name = test.name;; name.remove_prefix(name.find('/') + 1)) {
     if (const auto found = by_name_.find(name); found != by_name_.end()) {
       unmet_.erase(found->first);
       return found->second;
     }
+    if (const auto found = by_title_.find(name); found != by_title_.end() && !has_own_mark)
+      return found->second;
     if (name.find('/') == std::string_view::npos) break;
   }
   // A suite's own test carries its own mark: another with the same script may have other arguments.

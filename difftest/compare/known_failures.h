@@ -21,6 +21,8 @@ class KnownFailures {
   // brush suite has its script.
   std::optional<std::string> find(const Case& test);
 
+  [[nodiscard]] bool has_brush_suite() const { return !suites_.empty(); }
+
   // The names in known-failures files that find() has not met.
   [[nodiscard]] std::vector<std::string> unmet() const { return {unmet_.begin(), unmet_.end()}; }
 
@@ -29,7 +31,9 @@ class KnownFailures {
   void load_brush_suite(const std::filesystem::path& file);
 
   std::map<std::string, std::string, std::less<>> by_name_;
+  std::map<std::string, std::string, std::less<>> by_title_;  // FILE/TITLE of the marked tests of suites.
   std::map<std::string, std::string> by_script_;
+  std::set<std::filesystem::path> suites_;
   std::set<std::string> unmet_;
 };
 

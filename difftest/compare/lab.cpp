@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "difftest/cases/skipping.h"
 #include "difftest/cases/text.h"
 #include "difftest/compare/judge.h"
 #include "difftest/compare/normalizer.h"
@@ -123,6 +124,7 @@ Worker::Worker(const Lab& lab) : lab_(lab), runner_(std::make_unique<Runner>(*la
 Worker::~Worker() = default;
 
 Observation Worker::observe(const Case& test, std::size_t shell) {
+  if (shell == 0 && test.ignores.control) return {Ending::kNotRun, "the case asks for no control"};
   Observation seen = runner_->run(test, shell, test.timeout.value_or(lab_.options_.timeout));
   normalize(test, seen);
   return seen;
@@ -137,13 +139,22 @@ std::string Worker::why_inconclusive(const Case& test, const Observation& contro
   if (test.parse_only || !test.expectations.empty()) return {};
   if (const std::string missing = what_was_missing(control); !missing.empty())
     return fmt::format("under the control it stopped because {} is missing", missing);
-  if (control.status != 0 || !control.output.empty()) return {};
+  if ((control.status != 0 && !test.ignores.status) || (!control.output.empty() && !test.ignores.output))
+    return {};
   Observation before = runner_->run(test, 0, lab_.options_.timeout, Start::kNothing);
   normalize(test, before);
   return before.tree == control.tree ? "under the control it left no output and no change" : "";
 }
 
 Comparison Worker::compare(const Case& test) {
+  const auto ask_control = [&](const Case& probe) {
+    return runner_->run(probe, 0, lab_.options_.timeout).output;
+  };
+  if (const std::string reason = why_skipped(test, ask_control); !reason.empty()) {
+    const std::size_t candidates = lab_.options_.candidates.size();
+    return {std::vector(candidates, Judgement{Verdict::kSkipped, printable(reason)}),
+            std::vector(candidates + 1, Observation{Ending::kNotRun, "skipped"})};
+  }
   std::vector<Runs> runs;
   for (const ShellSpec& shell : all_shells(lab_.options_)) {
     runs.emplace_back(shell.name, lab_.options_.confirmations,

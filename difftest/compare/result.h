@@ -24,11 +24,12 @@ enum class Verdict : std::uint8_t {
   kOverflow,      // Output passed the cap.
   kError,         // The case could not be run.
   kInconclusive,  // A pass that proves nothing, in a strict run.
+  kSkipped,       // A test of a suite that was not run; the detail says why.
 };
 
-inline constexpr std::array<std::string_view, 11> kVerdictNames = {
+inline constexpr std::array<std::string_view, 12> kVerdictNames = {
     "DIVERGE", "PASS",  "CONTROL_DEFECT", "UNEXPECTED", "NONDETERMINISTIC", "UNSTABLE",
-    "TIMEOUT", "CRASH", "OVERFLOW",       "ERROR",      "INCONCLUSIVE"};
+    "TIMEOUT", "CRASH", "OVERFLOW",       "ERROR",      "INCONCLUSIVE",     "SKIPPED"};
 
 inline std::string_view name_of(Verdict verdict) {
   return kVerdictNames.at(static_cast<std::size_t>(verdict));

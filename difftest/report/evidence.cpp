@@ -44,7 +44,7 @@ void start_evidence(const fs::path& folder) {
 
 void write_evidence(const fs::path& folder, const RunInfo& run, const Case& test,
                     const Comparison& comparison, const CaseRecord& record) {
-  if (std::ranges::all_of(record.cells, &Cell::is_clean)) return;
+  if (record.is_skipped() || std::ranges::all_of(record.cells, &Cell::is_clean)) return;
   std::string short_name = fs::path(test.name).filename().string().substr(0, 100);
   Pattern(R"([^\w.-]+)", "_").replace_in(short_name);
   const fs::path own = folder / fmt::format("{}-{}", record.index, short_name);

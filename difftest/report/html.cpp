@@ -133,7 +133,8 @@ class HtmlReport : public Report {
  private:
   [[nodiscard]] std::string totals(const Summary& summary) const {
     std::string html = "<div class=totals><table><tr><td>";
-    for (const auto& [name, count] : Tally().named_counts(run_.strict)) html += fmt::format("<th>{}", name);
+    for (const auto& [name, count] : summary.tallies.at(0).named_counts(run_.strict))
+      html += fmt::format("<th>{}", name);
     for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
       html += "\n<tr><th scope=row>" + escape_markup(run_.candidates[candidate].name);
       for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_.strict)) {

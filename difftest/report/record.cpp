@@ -70,6 +70,8 @@ std::vector<std::pair<std::string_view, std::size_t>> Tally::named_counts(bool s
     counts.emplace_back(kVerdictNames[verdict], verdicts[verdict]);
   counts.insert(counts.end(), {{"new", fresh}, {"known", known}, {"stale", stale}, {"notices", notices}});
   if (strict) counts.emplace_back(kVerdictNames[kStrictOnly], verdicts[kStrictOnly]);
+  if (constexpr auto kSkipped = static_cast<std::size_t>(Verdict::kSkipped); verdicts[kSkipped] > 0)
+    counts.emplace_back(kVerdictNames[kSkipped], verdicts[kSkipped]);
   return counts;
 }
 
@@ -77,12 +79,13 @@ std::string overview(const RunInfo& run, const Summary& summary) {
   std::string text = fmt::format("{} case{}", summary.cases, summary.cases == 1 ? "" : "s");
   if (run.shards > 1) text += fmt::format(" in shard {}/{}", run.shard, run.shards);
   text += fmt::format(" against {} ({})", run.control.name, run.control.command);
-  if (summary.cases > summary.parse_only) {
-    text += fmt::format("; {} executed, {} of them ending nonzero under it",
-                        summary.cases - summary.parse_only, summary.nonzero);
+  if (summary.executed() > 0) {
+    text +=
+        fmt::format("; {} executed, {} of them ending nonzero under it", summary.executed(), summary.nonzero);
   }
   if (summary.parse_only > 0)
     text += fmt::format("; {} parse-only, {} of them rejected by it", summary.parse_only, summary.rejected);
+  if (summary.skipped > 0) text += fmt::format("; {} skipped", summary.skipped);
   return text;
 }
 
@@ -102,12 +105,13 @@ std::vector<std::string> caveats(const RunInfo& run, const Summary& summary) {
 
 bool Summary::is_conclusive(std::size_t candidate) const {
   const Tally& tally = tallies.at(candidate);
-  return (cases > parse_only ? tally.conclusive_runs : tally.conclusive_parses) > 0;
+  return (executed() > 0 ? tally.conclusive_runs : tally.conclusive_parses) > 0;
 }
 
 void Summary::add(const CaseRecord& record) {
   ++cases;
-  parse_only += record.parse_only;
+  skipped += record.is_skipped();
+  parse_only += record.parse_only && !record.is_skipped();
   (record.parse_only ? rejected : nonzero) += record.control_status != 0;
   for (std::size_t candidate = 0; candidate < tallies.size(); ++candidate) {
     const Cell& cell = record.cells.at(candidate);

@@ -55,6 +55,8 @@ struct CaseRecord {
   bool parse_only = false;
   int control_status = 0;
   std::vector<Cell> cells;
+
+  [[nodiscard]] bool is_skipped() const { return !cells.empty() && cells[0].verdict == Verdict::kSkipped; }
 };
 
 // The lines that explain a cell: its detail, its diffs and the command that reproduces it.
@@ -71,13 +73,15 @@ struct Tally {
   std::size_t conclusive_runs = 0;
   std::size_t conclusive_parses = 0;
 
-  // The counts under their names, verdicts first. Only a strict run has INCONCLUSIVE, which comes last.
+  // The counts under their names, verdicts first. Last come INCONCLUSIVE, which only a strict run has, and
+  // SKIPPED, which is left out if it is 0.
   [[nodiscard]] std::vector<std::pair<std::string_view, std::size_t>> named_counts(bool strict) const;
 };
 
 struct Summary {
   std::size_t cases = 0;
   std::size_t parse_only = 0;
+  std::size_t skipped = 0;
   // Agreeing to fail proves little, so these are told: the cases whose status is not 0 under the control.
   std::size_t rejected = 0;    // Parse-only.
   std::size_t nonzero = 0;     // Executed.
@@ -87,6 +91,7 @@ struct Summary {
   bool failed = false;
 
   void add(const CaseRecord& record);
+  [[nodiscard]] std::size_t executed() const { return cases - parse_only - skipped; }
   // Where cases were executed, libraries that parse do not make up for them.
   [[nodiscard]] bool is_conclusive(std::size_t candidate) const;
 };

@@ -33,6 +33,8 @@ int Reports::finish(Coverage coverage) {
     summary_.shortfalls.push_back(
         fmt::format("{} ran, and --min-coverage is {}", share.describe(), *min_coverage_));
   // One shard may well have nothing conclusive.
+  if (run_.shards == 1 && summary_.skipped == summary_.cases)
+    summary_.shortfalls.emplace_back("every case was skipped");
   for (std::size_t candidate = 0; run_.strict && run_.shards == 1 && candidate < run_.candidates.size();
        ++candidate) {
     if (!summary_.is_conclusive(candidate))

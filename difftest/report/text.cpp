@@ -49,7 +49,8 @@ class TextReport : public Report {
 
   void add(const CaseRecord& record) override {
     std::string text;
-    for (std::size_t candidate = 0; candidate < record.cells.size(); ++candidate) {
+    if (record.is_skipped()) text = fmt::format("SKIPPED {}: {}\n", record.name, record.cells[0].detail);
+    for (std::size_t candidate = 0; candidate < record.cells.size() && !record.is_skipped(); ++candidate) {
       text += describe(record, record.cells[candidate], run_.candidates[candidate].name);
     }
     if (!text.empty()) print(text);

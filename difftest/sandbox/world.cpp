@@ -160,6 +160,8 @@ std::vector<std::string> environment(const Case& test, const Placement& placemen
     const std::size_t equals = variable.find('=');
     values[variable.substr(0, equals)] = variable.substr(equals + 1);
   }
+  if (test.home)
+    values["HOME"] = (fs::path(root + std::string(kWorkingDirectory)) / *test.home).lexically_normal();
   std::vector<std::string> variables;
   variables.reserve(values.size());
   for (const auto& [name, value] : values) variables.push_back(std::string(name).append("=").append(value));
@@ -230,6 +232,7 @@ Job make_job(const Case& test, const Placement& placement) {
   } else if (test.via == Via::kStdin) {
     append({"-s", "--"});
   }
+  if (placement.shell > 0) append(test.candidate_arguments);
   append(test.arguments);
   for (const Expectation& expected : test.expectations) {
     if (has_image && !expected.path.empty()) job.watched.push_back(expected.path);

@@ -204,6 +204,7 @@ class KnownFailures(LabTest):
                 "braces.yaml/Simple braces": ("DIVERGE", False),
                 "braces.yaml/From arguments": ("DIVERGE", False),
                 "braces.yaml/Not marked": ("DIVERGE", True),
+                "braces.yaml/Skipped": ("SKIPPED", False),
             },
         )
 
