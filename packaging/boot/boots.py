@@ -15,6 +15,7 @@ from pathlib import Path
 PATIENCE_SECONDS = 180  # For each step: the processor is emulated, and the machine may be busy.
 # On a busy host the kernel's check of its timer fails. A label makes the boot depend on udev's scripts too.
 COMMAND_LINE = "console=ttyS0 loglevel=1 no_timer_check cryptomgr.notests root=LABEL=simi-root ro"
+UTILITIES = "SIMI_UTILITIES=on"  # The kernel puts a setting that it does not know in /init's environment.
 PROMPT = "(initramfs) "
 SHELL_ERROR = re.compile(r"^.*(?:: line \d+: |: not found|[Ss]yntax error).*$", re.MULTILINE)
 
@@ -61,6 +62,12 @@ def reach_root(console: Console, shell: str = "simi") -> None:
         raise BootFailure(f"a script complained: {error[0]}")
 
 
+def reach_root_with_utilities(console: Console) -> None:
+    reach_root(console)
+    if "cat ran in the shell." not in console.transcript:
+        raise BootFailure("the shell did not do the work of cat")
+
+
 def work_at_prompt(console: Console) -> None:
     console.command('cmp /proc/$$/exe /bin/simi && echo "this is simi, $((6 * 7))"', "this is simi, 42\n")
     console.command("echo /scripts/func\t", "\n/scripts/functions\n")
@@ -79,6 +86,8 @@ BOOTS: tuple[tuple[str, str, str, Callable[[Console], None]], ...] = (
     ("rewritten: the stock image after simi-initramfs", "rewritten", "", reach_root),
     ("dracut: with the module", "dracut", "", reach_root),
     ("bare: a busybox without applet links, after simi-initramfs", "bare", "", reach_root),
+    ("utilities: the hook's image with them on", "hook", UTILITIES, reach_root_with_utilities),
+    ("dracut-utilities: dracut's with them on", "dracut", UTILITIES, reach_root_with_utilities),
     ("prompt: break=top gives a working prompt, and the boot goes on", "hook", "break=top", work_at_prompt),
 )
 
