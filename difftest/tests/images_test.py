@@ -178,7 +178,8 @@ class Running(ImageTest):
         self.addCleanup((self.root / "lib").chmod, 0o755)
         here = Path(DIFFTEST).parent
         unpacker = next(filter(Path.exists, (here / "simi-initramfs", here / "../packaging/simi-initramfs")))
-        program, _ = (shutil.copy(each, self.folder) for each in (DIFFTEST, unpacker))
+        # As when they are installed: in the build tree, only the owner may run the unpacker.
+        program, _ = (self.write(each.name, each.read_bytes(), 0o755) for each in (Path(DIFFTEST), unpacker))
         identity = {"user": 4321, "group": 4321, "extra_groups": []} if os.geteuid() == 0 else {}
         environment = {"PATH": "/usr/bin:/bin"}
         self.assert_init_passes(
