@@ -12,3 +12,10 @@ test(
   'layers', python,
   args: [files('layers_test.py'), meson.project_build_root() / 'shell'], depends: simi_exe, suite: 'release-only',
 )
+foreach peer : ['gnu', 'busybox']
+  test(
+    'utilities-' + peer, python,
+    args: ['-B', files('utilities/run_utilities.py'), '--against', peer, '--count', '2000'],
+    suite: on_static, timeout: 900,
+  )
+endforeach

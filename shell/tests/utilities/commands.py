@@ -1,0 +1,174 @@
+"""Arguments for the utilities that read no text."""
+
+from collections.abc import Callable
+
+from dice import E_ACUTE, Dice
+from expressions import Expression
+from files import TEXTS, some_line
+
+PLAIN_FILES = (*TEXTS, "empty", "link", "hard", "program", "dangling", "dir-link", "read-only")
+FOLDERS = ("dir", "void", "deep", "dir/sub", "deep/er/est")
+NEW = ("new", "other", "dir/new", "void/new", "missing")
+# None of these leads out of the invocation's own folder. `full` is on a disk without room.
+AWKWARD = (
+    *[
+        "shut",
+        "shut/inner",
+        "shut/new",
+        "fixed",
+        "fixed/inner",
+        "fixed/new",
+        "mixed",
+        "secret",
+        "loop",
+        "fifo",
+        "void-link",
+        "chain",
+    ],
+    *[
+        "dir-link/inner",
+        "dir-link/sub",
+        "dir/up",
+        "dir/out",
+        "a.txt/x",
+        "missing/x",
+        "dangling/x",
+        ".",
+        "dir/.",
+        "dir/..",
+        "void/.",
+    ],
+    *("dir/../c", "./-f", "-f", "-", "", "full", "full/new", "n" * 256, "new\nline", E_ACUTE),
+)
+WRITERS = ("mkdir", "mv", "rm", "rmdir")
+
+
+def operand(dice: Dice, usual: tuple[str, ...]) -> str:
+    name = dice.pick(usual, dice.pick((AWKWARD, AWKWARD, PLAIN_FILES, FOLDERS, NEW)), 0.5)
+    if not name:
+        return name
+    return (
+        dice.pick(("", "", "", "", "./"))
+        + name.replace("/", dice.pick("/", ("//", "/./"), 0.1))
+        + slash(dice)
+    )
+
+
+def slash(dice: Dice) -> str:
+    return dice.pick(("",), ("/", "/", "//", "/."), 0.25)
+
+
+def operands(dice: Dice, usual: tuple[str, ...]) -> list[str]:
+    return [operand(dice, usual) for _ in range(dice.pick((1, 1, 1, 2, 3), (0, 4), 0.1))]
+
+
+def rm(dice: Dice) -> list[str]:
+    options = dice.options("-f -f -f -rf -rf -f+-r -fR -r +", "-i -v -d -fi -if -rv --force", 0.15)
+    folders = (*FOLDERS, *FOLDERS, "mixed") if "r" in "".join(options).lower() else ("dir",)
+    return options + operands(dice, (*PLAIN_FILES, *NEW, *folders))
+
+
+def mv(dice: Dice) -> list[str]:
+    options = dice.options("+ -f", "-i -n -v -T -u -fi -t+void", 0.15)
+    if dice.chance(0.2):
+        return [*options, *operands(dice, PLAIN_FILES), operand(dice, (*FOLDERS, "dir-link"))]
+    target = dice.pick((NEW, NEW, PLAIN_FILES, (*FOLDERS, "b.c", "full/new")))
+    return [*options, operand(dice, (*PLAIN_FILES, *FOLDERS, "missing")), operand(dice, target)]
+
+
+def mkdir(dice: Dice) -> list[str]:
+    options = dice.options(
+        "+ + + -p -p -p -m+700 -p+-m+0755", "-v -m+u=rwx,go= -m+1777 -pm0 -m+9 -m+-w --parents"
+    )
+    deeper = (
+        ("new/a/b", "deep/er/x/y", "new/", "dir-link/x", "new/../other", *FOLDERS) if "-p" in options else ()
+    )
+    return options + operands(dice, (*NEW, *NEW, *deeper, "dir", "link"))
+
+
+def rmdir(dice: Dice) -> list[str]:
+    options = dice.options("+ + + + -p", "-v --ignore-fail-on-non-empty", 0.15)
+    return options + operands(dice, ("void", "void", "void/", "deep/er/est", "deep/er/est", "dir", "missing"))
+
+
+def readlink(dice: Dice) -> list[str]:
+    options = dice.options("+ + + -f -f -n", "-e -m -v -q -s -fn -z")
+    names = ("link", "chain", "dir-link", "dir/up", "absolute", "dangling", "c", "dir/out/er", "dir/out/..")
+    first = dice.pick(
+        (operand(dice, names),), ("/", "//", "/..", "/bin", "/proc/self/exe", "/dev/stdin"), 0.15
+    )
+    return options + [first] + [operand(dice, names)] * dice.oddly(0.15)
+
+
+def pathname(dice: Dice) -> str:
+    parts = [
+        dice.pick(
+            ("usr", "lib", "a.c", "libx.so.1", ".", "..", "a b", ".c"), ("", "", "-x", "a\n", E_ACUTE, "\\")
+        )
+        for _ in range(dice.pick((1, 1, 2, 3, 4), (0,)))
+    ]
+    return dice.pick(("", "/"), ("//", "///")) + "/".join(parts) + dice.pick(("", "", "", "/"), ("//",))
+
+
+def basename(dice: Dice) -> list[str]:
+    suffix = dice.pick((".c", ".1", "a.c", "lib", "c"), ("", "/", "-x", ".", "\xa9"))
+    options = dice.options("+ + + --", "-a -s+.c -z", 0.15)
+    return [*options, pathname(dice), suffix, "x"][: len(options) + dice.pick((1, 1, 2), (0, 3), 0.15)]
+
+
+def dirname(dice: Dice) -> list[str]:
+    return dice.options("+ + --", "-z", 0.1) + [pathname(dice) for _ in range(dice.pick((1,), (0, 2), 0.2))]
+
+
+def uname(dice: Dice) -> list[str]:
+    return dice.options("+ -s -m -r -v -n -sr -rs -m+-s -snrvm -p -a", "-i -o -X -mm x --machine", 0.6)
+
+
+def calculation(dice: Dice, depth: int) -> list[str]:
+    roll = dice.random()
+    if depth == 0 or roll < 0.15:
+        odd = [
+            "-0",
+            "007",
+            "+1",
+            "1.5",
+            "a",
+            "(",
+            ")",
+            "+",
+            "=",
+            ":",
+            "length",
+            "match",
+            "-9223372036854775808",
+            "9223372036854775808",
+        ]
+        return [dice.pick((dice.number(0, 20), str(dice.randint(-9, 999))), (*odd, "", E_ACUTE), 0.15)]
+    if roll < 0.25:
+        return ["(", *calculation(dice, depth - 1), ")"]
+    if roll < 0.5:
+        return matching(dice)
+    if roll < 0.6:
+        words = ("a", "b", "B", "ab", "", "10", "9", "1.10", "x-1")
+        return [dice.pick(words), dice.word("= != < <= > >= | &"), dice.pick(words)]
+    operator = dice.word("+ + + - - * * / % = != < <= > >= | &", "== ^ ! :", 0.1)
+    return [*calculation(dice, depth - 1), operator, *calculation(dice, depth - 1)]
+
+
+def matching(dice: Dice) -> list[str]:
+    text = dice.pick(("X", "x", "")) + dice.pick((some_line(dice), pathname(dice)))
+    return [text, ":", Expression(dice, text, anchored=True).text]
+
+
+def expr(dice: Dice) -> list[str]:
+    if dice.oddly(0.2):
+        return dice.options("length+abc substr+abc+2+1 index+abc+c match+ab+a 1+- (+1 1+1 + --+1 -1 a+:")
+    if dice.chance(0.4):
+        return matching(dice) + dice.pick(([], [], ["|", "."], ["|", *matching(dice)]))
+    return calculation(dice, dice.pick((1, 1, 2, 3)))
+
+
+COMMANDS: dict[str, Callable[[Dice], list[str]]] = {
+    function.__name__: function
+    for function in (basename, dirname, expr, mkdir, mv, readlink, rm, rmdir, uname)
+}
