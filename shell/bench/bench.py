@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import median
 
 import presenting
+import utility_goals
 import workload_set
 from figures import EMPTY, SIMI, Row, judge
 from measuring import BenchError, Job, cpu_seconds, cpu_seconds_together, peak_kibibytes
@@ -133,7 +134,7 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
 
 def run(scratch: Path) -> None:
     workloads = workload_set.all_workloads()
-    arguments = parse_arguments([workload.name for workload in workloads])
+    arguments = parse_arguments([each.name for each in workloads] + [job.name for job in utility_goals.JOBS])
     workloads = [workload for workload in workloads if workload.name in arguments.workloads]
     programs = {SIMI: arguments.simi, **DEFAULT_PEERS, **dict(arguments.peer)}
     shells = {name: link_shell(name, program, scratch) for name, program in programs.items()}
@@ -147,7 +148,11 @@ def run(scratch: Path) -> None:
                 "\nIn configure, ash is Debian's dynamic busybox: the static one runs its own sed and ar.\n"
             )
         rows.append(Bench(contestants, scratch, arguments.rounds).measure(workload))
-    print(presenting.tables(rows, list(shells), judge(rows, shells[SIMI].stat().st_size)) + note, end="")
+    goals = judge(rows, shells[SIMI].stat().st_size)
+    for job in utility_goals.JOBS:
+        if job.name in arguments.workloads:
+            goals += utility_goals.measure(job, shells, scratch, arguments.rounds)
+    print(presenting.tables(rows, list(shells), goals) + note, end="")
     if arguments.chart:
         arguments.chart.write_text(presenting.chart(rows, list(shells)))
 

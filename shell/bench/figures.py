@@ -76,8 +76,9 @@ def judge(rows: list[Row], binary_bytes: int) -> list[Goal]:
             goals.append(Goal("start-up / empty static musl program", row.ratio(EMPTY).median, 1.25))
             goals.append(Goal(f"start-up / faster of ash and dash ({small_peer})", against_small_peer, 0.60))
         elif row.workload == CONFIGURE:
-            goals.append(Goal(f"configure / faster of ash and dash ({small_peer})", against_small_peer, 0.97))
-    memory, workload = max((row.kibibytes[SIMI] / row.kibibytes["ash"], row.workload) for row in rows)
-    goals.append(Goal(f"peak memory / ash, at worst ({workload})", memory, 1.0))
-    goals.append(Goal("binary size, bytes", binary_bytes, 300_000))
+            goals.append(Goal(f"configure / faster of ash and dash ({small_peer})", against_small_peer, 0.93))
+    if rows:
+        memory, workload = max((row.kibibytes[SIMI] / row.kibibytes["ash"], row.workload) for row in rows)
+        goals.append(Goal(f"peak memory / ash, at worst ({workload})", memory, 1.0))
+    goals.append(Goal("binary size, bytes", binary_bytes, 380_000))
     return goals

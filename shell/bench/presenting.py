@@ -56,8 +56,8 @@ def goal_table(goals: list[Goal]) -> str:
 
 def tables(rows: list[Row], shells: list[str], goals: list[Goal]) -> str:
     peers = [shell for shell in shells if shell != SIMI]
-    parts = time_table(rows, shells), ratio_table(rows, peers), memory_table(rows, shells), goal_table(goals)
-    return "\n".join(parts)
+    parts = [time_table(rows, shells), ratio_table(rows, peers), memory_table(rows, shells)] if rows else []
+    return "\n".join([*parts, goal_table(goals)])
 
 
 def chart(rows: list[Row], shells: list[str]) -> str:

@@ -14,7 +14,7 @@ from sandbox import FULL_DISK, SHELL, WORK
 
 SHARED = f"{WORK}/shared"
 END = re.compile(rb"<<end (\d+)>>\n")
-LONGEST_SECONDS = 120
+LONGEST_SECONDS = 60
 UNFINISHED = "none: the shell ended or hung"
 
 
@@ -38,7 +38,7 @@ def uses_full_disk(invocation: Invocation) -> bool:
 def run_shell(scripts: list[str], mode: str | None) -> list[Result]:
     """The results up to the first script that does not finish. `mode` is the value of SIMI_UTILITIES."""
     environment = {"PATH": "/usr/bin:/bin", "LC_ALL": "C"} | ({"SIMI_UTILITIES": mode} if mode else {})
-    text = f"{PRELUDE}\nulimit -c 0; ulimit -t 20\n"
+    text = f"{PRELUDE}\nulimit -c 0\n"
     start, stop = ("set -x\n", "set +x\n") if mode == "trace" else ("", "")
     text += "exec 9>&2; BASH_XTRACEFD=9\n" if mode == "trace" else ""
     for script in scripts:

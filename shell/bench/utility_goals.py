@@ -1,0 +1,145 @@
+"""The jobs that SIMI_UTILITIES=on is for, each measured against one peer."""
+
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+
+import workload_set
+from figures import SIMI, Goal
+from measuring import BenchError, Job, cpu_seconds, cpu_seconds_together
+from workload_set import BINUTILS, CACHE, PATH
+
+SCRIPTS = Path(__file__).resolve().parent / "utility_jobs"
+LIBLTDL = CACHE / "ltdl" / "libltdl"
+UNSET = "simi with the variable unset"
+ON_PATH, APPLETS = "ash with busybox on PATH", "static busybox with its applets"
+LONG_ROUNDS = 2  # Side by side on one core, the times hardly vary.
+
+
+@dataclass(frozen=True)
+class UtilityJob:
+    name: str
+    script: Path
+    limits: dict[str, float]  # By peer.
+
+    @property
+    def is_configure(self) -> bool:
+        return self.script.name == "configure"
+
+
+@dataclass(frozen=True)
+class Contestant:
+    shell: Path
+    environment: dict[str, str] = field(default_factory=dict)
+
+
+JOBS = (
+    UtilityJob("libsframe", BINUTILS / "libsframe" / "configure", {"dash": 0.72}),
+    UtilityJob("libltdl", LIBLTDL / "configure", {"dash": 0.72}),
+    UtilityJob("libtool", SCRIPTS / "libtool.sh", {"dash": 0.40}),
+    UtilityJob("boot", SCRIPTS / "boot.sh", {ON_PATH: 0.15, APPLETS: 0.30}),
+    UtilityJob("large-files", SCRIPTS / "large-files.sh", {UNSET: 1.10}),
+)
+
+
+def write_machine() -> None:
+    machine = CACHE / "machine"
+    shutil.rmtree(machine, ignore_errors=True)
+    (machine / "by-label").mkdir(parents=True)
+    devices = [f"sd{disk}{part}" for disk in "ab" for part in range(1, 5)]
+    for number, device in enumerate(devices):
+        folder = machine / "block" / device
+        folder.mkdir(parents=True)
+        (folder / "size").write_text(f"{2048 << number}\n")
+        (folder / "uevent").write_text(f"MAJOR=8\nMINOR={number}\nDEVNAME={device}\nDEVTYPE=partition\n")
+        (folder / "driver").symlink_to(f"../../drivers/driver{number % 3}")
+        (machine / "by-label" / f"volume{number}").symlink_to(f"../block/{device}")
+    (machine / "cmdline").write_text(
+        "root=UUID=0a1b-2c3d ro quiet console=ttyS0,115200 rd.timeout=30 rd.modules=a,b,c init=/sbin/init\n"
+    )
+    (machine / "mounts").write_text("".join(f"/dev/{d} /mnt/{d} ext4 rw,noatime 0 0\n" for d in devices[::2]))
+    (machine / "modules").write_text("".join(f"driver{n} 16384 0 - Live 0x0\n" for n in range(1, 30)))
+
+
+def write_libtool() -> None:
+    """libltdl's own libtool script, with `true` for the programs of the toolchain."""
+    if (CACHE / "libtool").exists():
+        return
+    folder = LIBLTDL.parent
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / "build").mkdir(parents=True)
+    quietly = {"PATH": PATH}
+    subprocess.run(["libtoolize", "--quiet", "--copy", "--ltdl"], cwd=folder, env=quietly, check=True)
+    cpu_seconds(Job(["/bin/sh", str(LIBLTDL / "configure")], quietly, folder / "build"))
+    script = (folder / "build" / "libtool").read_text()
+    (CACHE / "libtool").write_text(re.sub(r"(?m)^(CC|LTCC|LD|AR|RANLIB)=.*", r"\1=/usr/bin/true", script))
+
+
+def prepare_inputs(job: UtilityJob) -> None:
+    if job.name == "libsframe":
+        workload_set.unpack_binutils()
+    elif job.name == "boot":
+        write_machine()
+    elif job.name == "large-files":
+        log = (CACHE / "log").read_bytes()
+        (CACHE / "large-log").write_bytes(log * -(-100_000_000 // len(log)))
+    else:
+        write_libtool()
+
+
+def contestant(name: str, shells: dict[str, Path], scratch: Path) -> Contestant:
+    if name == SIMI:
+        return Contestant(shells[SIMI], {"SIMI_UTILITIES": "on"})
+    if name != ON_PATH:
+        return Contestant(shells[{UNSET: SIMI, APPLETS: "ash"}.get(name, name)])
+    applets = scratch / "applets"
+    applets.mkdir(exist_ok=True)
+    subprocess.run([workload_set.fetch_plain_busybox(), "--install", "-s", applets], check=True)
+    return Contestant(applets / "ash", {"PATH": str(applets)})
+
+
+def generated_files(folder: Path) -> dict[Path, bytes]:
+    """Without what differs between any two runs: the folder's name, and the compiler's temporary files."""
+    return {
+        path.relative_to(folder): re.sub(rb"/tmp/cc\w+", b"", path.read_bytes().replace(bytes(folder), b""))
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
+
+
+def check_agreement(job: UtilityJob, runs: dict[str, Job]) -> None:
+    ours = generated_files(runs[SIMI].folder)
+    for name, run in runs.items():
+        theirs = generated_files(run.folder)
+        # Other files name the shell.
+        for_any_shell = [Path("config.h" if job.is_configure else "stdout")]
+        for path in sorted(ours.keys() | theirs.keys()) if name == UNSET else for_any_shell:
+            if ours.get(path) != theirs.get(path):
+                raise BenchError(f"{job.name}: {path} differs between simi and {name}")
+
+
+def measure(job: UtilityJob, shells: dict[str, Path], scratch: Path, rounds: int) -> list[Goal]:
+    print(f"bench: {job.name}", file=sys.stderr)
+    prepare_inputs(job)
+    contestants = {name: contestant(name, shells, scratch) for name in (SIMI, UNSET, *job.limits)}
+    ratios: dict[str, list[float]] = {peer: [] for peer in job.limits}
+    for _ in range(min(rounds, LONG_ROUNDS) if job.is_configure else rounds):
+        runs = {}
+        for number, (name, each) in enumerate(contestants.items()):
+            folder = scratch / "utilities" / str(number)
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            environment = {"PATH": PATH, "INPUTS": str(CACHE), "CONFIG_SHELL": str(each.shell)}
+            runs[name] = Job([str(each.shell), str(job.script)], environment | each.environment, folder)
+        seconds = dict(zip(runs, cpu_seconds_together(list(runs.values())), strict=True))
+        check_agreement(job, runs)
+        for peer, seen in ratios.items():
+            seen.append(seconds[SIMI] / seconds[peer])
+    return [
+        Goal(f"{job.name} with SIMI_UTILITIES=on / {peer}", median(ratios[peer]), limit)
+        for peer, limit in job.limits.items()
+    ]
