@@ -17,6 +17,15 @@ bool is_fifo(CString path) {
   return sys::get_status(path.c_str(), status) && S_ISFIFO(status.st_mode);
 }
 
+// Fails for one that is large, or whose names may be those of processes.
+bool list_harmless_directory(CString path, bool wants_directories, Buffer& names) {
+  constexpr size_t kMostEntries = 256;
+  const Result<sys::FileSystem> kind = sys::file_system_of(path.c_str());
+  if (!kind) return kind.error().code == ENOENT || kind.error().code == ENOTDIR;
+  return *kind != sys::FileSystem::kProc &&
+         sys::list_directory(path.c_str(), wants_directories, names, kMostEntries);
+}
+
 }  // namespace
 
 // Looking at a file needs no process, unless the path could tell which process looks.
@@ -58,9 +67,15 @@ Result<bool> Gateway::exists(CString path) {
   return get_status(path, status, false);
 }
 
-// A directory may be of any size, and its names may be those of processes.
 Result<> Gateway::read_directory(CString path, bool wants_directories, Buffer& names) {
-  SIMI_TRY(shell_.take_process());
+  SIMI_TRY(use_path(path));
+  if (const size_t start = names.size(); shell_.light_subshell) {
+    // Matching four bytes of the names is about a step.
+    if (list_harmless_directory(path, wants_directories, names))
+      return begin_work((names.size() - start) * Subshell::kBytesInStep / 4);
+    names.set_size(start);
+    SIMI_TRY(shell_.take_process());
+  }
   const Result<> read = sys::list_directory(path.c_str(), wants_directories, names);
   // A process's directories in /proc give ESRCH once it has gone.
   if (read || sys::means_no_file(read.error()) || read.error().code == ESRCH || read.error().code == EPERM) {

@@ -154,6 +154,11 @@ Result<> UtilityGateway::write(std::string_view& text, const sys::FileStatus& st
   return {};
 }
 
+Result<bool> UtilityGateway::is_directory(CString path) {
+  SIMI_TRY(use_path(path));
+  return sys::is_directory(path.c_str());
+}
+
 Result<std::string> UtilityGateway::read_link(CString path) {
   SIMI_TRY(use_path(path));
   return sys::read_link(path.c_str());
@@ -174,6 +179,12 @@ Result<> UtilityGateway::change_path(CString path) {
 Result<> UtilityGateway::remove_file(CString path) {
   SIMI_TRY(change_path(path));
   return sys::remove_file(path.c_str());
+}
+
+Result<> UtilityGateway::remove_tree(CString path) {
+  constexpr size_t kMostEntries = 32;  // This bounds the depth too.
+  SIMI_TRY(change_path(path));
+  return sys::remove_tree(path.c_str(), kMostEntries);
 }
 
 Result<> UtilityGateway::rename(CString from, CString to) {

@@ -55,11 +55,14 @@ class UtilityGateway : Pinned {
   // After prepare_output. It removes from `text` what it has written.
   Result<> write(std::string_view& text, const sys::FileStatus& status);
 
+  Result<bool> is_directory(CString path);
   Result<std::string> read_link(CString path);
   Result<std::string> real_path(CString path);
   static Result<std::string> system_name(char letter);
 
   Result<> remove_file(CString path);
+  // It gives up midway on a large one.
+  Result<> remove_tree(CString path);
   Result<> rename(CString from, CString to);
   Result<> make_directory(CString path);
   Result<> remove_directory(CString path);

@@ -146,7 +146,9 @@ BuiltinResult edit_commands(Gateway& gateway, Variables& variables, std::string_
     file = sys::open(path.c_str(), O_RDONLY);  // An editor may have put a new file in its place.
     done = file ? sys::read_to_end(file->get(), commands) : file.error();
   }
-  if (const Result<> removed = sys::remove_file(path.c_str()); done) done = removed;
+  // The editor may have removed it.
+  if (const Result<> removed = sys::remove_file(path.c_str()); done && removed.error().code != ENOENT)
+    done = removed;
   if (!done) return error(path, done.error());
   return outcome;
 }

@@ -1,6 +1,7 @@
 // The system calls that small utilities consist of.
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include "shell/base/result.h"
@@ -9,6 +10,8 @@ namespace simi::sys {
 
 Result<> make_directory(const char* path);
 Result<> remove_directory(const char* path);
+// Removes a directory and what is in it, following no link. After `most` entries it gives up with EFBIG.
+Result<> remove_tree(const char* path, size_t most);
 // The absolute name without links, of a file that exists.
 Result<std::string> real_path(const char* path);
 // What `uname` prints for one of the option letters s, n, r, v and m.

@@ -83,9 +83,10 @@ const dirent* Directory::next() {
   return entry;
 }
 
-Result<> list_directory(const char* path, bool wants_directories, Buffer& names) {
+Result<> list_directory(const char* path, bool wants_directories, Buffer& names, size_t most) {
   Directory directory(path);
   while (const dirent* entry = directory.next()) {
+    if (most-- == 0) return Error{EFBIG};
     if (wants_directories && entry->d_type == DT_REG) continue;
     names.append(entry->d_name);
     names.push_back('\0');

@@ -58,7 +58,8 @@ class Directory : Pinned {
 };
 
 // Appends each name and a NUL. With `wants_directories`, what is known to be a regular file is left out.
-Result<> list_directory(const char* path, bool wants_directories, Buffer& names);
+// More than `most` entries give EFBIG.
+Result<> list_directory(const char* path, bool wants_directories, Buffer& names, size_t most = SIZE_MAX);
 
 // Maps a file of this size for all who do so to share; an empty one is grown first. Any other gives EINVAL.
 Result<void*> map_shared(const char* path, size_t size);

@@ -37,7 +37,7 @@ Result<> rename_file(const char* from, const char* to) {
 }
 
 Result<> remove_file(const char* path) {
-  if (::unlink(path) < 0 && errno != ENOENT) return Error{errno};
+  if (::unlink(path) < 0) return Error{errno};
   return {};
 }
 

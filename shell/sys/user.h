@@ -23,7 +23,6 @@ class Users : Pinned {
 // Opens for writing, without waiting. A file that it creates is private.
 Result<Fd> create_private(const char* path, int flags);
 Result<> rename_file(const char* from, const char* to);
-// A file that is gone already is no error.
 Result<> remove_file(const char* path);
 
 }  // namespace simi::sys

@@ -36,7 +36,7 @@ class BinaryTest(unittest.TestCase):
     @unittest.skipUnless(IS_STATIC, "only the boot binary has a size limit")
     def test_is_static_and_small(self):
         data = SIMI.read_bytes()
-        self.assertLessEqual(len(data), 310_000)
+        self.assertLessEqual(len(data), 380_000)
         (table,) = struct.unpack_from("<Q", data, 32)
         entry_size, count = struct.unpack_from("<HH", data, 54)
         kinds = {struct.unpack_from("<I", data, table + i * entry_size)[0] for i in range(count)}

@@ -59,6 +59,7 @@ class Processes(unittest.TestCase):
             "(x=1; set -- a; shift; eval 'y=2')",
             "x=$(echo a b | { read p q; echo $q; })",
             "x=$([ -f lines ] && pwd)",
+            "x=$(echo * missing/*)",
             "x=$(command -v sed 2>/dev/null)",
             "trap : INT TERM; x=$(printf %s a)",
         )
@@ -84,7 +85,9 @@ class Processes(unittest.TestCase):
             "(: >>lines)",
             "([ -e /proc/self ])",
             "([ -e /dev/stdin ])",
-            "(: *)",
+            "(: /proc/*)",
+            "(: /dev/fd/*)",
+            "i=0; while [ $i -lt 300 ]; do i=$((i + 1)); : >$i; done; (: *)",
             "(: ~root)",
             "(: ${u?}) || :",
             "(f() { :; })",
@@ -101,6 +104,42 @@ class Processes(unittest.TestCase):
 
     def test_without_shortcuts_every_subshell_forks(self):
         self.check((4, 0), "x=$(: | :); (:)", shortcuts="off")
+
+
+class Utilities(unittest.TestCase):
+    def check(self, expected, *scripts, **variables):
+        for script in scripts:
+            with self.subTest(script):
+                self.assertEqual(processes_of(script, **{"SIMI_UTILITIES": "on"} | variables), expected)
+
+    def test_these_need_no_process(self):
+        self.check(
+            (0, 0),
+            "x=$(cat lines)",
+            "x=$(echo abc | sed s/a/b/ | tr b c | cut -c2 | grep c | wc -l)",
+            "x=$(basename $(dirname $(readlink -f lines))) y=$(expr 1 + 1) z=$(uname -r)",
+            "head -n 1 lines >first; mkdir -p . a/b/c; mv first a/b; rmdir a/b/c; rm -rf a; rm -f; :",
+            "/bin/cat >file <<END\ntext\nEND\n:",
+        )
+
+    def test_these_start_the_program(self):
+        self.check(
+            (0, 1),
+            "cat -n lines >/dev/null; :",
+            "cat /proc/self/stat >/dev/null; :",
+            "x=$(sed --version)",
+            "printf '\\351\\n' >latin; x=$(grep . latin)",
+            "printf %200000s >large; wc -c large >count; :",
+            "LD_PRELOAD=none cat lines >/dev/null; :",
+            "rm missing || :",
+        )
+
+    def test_only_the_variable_turns_them_on(self):
+        self.check((0, 1), "cat lines >/dev/null; :", SIMI_UTILITIES="")
+        self.check((0, 1), "cat lines >/dev/null; :", SIMI_SHORTCUTS="off")
+
+    def test_a_program_elsewhere_is_run(self):
+        self.check((0, 2), "ln -s /bin/cat cat; PATH=.:$PATH; cat lines >/dev/null; :")
 
 
 class Calls(unittest.TestCase):

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <climits>
 
 #include "shell/base/text.h"
@@ -36,7 +37,10 @@ void cut_bytes(std::string_view line, const std::vector<Range>& ranges, Buffer& 
   }
 }
 
-void cut_fields(std::string_view line, const std::vector<Range>& ranges, char delimiter, Buffer& out) {
+Result<> cut_fields(std::string_view line, const std::vector<Range>& ranges, char delimiter, Buffer& out) {
+  // busybox writes a delimiter for a later range that the line does not reach.
+  const size_t fields = std::count(line.begin(), line.end(), delimiter) + 1;
+  if (ranges.size() > 1 && ranges.back().first > fields) return kForProgram;
   auto range = ranges.begin();
   bool is_first = true;
   bool has_more = true;
@@ -48,6 +52,7 @@ void cut_fields(std::string_view line, const std::vector<Range>& ranges, char de
     out.append(field);
     if (number == range->last) ++range;
   }
+  return {};
 }
 
 }  // namespace
@@ -72,8 +77,9 @@ Result<int> cut(Run& run) {
       if (!by_fields) {
         cut_bytes(line, ranges, run.output);
       } else if (contains(line, delimiter[0])) {
-        cut_fields(line, ranges, delimiter[0], run.output);
+        SIMI_TRY(cut_fields(line, ranges, delimiter[0], run.output));
       } else if (options.has('s')) {
+        if (line.empty()) return kForProgram;  // busybox keeps it.
         continue;
       } else {
         run.output.append(line);

@@ -25,7 +25,9 @@ Result<int> head(Run& run) {
   } else {
     for (size_t line = 0; line < count && !rest.empty(); ++line) take_until(rest, '\n');
   }
-  if (!rest.empty()) SIMI_TRY(run.stop_early());
+  // GNU reads no more bytes than it is asked for, even from a pipe.
+  const bool shares_input = Run::inputs(options.operands)[0] == "-" && !run.gateway.input_is_private;
+  if (!rest.empty()) SIMI_TRY(options.has('c') && shares_input ? kForProgram : run.stop_early());
   run.output.append(slice(*text, 0, (*text).size() - rest.size()));
   return 0;
 }

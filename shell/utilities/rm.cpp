@@ -4,17 +4,19 @@
 
 namespace simi::utilities {
 
-// A directory, and whatever cannot be removed, is left to the program together with the operands after it.
+// Whatever cannot be removed is left to the program, together with the operands after it.
 Result<int> rm(Run& run) {
   OptionList options;
   SIMI_TRY(options.parse(run.arguments, "frR"));
   const bool forces = options.has('f');
   // On a terminal it may ask first.
-  if (options.operands.empty() || (!forces && *run.gateway.shell.is_terminal(0))) return kForProgram;
+  if (!forces && (options.operands.empty() || *run.gateway.shell.is_terminal(0))) return kForProgram;
   for (const CString& path : options.operands) {
-    const Result<> removed = ends_in_plain_name(path) ? run.gateway.remove_file(path) : kForProgram;
-    if (!removed && !(forces && removed.error().code == ENOENT))
-      return run.leave_to_program(options.operands, path);
+    Result<> removed = ends_in_plain_name(path) ? run.gateway.remove_file(path) : kForProgram;
+    if (forces && removed.error().code == ENOENT) continue;
+    if (removed.error().code == EISDIR && (options.has('r') || options.has('R')))
+      removed = run.gateway.remove_tree(path);
+    if (!removed) return run.leave_to_program(options.operands, path);
   }
   run.has_output = false;
   return 0;

@@ -51,8 +51,9 @@ Result<int> sed(Run& run) {
   for (const CString operand : Run::inputs(operands)) {
     const Result<std::string_view> more = run.read_text(operand);
     SIMI_TRY(more);
-    // Among several files, programs differ over one that is empty or lacks its last newline.
-    if (operands.size() > 1 && (operand == "-" || !(*more).ends_with('\n'))) return kForProgram;
+    // Programs differ over the operand `-` and, among several files, over one that lacks a last newline.
+    if ((!operands.empty() && operand == "-") || (operands.size() > 1 && !(*more).ends_with('\n')))
+      return kForProgram;
     input += *more;
   }
   const Result<bool> has_quit = run_sed_script(**script, input, options.has('n'), run.output);

@@ -19,9 +19,9 @@ class SedMachine {
       : script_(script), rest_(input), is_quiet_(is_quiet), output_(output), ranges_(script.size()) {}
 
   Result<bool> run() {
-    // Programs keep a missing last newline missing, but differ once lines are moved or joined.
+    // Programs keep a missing last newline missing, but differ once lines are moved, joined or repeated.
     const bool lacks_newline = !rest_.empty() && !rest_.ends_with('\n');
-    const auto moves_lines = [](const auto& command) { return contains("aciDgGhHnNPx=", command->letter); };
+    const auto moves_lines = [](const auto& command) { return contains("aciDgGhHnNpPx=", command->letter); };
     if (lacks_newline && std::any_of(script_.begin(), script_.end(), moves_lines)) return kForProgram;
 
     size_t size_before = 0;
@@ -81,22 +81,19 @@ class SedMachine {
     return {};
   }
 
-  Result<Regex*> use(const std::unique_ptr<Regex>& pattern) {
-    if (pattern) last_pattern_ = pattern.get();
-    if (!last_pattern_) return kForProgram;
-    return last_pattern_;
-  }
-
   Result<bool> matches(const SedAddress& address) {
     if (address.kind != kPattern) return address.kind == kLine ? line_ == address.line : rest_.empty();
-    const Result<Regex*> pattern = use(address.pattern);
-    SIMI_TRY(pattern);
-    return (*pattern)->search(pattern_space_, 0, nullptr, effort_);
+    return address.pattern->search(pattern_space_, 0, nullptr, effort_);
   }
 
   Result<bool> selects(const SedCommand& command, Range& range) {
     if (command.first.kind == kNone) return true;
-    if (command.last.kind == kNone) return matches(command.first);
+    if (command.first.pattern || command.last.pattern) last_pattern_ = nullptr;
+    if (command.last.kind == kNone) {
+      const Result<bool> is_here = matches(command.first);
+      if (*is_here && command.first.pattern) last_pattern_ = command.first.pattern.get();
+      return is_here;
+    }
     // Programs differ where a range sees a line twice, or never sees the one that it names.
     const SedAddress& awaited = range.is_open ? command.last : command.first;
     const bool has_missed =
@@ -205,18 +202,21 @@ class SedMachine {
   }
 
   Result<> substitute(const SedCommand& command) {
-    const Result<Regex*> pattern = use(command.pattern);
-    SIMI_TRY(pattern);
-    const RegexFacts& facts = (*pattern)->facts();
+    if (command.pattern) last_pattern_ = command.pattern.get();
+    if (!last_pattern_) return kForProgram;
+    const RegexFacts& facts = last_pattern_->facts();
     if (command.highest_group > (facts.is_ambiguous ? 0 : facts.groups)) return kForProgram;
+    // busybox lets `^` match again while it counts.
+    if (command.occurrence > 1 && facts.anchors_start) return kForProgram;
     const CString text = pattern_space_;
     const bool goes_on = command.is_global || command.occurrence > 1;
     std::string result;
     size_t copied = 0;
     size_t count = 0;
-    for (size_t from = 0; count == 0 || (goes_on && from < text.size());) {
+    size_t from = 0;
+    while (count == 0 || (goes_on && from < text.size())) {
       Regex::Groups groups;
-      const Result<bool> found = (*pattern)->search(text, from, &groups, effort_);
+      const Result<bool> found = last_pattern_->search(text, from, &groups, effort_);
       SIMI_TRY(found);
       if (!*found) break;
       // Programs differ in which empty matches count, and so in where the next one may begin.
@@ -234,6 +234,8 @@ class SedMachine {
       }
       if (!command.is_global) break;
     }
+    // Programs differ in whether an empty match at the end counts.
+    if (count > 0 && count < command.occurrence && from == text.size()) return kForProgram;
     if (count < command.occurrence) return {};
     result += text.from(copied);
     pattern_space_.swap(result);
@@ -250,6 +252,7 @@ class SedMachine {
   std::string pattern_space_;
   std::string hold_space_;
   std::string appended_;  // By `a`, for the end of the cycle.
+  // What an empty expression stands for. Programs differ after a range, or an address that did not match.
   Regex* last_pattern_ = nullptr;
   size_t line_ = 0;
   size_t next_ = 0;  // The index of the command to run.

@@ -109,7 +109,9 @@ class SedParser {
       if ((address.line = take_number()) == 0) return kForProgram;
     } else if (accept('/')) {
       address.kind = kPattern;
-      return pattern('/', address.pattern);
+      SIMI_TRY(pattern('/', address.pattern));
+      // Programs differ in which earlier expression an empty one stands for here.
+      if (!address.pattern) return kForProgram;
     }
     return {};
   }
@@ -147,6 +149,12 @@ class SedParser {
   static Result<> check_escapes(std::string_view bracket, char delimiter) {
     for (size_t i = 1; i < bracket.size(); ++i) {
       if (bracket[i - 1] == '\\' && (is_name_char(bracket[i]) || bracket[i] == delimiter)) return kForProgram;
+    }
+    // busybox takes the end of a class for the end of the brackets.
+    const std::string_view after_class = drop(bracket, std::min(bracket.find(":]"), bracket.size()));
+    for (size_t i = 2; i + 1 < after_class.size(); ++i) {
+      const char c = after_class[i];
+      if (c == delimiter || c == '\\' || (c == '[' && after_class[i + 1] != ':')) return kForProgram;
     }
     return bracket.empty() || contains(bracket, '\n') ? kForProgram : Result<>();
   }

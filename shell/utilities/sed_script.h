@@ -17,7 +17,7 @@ struct SedAddress {
 
   Kind kind = Kind::kNone;
   size_t line = 0;
-  std::unique_ptr<Regex> pattern;  // Null for the one that was used last.
+  std::unique_ptr<Regex> pattern;
 };
 
 struct SedCommand {

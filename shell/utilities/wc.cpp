@@ -30,6 +30,8 @@ Result<int> wc(Run& run) {
   if (!options.operands.empty() && input == "-") return kForProgram;
   const Result<std::string_view> text = run.read(input);
   SIMI_TRY(text);
+  // GNU takes the size of a file without reading to its end.
+  if (options.has('c')) SIMI_TRY(run.stop_early());
   const Result<size_t> count = options.has('w') ? count_words(*text)
                                : options.has('l')
                                    ? static_cast<size_t>(std::count((*text).begin(), (*text).end(), '\n'))

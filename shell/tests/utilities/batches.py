@@ -14,7 +14,7 @@ from sandbox import FULL_DISK, SHELL, WORK
 
 SHARED = f"{WORK}/shared"
 END = re.compile(rb"<<end (\d+)>>\n")
-LONGEST_SECONDS = 60
+LONGEST_SECONDS = 30
 UNFINISHED = "none: the shell ended or hung"
 
 

@@ -11,33 +11,9 @@ FOLDERS = ("dir", "void", "deep", "dir/sub", "deep/er/est")
 NEW = ("new", "other", "dir/new", "void/new", "missing")
 # None of these leads out of the invocation's own folder. `full` is on a disk without room.
 AWKWARD = (
-    *[
-        "shut",
-        "shut/inner",
-        "shut/new",
-        "fixed",
-        "fixed/inner",
-        "fixed/new",
-        "mixed",
-        "secret",
-        "loop",
-        "fifo",
-        "void-link",
-        "chain",
-    ],
-    *[
-        "dir-link/inner",
-        "dir-link/sub",
-        "dir/up",
-        "dir/out",
-        "a.txt/x",
-        "missing/x",
-        "dangling/x",
-        ".",
-        "dir/.",
-        "dir/..",
-        "void/.",
-    ],
+    *("shut", "shut/inner", "shut/new", "fixed", "fixed/inner", "fixed/new", "mixed", "secret", "loop"),
+    *("fifo", "void-link", "chain", "dir-link/inner", "dir-link/sub", "dir/up", "dir/out", "a.txt/x"),
+    *("missing/x", "dangling/x", ".", "dir/.", "dir/..", "void/."),
     *("dir/../c", "./-f", "-f", "-", "", "full", "full/new", "n" * 256, "new\nline", E_ACUTE),
 )
 WRITERS = ("mkdir", "mv", "rm", "rmdir")
@@ -127,23 +103,9 @@ def uname(dice: Dice) -> list[str]:
 def calculation(dice: Dice, depth: int) -> list[str]:
     roll = dice.random()
     if depth == 0 or roll < 0.15:
-        odd = [
-            "-0",
-            "007",
-            "+1",
-            "1.5",
-            "a",
-            "(",
-            ")",
-            "+",
-            "=",
-            ":",
-            "length",
-            "match",
-            "-9223372036854775808",
-            "9223372036854775808",
-        ]
-        return [dice.pick((dice.number(0, 20), str(dice.randint(-9, 999))), (*odd, "", E_ACUTE), 0.15)]
+        odd = ("-0", "007", "+1", "1.5", "a", "(", ")", "+", "=", ":", "length", "match")
+        limits = ("-9223372036854775808", "9223372036854775808")
+        return [dice.pick((dice.number(0, 20), str(dice.randint(-9, 999))), (*odd, *limits, "", E_ACUTE), 0.15)]
     if roll < 0.25:
         return ["(", *calculation(dice, depth - 1), ")"]
     if roll < 0.5:

@@ -93,9 +93,10 @@ class Expression:
         if self.dice.chance(0.4) if self.extended else self.dice.oddly(0.15):
             branches.append(self.sequence(self.dice.pick((text[:1], text + "a", "yes", "ab")), 2))
             self.dice.shuffle(branches)
-        self.closed.append(number)
         inside = self.operator("|").join(branches)
         repeat = self.repeat(1) if self.dice.chance(0.2) else ""
+        # The real programs may take hours over a back-reference to a group that is repeated or nested.
+        self.closed = [number] if self.groups == 1 and not repeat else []
         return self.operator("(") + inside + self.operator(")") + repeat
 
     def sequence(self, text: str, depth: int) -> str:
@@ -123,7 +124,7 @@ class Expression:
                 size = len(text) - len(text.lstrip(text[0]))
                 piece = self.literal(text[0]) + self.repeat(size)
             elif roll < 0.65 and self.closed and not self.extended:
-                piece, size = f"\\{dice.pick(self.closed)}" + dice.pick(("", "*")), 0
+                piece, size = f"\\{dice.pick(self.closed)}", 0
             else:
                 size = dice.randint(1, 3)
                 piece = "".join(map(self.literal, text[:size]))

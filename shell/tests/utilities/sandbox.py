@@ -15,18 +15,8 @@ def command(shell: str, against: str) -> list[str]:
     """What starts Python in a sandbox whose /bin and /usr/bin have these utilities."""
     page = str(os.sysconf("SC_PAGE_SIZE"))
     python = os.path.realpath(sys.executable)
-    words = [
-        "bwrap",
-        "--unshare-all",
-        "--die-with-parent",
-        "--new-session",
-        "--uid",
-        "1000",
-        "--gid",
-        "1000",
-        "--cap-drop",
-        "ALL",
-    ]
+    words = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session"]
+    words += ["--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"]
     words += ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/run"]
     words += ["--ro-bind", shell, SHELL, "--setenv", INSIDE, "1"]
     for size, disk in ((str(1 << 29), WORK), (page, FULL_DISK), (page, TIGHT_DISK)):
@@ -35,12 +25,12 @@ def command(shell: str, against: str) -> list[str]:
         busybox = shutil.which("busybox")
         if not busybox:
             raise RuntimeError("busybox: no such program")
-        words += ["--ro-bind", busybox, "/run/busybox", "--ro-bind", "/usr/bin", "/run/bin"]
+        words += ["--ro-bind", "/usr/bin", "/run/bin"]
         python = python.replace("/usr/bin/", "/run/bin/")
         for folder in sorted({os.path.realpath("/bin"), "/usr/bin"}):
-            words += ["--tmpfs", folder]
+            words += ["--tmpfs", folder, "--ro-bind", busybox, f"{folder}/busybox"]
             for name in (*UTILITIES, "cksum"):
-                words += ["--symlink", "/run/busybox", f"{folder}/{name}"]
+                words += ["--symlink", "busybox", f"{folder}/{name}"]
     return [*words, python, "-B"]
 
 

@@ -33,7 +33,7 @@ IDIOMS = (
 ODD_COMMANDS = (
     *r"l z F Q q5 Q3 T k { } {p} {p;} {} p} pp ; : b\ bnowhere s s/a s/a/b s/a/b/x s/a/\1/ y/a/ y/ab/c/".split(),
     *r"a i c a\ 1 1,2 1,p ,2p 1,2q 1,2= 1!!p //p s///  y/aa/bc/ y/\t/x/ y/a\/b/ s\a\b\ s&a&\&& s1a1\11".split(),
-    *("a text", "i\\text", "c  text", "a\\\n", "a\\\n  a\\tb\\", "r c", "r missing", "w /dev/stdout"),
+    *("a text", "i\\text", "c  text", "a\\\n", "a\\\n  a\\tb\\", "r c", "r missing", "w /dev/null"),
     *("p # comment", "p x", "b end ;:end", "b e;:e ", "{b e};:e", ":d\n:d", "p\r", "s/a/b/ g", "1 , 2 ! p"),
 )
 ODD_REPLACEMENTS = r"\n \t \U& \L& \u& \E \0 \9 \a \x41 \d065 \r \- " + E_ACUTE
