@@ -9,23 +9,24 @@ from harness import LabTest
 
 CORPUS = Path(__file__).resolve().parents[2] / "corpus"
 SIMI = os.path.abspath(os.environ.get("SIMI_STATIC") or os.environ["SIMI"])
-BOTH_WAYS = ("--candidate", f"simi={SIMI}", "--candidate", f"plain=env SIMI_SHORTCUTS=off {SIMI}")
+WAYS = {"simi": SIMI, "plain": f"env SIMI_SHORTCUTS=off {SIMI}", "utilities": f"env SIMI_UTILITIES=on {SIMI}"}
 
 
 class Corpus(LabTest):
-    def assert_both_ways_agree(self, *arguments):
-        done = self.difftest(*arguments, "--timeout", "120", *BOTH_WAYS)
+    def assert_all_ways_agree(self, *arguments):
+        candidates = [f"--candidate={name}={command}" for name, command in WAYS.items()]
+        done = self.difftest(*arguments, "--timeout", "120", *candidates)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        for name in ("simi", "plain"):
+        for name in WAYS:
             self.assertRegex(
                 done.stdout, rf"(?m)^{name} DIVERGE=0 PASS=[1-9].* NONDETERMINISTIC=0 UNSTABLE=0 "
             )
 
     def test_simi_on_the_corpus_and_the_torture_cases(self):
-        self.assert_both_ways_agree("run", "--corpus", CORPUS)
+        self.assert_all_ways_agree("run", "--corpus", CORPUS)
 
     def test_simi_on_generated_programs(self):
-        self.assert_both_ways_agree("fuzz", "--count", 300)
+        self.assert_all_ways_agree("fuzz", "--count", 300)
 
     def test_bash_diverges_in_known_ways(self):
         done = self.run_cases("--corpus", CORPUS, candidate="bash")

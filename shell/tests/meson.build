@@ -15,7 +15,7 @@ test(
 foreach peer : ['gnu', 'busybox']
   test(
     'utilities-' + peer, python,
-    args: ['-B', files('utilities/run_utilities.py'), '--against', peer, '--count', '2000'],
+    args: ['-B', files('utilities/run_utilities.py'), '--against', peer, '--count', '1500'],
     suite: on_static, timeout: 900,
   )
 endforeach

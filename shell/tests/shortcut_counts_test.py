@@ -118,7 +118,7 @@ class Utilities(unittest.TestCase):
             "x=$(cat lines)",
             "x=$(echo abc | sed s/a/b/ | tr b c | cut -c2 | grep c | wc -l)",
             "x=$(basename $(dirname $(readlink -f lines))) y=$(expr 1 + 1) z=$(uname -r)",
-            "head -n 1 lines >first; mkdir -p . a/b/c; mv first a/b; rmdir a/b/c; rm -rf a; rm -f; :",
+            "head -n 1 lines >first; mkdir -p . a/b/c; mv first a/b/first; rmdir a/b/c; rm -rf a; rm -f; :",
             "/bin/cat >file <<END\ntext\nEND\n:",
         )
 

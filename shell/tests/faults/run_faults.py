@@ -108,7 +108,8 @@ def checked(result: Result) -> Result:
 def plan(runner: Runner, first: Script, script: Script) -> list[Run]:
     """The runs of one script. Only the first script has faults in the start-up that all scripts share."""
     runs, traces, allocations = [], [], []
-    for shortcuts in ("on", "off"):
+    # The real programs are not on trial, and a preloaded malloc would leave all the work to them.
+    for shortcuts in ("on",) if script.uses_utilities else ("on", "off"):
         right = checked(runner.run_traced(script, shortcuts, None))
         processes, right.processes = right.processes, []
         if names_of(processes) not in traces:
@@ -118,7 +119,11 @@ def plan(runner: Runner, first: Script, script: Script) -> list[Run]:
             faults = list(call_faults(script, processes, skipped))
             faults += [Fault(",".join(NEWER_THAN_LINUX_3_2), error, 0) for error in REFUSALS]
             runs += [Run(script, shortcuts, fault, right) for fault in faults]
-        if runner.host_shell and not is_impossible(script, "allocation", "ENOMEM"):
+        if (
+            runner.host_shell
+            and not script.uses_utilities
+            and not is_impossible(script, "allocation", "ENOMEM")
+        ):
             signals, right = right.signals, checked(runner.run_counting_allocations(script, shortcuts, None))
             right.signals = signals
             if right.allocations == 0:

@@ -35,6 +35,10 @@ class Script:
     line: int
     text: str
 
+    @property
+    def uses_utilities(self) -> bool:
+        return self.name.startswith("utility-")
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -149,7 +153,7 @@ class Runner:
 
     def run_traced(self, script: Script, shortcuts: str, fault: Fault | None) -> Result:
         launch = [self.launcher, *map(str, (fault.number, fault.head_start) if fault else (0, 0))]
-        with self.prepared(self.shell, shortcuts) as (top, environment):
+        with self.prepared(self.shell, script, shortcuts) as (top, environment):
             shell = self.start(launch, script, top, environment)
             os.waitpid(shell.pid, os.WUNTRACED)
             command = ["strace", "-ff", "-n", "-y", "-o", f"{top}/trace", *strace_options(fault)]
@@ -171,7 +175,7 @@ class Runner:
 
     def run_counting_allocations(self, script: Script, shortcuts: str, fault: Fault | None) -> Result:
         assert self.host_shell
-        with self.prepared(self.host_shell, shortcuts) as (top, environment):
+        with self.prepared(self.host_shell, script, shortcuts) as (top, environment):
             counts = top / "counts"
             counts.write_bytes(struct.pack("qq", 0, fault.nth if fault else 0))
             environment |= {"LD_PRELOAD": self.failing_malloc, "FAILING_MALLOC": str(counts)}
@@ -185,8 +189,8 @@ class Runner:
             return result
 
     @contextlib.contextmanager
-    def prepared(self, shell: str, shortcuts: str) -> Iterator[tuple[Path, dict[str, str]]]:
-        """A folder with the scripts' files, and their environment. The only utility is the shell itself."""
+    def prepared(self, shell: str, script: Script, shortcuts: str) -> Iterator[tuple[Path, dict[str, str]]]:
+        """A folder with the scripts' files, and their environment."""
         with tempfile.TemporaryDirectory() as name:
             work = Path(name, "work")
             for path, text in FILES.items():
@@ -205,7 +209,9 @@ class Runner:
                 "TERMINAL": os.ttyname(terminal),
                 "SIMI_SHORTCUTS": shortcuts,
             }
-            if "SIMI_UTILITIES" in os.environ:
+            if script.uses_utilities:
+                environment |= {"PATH": "/usr/bin:/bin", "SIMI_UTILITIES": "on"}
+            elif "SIMI_UTILITIES" in os.environ:
                 environment["SIMI_UTILITIES"] = os.environ["SIMI_UTILITIES"]
             try:
                 yield Path(name), environment

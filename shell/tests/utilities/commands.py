@@ -105,7 +105,9 @@ def calculation(dice: Dice, depth: int) -> list[str]:
     if depth == 0 or roll < 0.15:
         odd = ("-0", "007", "+1", "1.5", "a", "(", ")", "+", "=", ":", "length", "match")
         limits = ("-9223372036854775808", "9223372036854775808")
-        return [dice.pick((dice.number(0, 20), str(dice.randint(-9, 999))), (*odd, *limits, "", E_ACUTE), 0.15)]
+        return [
+            dice.pick((dice.number(0, 20), str(dice.randint(-9, 999))), (*odd, *limits, "", E_ACUTE), 0.15)
+        ]
     if roll < 0.25:
         return ["(", *calculation(dice, depth - 1), ")"]
     if roll < 0.5:

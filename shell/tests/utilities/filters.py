@@ -7,6 +7,8 @@ from expressions import CLASSES, Expression
 from files import Entry, Files
 from sed_scripts import Script
 
+ODD_SETS = r"z-a a- [a-z] [a*] [x*3] [=a=] [:foo:] [: \ \q \- \x41 \400 \200-\377 \1-\7 a-a"
+
 
 def with_value(dice: Dice, option: str, value: str) -> list[str]:
     return [option + value] if value and dice.chance(0.5) else [option, value]
@@ -57,8 +59,7 @@ def tr(dice: Dice, lines: list[str], own: Files) -> list[str]:
                 dice.word("a-z A-Z 0-9 a-f"),
                 dice.word(r"\n \t \r \\ \012 \015 \40 \0"),
             ),
-            r"z-a a- [a-z] [a*] [x*3] [=a=] [:foo:] [: \ \q \- \x41 \400 \200-\377 \1-\7 a-a".split()
-            + ["", E_ACUTE],
+            [*ODD_SETS.split(), "", E_ACUTE],
             0.2,
         )
 

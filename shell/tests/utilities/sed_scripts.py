@@ -30,9 +30,12 @@ IDIOMS = (
     "# a comment\n\n  2d ; $p",
     "",
 )
+ODD_WORDS = (
+    r"l z F Q q5 Q3 T k { } {p} {p;} {} p} pp ; : b\ bnowhere s s/a s/a/b s/a/b/x s/a/\1/ y/a/ y/ab/c/"
+    r" a i c a\ 1 1,2 1,p ,2p 1,2q 1,2= 1!!p //p s/// y/aa/bc/ y/\t/x/ y/a\/b/ s\a\b\ s&a&\&& s1a1\11"
+)
 ODD_COMMANDS = (
-    *r"l z F Q q5 Q3 T k { } {p} {p;} {} p} pp ; : b\ bnowhere s s/a s/a/b s/a/b/x s/a/\1/ y/a/ y/ab/c/".split(),
-    *r"a i c a\ 1 1,2 1,p ,2p 1,2q 1,2= 1!!p //p s///  y/aa/bc/ y/\t/x/ y/a\/b/ s\a\b\ s&a&\&& s1a1\11".split(),
+    *ODD_WORDS.split(),
     *("a text", "i\\text", "c  text", "a\\\n", "a\\\n  a\\tb\\", "r c", "r missing", "w /dev/null"),
     *("p # comment", "p x", "b end ;:end", "b e;:e ", "{b e};:e", ":d\n:d", "p\r", "s/a/b/ g", "1 , 2 ! p"),
 )
