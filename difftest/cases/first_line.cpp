@@ -33,6 +33,13 @@ bool names_a_shell(std::string_view script) {
   return kShellLine.found_in(script);
 }
 
+bool is_for_a_larger_shell(std::string_view script) {
+  static const Pattern kFirstLine(R"(\A(\xEF\xBB\xBF)?#!([^\n]*[/ \t])?(r?bash|m?ksh|ksh93|zsh)(\s|\z))");
+  static const Pattern kRemark(
+      R"(\A(\xEF\xBB\xBF)?([ \t]*(#[^\n]*)?\r?\n)*# *shellcheck [^\n]*shell=(bash|ksh)\b)");
+  return kFirstLine.found_in(script) || (!names_a_shell(script) && kRemark.found_in(script));
+}
+
 std::string_view binary_kind(std::string_view head) {
   // cpio; gzip, bzip2, xz, lzma, zstd, lz4 and lzop; squashfs; tar.
   static const Pattern kImage(

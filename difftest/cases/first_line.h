@@ -23,6 +23,10 @@ std::string shell_argument_of(std::string_view script);
 // Whether the #! line names a shell, or a program such as openrc-run that hands the file to one.
 bool names_a_shell(std::string_view script);
 
+// Whether the #! line, or failing that a `# shellcheck shell=` line, names a shell with a larger language
+// than sh.
+bool is_for_a_larger_shell(std::string_view script);
+
 // Such as "a program" or "an image; ...". Empty for what may be a script.
 std::string_view binary_kind(std::string_view head);
 

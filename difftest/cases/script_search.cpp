@@ -109,6 +109,7 @@ std::optional<Case> ScriptSearch::visit_named(const fs::path& path) {
     return std::nullopt;
   }
   Case test = load(path, options_.parse_only);
+  if (is_objected_to(test)) return std::nullopt;
   // One that is executed reads its libraries itself.
   if (options_.parse_only) note_libraries(test);
   return test;
@@ -127,8 +128,9 @@ std::optional<Case> ScriptSearch::visit_found(const fs::path& path) {
   const std::optional<std::string> head = head_of(file);
   if (path.extension() == ".sh" || (head && (names_a_shell(*head) || has_case_marker(*head)))) {
     Case test = load(path, options_.parse_only);
-    note_libraries(test);
     taken_.insert(fs::weakly_canonical(file));
+    if (is_objected_to(test)) return std::nullopt;
+    note_libraries(test);
     return test;
   }
   if (!head || head->find('\0') != std::string::npos) {
@@ -174,6 +176,7 @@ std::optional<Case> ScriptSearch::next_library() {
     // A wildcard may fit any kind of file.
     if (is_guess && (!library.error.empty() || Script(library.script).error())) continue;
     taken_.insert(identity);
+    if (is_objected_to(library)) continue;
     note_libraries(library);
     return library;
   }
@@ -186,6 +189,12 @@ std::optional<Case> ScriptSearch::next_library() {
 Case ScriptSearch::load(const fs::path& path, bool parse_only) const {
   return options_.root != nullptr ? load_image_case(path.lexically_normal(), on_machine(path), parse_only)
                                   : load_case(path.lexically_normal(), parse_only);
+}
+
+bool ScriptSearch::is_objected_to(const Case& script) const {
+  const std::string reason = options_.objection ? options_.objection(script) : "";
+  if (!reason.empty()) pass_over(reason, script.origin);
+  return !reason.empty();
 }
 
 // A case with directives gets its libraries from them.

@@ -32,6 +32,9 @@ struct SearchOptions {
   const RootFolder* root = nullptr;              // If set, paths are those of this image.
   PassedOver* passed_over = nullptr;             // If set, it is complete when the search has ended.
   std::function<void(const std::string&)> warn;  // If set, it is told of each unknown key in a suite.
+  // If set, a script or library for which it gives a reason is passed over, and its own libraries are not
+  // sought.
+  std::function<std::string(const Case&)> objection;
 };
 
 // A CaseSource. The libraries come last, and are parse-only: running one alone would prove nothing.
@@ -51,6 +54,7 @@ class ScriptSearch {
   std::optional<Case> enter(const std::filesystem::path& path);
   std::optional<Case> next_library();
   [[nodiscard]] Case load(const std::filesystem::path& path, bool parse_only) const;
+  [[nodiscard]] bool is_objected_to(const Case& script) const;
   void note_libraries(const Case& script);
   void look_up(const std::string& pattern, const std::filesystem::path& folder);
   void pass_over(const std::string& reason, const std::filesystem::path& path) const;

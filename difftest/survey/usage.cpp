@@ -3,6 +3,10 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include <algorithm>
+
+#include "difftest/survey/foreign_syntax.h"
+#include "difftest/survey/spelling.h"
 #include "difftest/survey/vocabulary.h"
 #include "shell/syntax/script.h"
 #include "shell/syntax/walk.h"
@@ -10,108 +14,226 @@
 namespace simi::difftest {
 namespace {
 
+using enum Category;
 using Words = std::span<const Word>;
 
-// Each level of `eval eval ...` is parsed anew, so the depth is bounded to keep the time linear.
+// Each level of `eval eval ...` is parsed anew, and so is a script after each piece of foreign syntax. Both
+// are bounded to keep the time linear.
 constexpr int kDeepestEval = 8;
+constexpr std::size_t kMostBytesParsedAgain = 64 << 20;
 
 // Empty for a word with an expansion.
 std::string text_of(const Word& word) { return constant_text(word).value_or(""); }
 
 bool is_option(std::string_view text) { return text.size() > 1 && text.starts_with('-'); }
 
+// What the counters of a script and of the code in its strings gather together.
+struct Gathered {
+  Usage usage;
+  std::set<std::string> assigned;  // As "$NAME".
+  std::size_t parsed_again = 0;
+};
+
+// Where the code in a string stands in its script.
+struct Origin {
+  std::size_t offset = 0;
+  bool is_verbatim = true;  // Otherwise all of it is said to stand at `offset`.
+  int depth = 0;
+};
+
 class Counter final : public Visitor {
  public:
-  Counter(Usage& usage, std::string_view text, int depth) : usage_(usage), text_(text), depth_(depth) {}
+  Counter(Gathered& gathered, std::string text, const Origin& origin)
+      : gathered_(gathered), usage_(gathered.usage), text_(std::move(text)), origin_(origin) {}
 
-  std::optional<SyntaxError> count_script() {
-    const Script script(text_);
-    for (const Command* command : script.commands()) walk(*command, *this);
-    return script.error();
+  void count_script() {
+    for (;; gathered_.parsed_again += text_.size()) {
+      const Script script(text_);
+      const std::optional<SyntaxError>& error = script.error();
+      if (origin_.depth == 0 && !usage_.error) usage_.error = error;
+      if (error && gathered_.parsed_again < kMostBytesParsedAgain) {
+        if (const std::optional<ForeignSyntax> syntax = replace_foreign_syntax(text_, error->offset)) {
+          count(kForeign, syntax->name, syntax->offset);
+          continue;
+        }
+      }
+      if (origin_.depth == 0) usage_.stop = error;
+      for (const Command* command : script.commands()) walk(*command, *this);
+      return;
+    }
   }
 
   bool enter(const Command& command) override {
-    if (const auto feature = feature_of(command)) count(feature->category, feature->name);
-    if (command.kind == CommandKind::kSimple) count_command(command.as<SimpleCommand>().words());
-    if (command.kind == CommandKind::kPipeline && command.as<Pipeline>().negated) {
-      count(Category::kConstruct, "!");
+    const Span span = command.span;
+    if (const auto feature = feature_of(command)) count(feature->category, feature->name, span.begin);
+    if (command.kind == CommandKind::kSimple) count_simple_command(command.as<SimpleCommand>());
+    if (command.kind == CommandKind::kPipeline && command.as<Pipeline>().negated)
+      count(kConstruct, "!", span.begin);
+    if (command.kind == CommandKind::kFor) {
+      gathered_.assigned.insert(fmt::format("${}", command.as<ForLoop>().name->name()));
+      for (const Word& word : command.as<ForLoop>().words) count_braces(word);
     }
     if (command.kind == CommandKind::kFunctionDefinition) {
       static const RE2 keyword(R"(^function\s+[^\s(])", RE2::Latin1);
       usage_.functions.emplace(command.as<FunctionDefinition>().name);
-      if (RE2::PartialMatch(source_of(command.span), keyword))
-        count(Category::kExtension, "function keyword");
+      if (RE2::PartialMatch(source_of(span), keyword)) count(kExtension, "function keyword", span.begin);
     }
-    if (command.kind == CommandKind::kSubshell && source_of(command.span).starts_with("((") &&
-        source_of(command.span).ends_with("))")) {
-      count(Category::kForeign, "(( ))");
+    if (command.kind == CommandKind::kSubshell && is_arithmetic_command(command.as<Group>())) {
+      count(kForeign, "(( ))", span.begin);
       return false;
     }
     return true;
   }
 
   bool visit(const Word& word) override {
-    // The tree does not say which quotes a word had. This skips the others, and stops at nested commands.
-    static const RE2 dollar_quote(R"-((?s)^(?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^'"\\`({])*\$')-", RE2::Latin1);
-    if (&word != here_document_ && RE2::PartialMatch(source_of(word.span), dollar_quote)) {
-      count(Category::kConstruct, "$'...'");
-    }
-    if (word.may_glob && word.bare_text() != "[[" && word.bare_text() != "[") {
-      count(Category::kConstruct, "pattern");
-    }
-    return true;
-  }
-
-  bool visit(const WordPart& part) override {
-    if (const auto feature = feature_of(part)) count(feature->category, feature->name);
-    const WordPart& subject = part.kind == PartKind::kModified ? part.modifier->subject : part;
-    if (subject.kind == PartKind::kVariable && subject.name) {
-      count(dialect_of_variable(subject.name->name()), fmt::format("${}", subject.name->name()));
-    }
-    if (part.kind == PartKind::kArithmetic) count_operators(part.arithmetic->word);
+    if (word.may_glob && word.bare_text() != "[[" && word.bare_text() != "[")
+      count(kConstruct, "pattern", word.span.begin);
+    const auto quoted = quoted_words_.extract(&word);
+    const Spelling spelling = spelling_of(word, text_, quoted ? quoted.mapped() : Surroundings::kNone);
+    count_dollar_forms(spelling);
+    for (std::size_t part = 0; part < word.count; ++part)
+      count_part(word.parts()[part], spelling.part_offsets[part]);
     return true;
   }
 
   bool visit(const Redirection& redirection) override {
-    if (redirection.kind == RedirectionKind::kHereDocument) here_document_ = &redirection.target;
+    static const RE2 descriptor(R"(\{[A-Za-z_]\w*\}$)", RE2::Latin1);
+    constexpr std::uint32_t kLongestName = 64;
+    const std::uint32_t begin = redirection.span.begin;
+    re2::StringPiece name;
+    const std::string_view before = source_of({begin - std::min(begin, kLongestName), begin});
+    if (descriptor.Match(before, 0, before.size(), RE2::UNANCHORED, &name, 1) &&
+        !before.substr(0, before.size() - name.size()).ends_with('$')) {
+      count(kForeign, "{fd}>file", begin - name.size());
+    }
     const Feature feature = feature_of(redirection);
-    count(feature.category, feature.name);
+    count(feature.category, feature.name, begin);
+    if (redirection.kind != RedirectionKind::kHereDocument) return true;
+    // A body whose delimiter is quoted holds only text.
+    if (source_of(redirection.span).find_first_of("'\"\\") != std::string_view::npos) return false;
+    quoted_words_[&redirection.target] = Surroundings::kHereDocument;
     return true;
   }
 
  private:
-  void count(std::optional<Category> category, std::string_view name) {
-    if (category) ++usage_[*category][std::string(name)];
+  void count(std::optional<Category> category, std::string_view name, std::size_t offset) {
+    if (category == kExtension || category == kForeign) {
+      usage_.uses.push_back(
+          {*category, std::string(name), origin_.offset + (origin_.is_verbatim ? offset : 0)});
+    } else if (category) {
+      ++usage_[*category][std::string(name)];
+    }
   }
 
   [[nodiscard]] std::string_view source_of(Span span) const {
-    return text_.substr(std::min<std::size_t>(span.begin, text_.size()), span.end - span.begin);
+    return std::string_view(text_).substr(std::min<std::size_t>(span.begin, text_.size()),
+                                          span.end - span.begin);
   }
 
-  void count_operators(const Word& expression) {
+  // `((a) | (b))` is two subshells in any shell.
+  [[nodiscard]] bool is_arithmetic_command(const Group& outer) const {
+    const Command& inner = *outer.body;
+    return inner.kind == CommandKind::kSubshell && inner.span.begin == outer.span.begin + 1 &&
+           source_of({inner.span.end - 1, outer.span.end}).starts_with("))");
+  }
+
+  void count_dollar_forms(const Spelling& spelling) {
+    bool has_escapes = false;
+    for (const auto [second, offset] : spelling.dollar_forms) {
+      if (second == '[') count(kForeign, "$[ ]", offset);
+      if (second == '"') count(kForeign, "$\"...\"", offset);
+      if (second == '\'' && !std::exchange(has_escapes, true)) count(kConstruct, "$'...'", offset);
+    }
+  }
+
+  void count_part(const WordPart& part, std::size_t offset) {
+    if (const auto feature = feature_of(part)) count(feature->category, feature->name, offset);
+    if (part.kind == PartKind::kArithmetic) {
+      quoted_words_[&part.arithmetic->word] = Surroundings::kDoubleQuotes;
+      count_arithmetic(part.arithmetic->word, offset);
+    }
+    // ${UID:-0} provides for a shell that lacks the variable.
+    const bool has_default =
+        part.kind == PartKind::kModified && part.modifier->kind <= ModifierKind::kUseAlternative;
+    if (has_default && part.quoted) quoted_words_[&part.modifier->operand.word] = Surroundings::kDoubleQuotes;
+    const WordPart& subject = part.kind == PartKind::kModified ? part.modifier->subject : part;
+    if (subject.kind != PartKind::kVariable || subject.name == nullptr) return;
+    const std::optional<Category> dialect = dialect_of_variable(subject.name->name());
+    if (dialect != kForeign || !has_default) count(dialect, fmt::format("${}", subject.name->name()), offset);
+  }
+
+  void count_arithmetic(const Word& expression, std::size_t offset) {
+    static const RE2 variable(R"(\b([A-Za-z_]\w*)(\[?))", RE2::Latin1);
     for (const WordPart& part : expression.parts()) {
       if (part.kind != PartKind::kLiteral) continue;
+      const std::string_view text = part.text();
       for (std::string_view symbol : {"**", "++", "--", ",", "#"}) {
-        if (part.text().find(symbol) == std::string_view::npos) continue;
-        count(Category::kExtension, fmt::format("$(( {} ))", symbol));
+        if (text.find(symbol) != std::string_view::npos)
+          count(kExtension, fmt::format("$(( {} ))", symbol), offset);
+      }
+      std::string name;
+      std::string bracket;
+      for (re2::StringPiece rest = text; RE2::FindAndConsume(&rest, variable, &name, &bracket);)
+        bracket.empty() ? count(dialect_of_variable(name), '$' + name, offset)
+                        : count(kForeign, "array", offset);
+    }
+  }
+
+  void count_braces(const Word& word) {
+    static const RE2 braces(
+        R"(\{(?:[^{}]*(?:\{[^{}]*\}[^{}]*)*(,)[^{}]*(?:\{[^{}]*\}[^{}]*)*|(?:(?:-?\d+|\x02)\.\.(?:-?\d+|\x02)|[A-Za-z]\.\.[A-Za-z])(?:\.\.-?\d+)?)\})",
+        RE2::Latin1);
+    const auto has_brace = [](const WordPart& part) {
+      return part.kind == PartKind::kLiteral && !part.quoted &&
+             part.text().find('{') != std::string_view::npos;
+    };
+    if (std::ranges::none_of(word.parts(), has_brace)) return;
+    const Spelling spelling = spelling_of(word, text_, Surroundings::kNone);
+    const std::string& shape = spelling.shape;
+    re2::StringPiece groups[2];
+    for (std::size_t from = 0;
+         braces.Match(shape, from, shape.size(), RE2::UNANCHORED, groups, std::size(groups));) {
+      const std::size_t start = groups[0].data() - shape.data();
+      count(kForeign, groups[1].empty() ? "{1..9}" : "{a,b}", spelling.shape_offsets[start]);
+      from = start + groups[0].size();
+    }
+  }
+
+  void count_simple_command(const SimpleCommand& command) {
+    for (const Assignment& assignment : command.assignments()) note_assignment(assignment.value);
+    const Words words = command.words();
+    if (words.empty() || words[0].bare_text() != "[[") {
+      for (const Word& word : words) {
+        if (!word.is_assignment) count_braces(word);
       }
     }
+    count_command(words);
+  }
+
+  // A script that sets $UID itself needs no shell to. SECONDS=0 only starts bash's clock.
+  void note_assignment(const Word& word) {
+    const std::string_view source = source_of(word.span);
+    if (source != "SECONDS=0")
+      gathered_.assigned.insert(fmt::format("${}", source.substr(0, source.find('='))));
   }
 
   void count_command(Words words) {
     for (bool is_wrapped = false; !words.empty(); is_wrapped = true) {
-      static const RE2 append(R"(^[A-Za-z_]\w*\+=)", RE2::Latin1);
-      if (RE2::PartialMatch(source_of(words[0].span), append)) return count(Category::kForeign, "v+=text");
+      static const RE2 assignment(R"(^[A-Za-z_]\w*(?:(\[[^]]*\])\+?|\+)=)", RE2::Latin1);
+      const std::size_t offset = words[0].span.begin;
+      if (std::string index; RE2::PartialMatch(source_of(words[0].span), assignment, &index))
+        return count(kForeign, index.empty() ? "v+=text" : "array", offset);
       const std::optional<std::string> name = constant_text(words[0]);
-      if (!name) return count(Category::kConstruct, "computed command name");
-      count(dialect_of_command(*name), *name);
+      if (!name) return count(kConstruct, "computed command name", offset);
+      count(dialect_of_command(*name), *name, offset);
       if (!is_builtin(*name)) {
         // `exec` and `command` pass over functions.
-        if (!dialect_of_command(*name)) ++(is_wrapped ? usage_[Category::kExternal] : usage_.calls)[*name];
+        if (!dialect_of_command(*name)) ++(is_wrapped ? usage_[kExternal] : usage_.calls)[*name];
         return;
       }
-      count(Category::kBuiltin, *name);
+      count(kBuiltin, *name, offset);
       count_arguments(*name, words.subspan(1));
+      count_what_it_takes_in(*name, words.subspan(1));
       words = wrapped_command(*name, words.subspan(1));
     }
   }
@@ -128,41 +250,95 @@ class Counter final : public Visitor {
   }
 
   void count_arguments(std::string_view name, Words arguments) {
-    // Only `read` has options with values among those that are counted.
+    // Only `read` and `set` have options with values among those that are counted.
     bool in_options = true;
-    for (const Word& word : arguments) {
-      const std::string text = text_of(word);
-      count(dialect_of_operand(name, text), fmt::format("{} {}", name, text));
-      in_options = in_options && (is_option(text) || name == "read") && text != "--";
+    bool is_value = false;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+      const std::size_t offset = arguments[index].span.begin;
+      const std::string text = text_of(arguments[index]);
+      count(dialect_of_operand(name, text), fmt::format("{} {}", name, text), offset);
+      if (is_test_operator(name, arguments, index)) count(kForeign, fmt::format("{} {}", name, text), offset);
+      if (std::exchange(is_value, false)) {
+        if (name == "set" && is_foreign_shell_option(text)) count(kForeign, "set -o " + text, offset);
+        continue;
+      }
+      const bool has_options = is_option(text) || (name == "set" && text.starts_with('+'));
+      in_options = in_options && (has_options || name == "read") && text != "--";
       if (name == "echo" && text.find_first_not_of("-neE") != std::string_view::npos) in_options = false;
-      if (!in_options || !is_option(text)) continue;
-      for (char option : text.substr(1)) {
-        count(dialect_of_option(name, option), fmt::format("{} -{}", name, option));
-        if (name == "read" && std::string_view("dnptu").find(option) != std::string_view::npos) break;
+      if (name == "kill" && text != "-n") in_options = false;
+      if (name == "read" && !has_options) gathered_.assigned.insert('$' + text);
+      for (std::size_t at = 1; in_options && has_options && at < text.size(); ++at) {
+        count(dialect_of_option(name, text[at]), fmt::format("{} -{}", name, text[at]), offset);
+        const std::string_view with_values = name == "read" ? "dinNptu" : name == "set" ? "o" : "";
+        if (with_values.find(text[at]) == std::string_view::npos) continue;
+        is_value = at + 1 == text.size();
+        break;
       }
     }
+  }
+
+  // bash's unary operators, where they stand first in an expression and have their operand.
+  static bool is_test_operator(std::string_view name, Words arguments, std::size_t index) {
+    const auto is_at = [&](std::size_t at, std::string_view texts) {
+      return at < arguments.size() && is_among(text_of(arguments[at]), texts);
+    };
+    return is_among(name, "[ [[ test") && is_at(index, "-v -R -N") &&
+           (index == 0 || is_at(index - 1, "! ( -a -o && ||")) && index + 1 < arguments.size() &&
+           !is_at(index + 1, "= == != ] ]]");
+  }
+
+  // The operands that are more than text: a file to read, code, assignments and formats.
+  void count_what_it_takes_in(std::string_view name, Words arguments) {
     if (name == "." || name == "source") usage_.shares_functions = true;
     if (name == "eval") count_code(arguments);
-    if (name == "trap" && arguments.size() > 1 && !text_of(arguments[0]).starts_with('-')) {
+    if (name == "trap" && arguments.size() > 1 && !text_of(arguments[0]).starts_with('-'))
       count_code(arguments.first(1));
+    if (is_among(name, "export local readonly")) {
+      for (const Word& word : arguments) note_assignment(word);
+    }
+    if (name != "printf" || arguments.empty()) return;
+    const std::string first = text_of(arguments[0]);
+    if (const std::size_t format = first == "--" ? 1 : first == "-v" ? 2 : 0; format < arguments.size())
+      count_format(arguments[format]);
+  }
+
+  void count_format(const Word& format) {
+    static const RE2 conversion(R"((?s)\\.|%[-+ #0-9.*$']*(?:([qQ])|(\()[^)]*\)T|.?))", RE2::Latin1);
+    for (const WordPart& part : format.parts()) {
+      if (part.kind != PartKind::kLiteral) continue;
+      std::string quoting;
+      std::string time;
+      for (re2::StringPiece rest = std::string_view(part.text());
+           RE2::FindAndConsume(&rest, conversion, &quoting, &time);) {
+        if (!quoting.empty()) count(kForeign, "printf %q", format.span.begin);
+        if (!time.empty()) count(kForeign, "printf %(...)T", format.span.begin);
+      }
     }
   }
 
   // Text that a built-in will run, if it is constant.
   void count_code(Words words) {
+    if (words.empty()) return;
     std::string code;
     for (const Word& word : words) {
       const std::optional<std::string> text = constant_text(word);
-      if (!text) return count(Category::kConstruct, "computed code");
+      if (!text) return count(kConstruct, "computed code", word.span.begin);
       code += *text + ' ';
     }
-    if (depth_ < kDeepestEval) Counter(usage_, code, depth_ + 1).count_script();
+    code.pop_back();
+    if (origin_.depth == kDeepestEval) return;
+    const std::size_t start = source_of({words.front().span.begin, words.back().span.end}).find(code);
+    const bool is_verbatim = origin_.is_verbatim && start != std::string_view::npos;
+    const std::size_t offset = origin_.is_verbatim ? words.front().span.begin + (is_verbatim ? start : 0) : 0;
+    Counter(gathered_, std::move(code), {origin_.offset + offset, is_verbatim, origin_.depth + 1})
+        .count_script();
   }
 
+  Gathered& gathered_;
   Usage& usage_;
-  std::string_view text_;
-  int depth_;
-  const Word* here_document_ = nullptr;
+  std::string text_;
+  Origin origin_;
+  std::map<const Word*, Surroundings> quoted_words_;  // Of those that are about to be visited.
 };
 
 }  // namespace
@@ -171,13 +347,20 @@ Usage usage_of(std::string_view script) {
   static const RE2 shebang(
       R"(^(?:\xef\xbb\xbf)?#![ \t]*(?:\S*/(?:env|busybox)[ \t]+(?:-\S+[ \t]+)*)?(?:\S*/)?(\S+))",
       RE2::Latin1);
-  Usage usage;
+  Gathered gathered;
+  Usage& usage = gathered.usage;
   std::string interpreter = "(none)";
   usage.shares_functions = !RE2::PartialMatch(script, shebang, &interpreter);
-  usage[Category::kInterpreter][interpreter] = 1;
-  usage.error = Counter(usage, script, 0).count_script();
+  usage[kInterpreter][interpreter] = 1;
+  Counter(gathered, std::string(script), {}).count_script();
   for (const std::string& function : usage.functions) usage.calls.erase(function);
-  return usage;
+  std::erase_if(usage.uses, [&](const Use& use) {
+    return use.category == kForeign &&
+           (usage.functions.contains(use.name) || gathered.assigned.contains(use.name));
+  });
+  std::ranges::stable_sort(usage.uses, {}, &Use::offset);
+  for (const Use& use : usage.uses) ++usage[use.category][use.name];
+  return std::move(usage);
 }
 
 }  // namespace simi::difftest

@@ -1,0 +1,126 @@
+"""survey --check, and the features that it knows."""
+
+import json
+import unittest
+
+from harness import LabTest
+
+# A line, with ‸ where each finding is to stand, and the names of the findings.
+FOREIGN = [
+    (
+        "cp x.‸{a,b} ‸{1..3}‸{,.c} ‸{a,{b,c}} ‸{1..$n} ‸{$a,'b c'}",
+        ["{a,b}", "{1..9}", "{a,b}", "{a,b}", "{1..9}", "{a,b}"],
+    ),
+    ("for i in é ‸{a..e..2}; do :; done", ["{1..9}"]),
+    ('x=‸$[1+2]"a ‸$[3]" y=‸$[(1+2)*3] z=‸$"text" ', ["$[ ]", "$[ ]", "$[ ]", '$"..."']),
+    (
+        "printf ‸'%%q %-8q' a; printf -- ‸'%(%F)T'; printf ‸-v x ‸%q",
+        ["printf %q", "printf %(...)T", "printf -v", "printf %q"],
+    ),
+    (
+        "echo '$UID'\"$(: ')')${a:-\"}\"}$((1))`:`‸$UID\" ‸${!a}‸${a[1]}",
+        ["$UID", "other ${...}", "other ${...}"],
+    ),
+    ("echo ‸${a/#b/c} ‸$(<f) ‸‸$((SECONDS + a[1]))", ["${v/#pattern/text}", "$(<file)", "$SECONDS", "array"]),
+    (
+        "‸a=(1 ')' \"$(b)\"); ‸a+=(2); local ‸b=(); ‸a[1]=x; ‸a+=x",
+        ["array", "array", "array", "array", "v+=text"],
+    ),
+    (
+        "cat ‸<<<x ‸|& cat ‸&>>f; case a in ‸@(a|b)) ‸;;& *) ;; esac",
+        ["<<<", "|&", "&>>file", "extended pattern", ";;&"],
+    ),
+    ("‸for ((i=0; i<3; i++)); do ‸((a = b*(c+1))); ‸((a++)) >f; done", ["for (( ))", "(( ))", "(( ))"]),
+    ("‸select a in b c; do ‸shopt -s x; done; ‸a-b() { :; }", ["select", "shopt", "function name"]),
+    ("exec ‸{fd}>f ‸3>&1- ‸<>/dev/tcp/host/1", ["{fd}>file", ">&n-", "/dev/tcp"]),
+    (
+        "[ ! ‸-v a ]; set -o ‸physical ‸+H; read -p -e ‸-a b; trap : ‸DEBUG",
+        ["[ -v", "set -o physical", "set -H", "read -a", "trap DEBUG"],
+    ),
+    ('trap \': ‸{a,b}\' 0; eval ‸"\\"declare\\" a"; : "`‸pushd a`" ', ["{a,b}", "declare", "pushd"]),
+]
+
+PORTABLE = r"""
+    find . -exec : {} + ; echo {a} '{a,b}' "{a,b}" \{a,b} {a\,b} {a","b} ${a:-{b,c}} {a..} HEAD@{1}
+    a={b,c}; export a={b,c}; case a in {a,b}) ;; esac; [[ a =~ a{1,2} ]]
+    echo '$[1]' "\$[1]" "a$" 'b$'"c" "${a:-'$'}" # $[1] {a,b}
+    printf '%%q %sq' %q; [ "$1" = -v ]; [ -v = "$1" ]; kill -int 1; set -- -H; ((:) | (:))
+    echo "${BASH_SOURCE:-$0}" "$BASH_VERSION" ${a}>f; EUID=$(id -u); echo $EUID; dirs() { :; }; dirs
+    cat <<'END'; cat <<END
+    $[1] $UID
+    END
+    {a,b} $"a" \$[1]
+    END
+    """
+
+
+class Check(LabTest):
+    def check(self, *arguments, status=1):
+        done = self.difftest("survey", "--check", *arguments)
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done
+
+    def places(self, *arguments):
+        return [line.split(": ")[0] for line in self.check(*arguments).stdout.splitlines()]
+
+    def test_each_use_is_named_where_it_stands(self):
+        expected = []
+        for number, (line, names) in enumerate(FOREIGN, 1):
+            pieces = line.split("‸")
+            columns = [len("".join(pieces[:count])) + 1 for count in range(1, len(pieces))]
+            expected += [(number, *pair) for pair in zip(columns, names, strict=True)]
+        script = "".join(line.replace("‸", "") + "\n" for line, _ in FOREIGN)
+        for text in (script, "\ufeff" + script):
+            self.write("a.sh", text.encode())
+            found = json.loads(self.check("--json", "a.sh").stdout)["findings"]
+            self.assertEqual([(each["line"], each["column"], each["name"]) for each in found], expected)
+
+    def test_what_only_looks_foreign_passes(self):
+        self.write("a.sh", PORTABLE)
+        done = self.check("a.sh", status=0)
+        self.assertEqual((done.stdout, done.stderr), ("", "findings: 0 in 1 script\n"))
+
+    def test_the_form_of_a_line(self):
+        self.write("a.sh", b"cat <<E\n it's $[1] \x1b\nE\nlist=(\n  a # it's\n)\nshopt\nfi\nshopt\n")
+        self.assertEqual(
+            self.check("a.sh").stdout.splitlines(),
+            [
+                r"a.sh:2:7: not in ash: $[ ]: $[1] \x1b",
+                "a.sh:4:1: not in ash: array: list=(",
+                "a.sh:7:1: not in ash: shopt: shopt",
+                'a.sh:8:3: unchecked: syntax error: unexpected "fi"',
+            ],
+        )
+
+    def test_extensions_of_ash_count_only_for_posix(self):
+        self.write("a.sh", "local a\n[ a == b ]\necho -n\n")
+        self.check("a.sh", status=0)
+        self.assertEqual(self.places("--posix", "a.sh"), ["a.sh:1:1", "a.sh:2:5", "a.sh:3:6"])
+        self.assertEqual(self.places("--posix", "--allow", "local", "--allow=echo -n", "a.sh"), ["a.sh:2:5"])
+        self.assert_refused(self.difftest("survey", "--posix", "a.sh"), "go with --check")
+
+    def test_scripts_for_bash_and_their_libraries_are_passed_over(self):
+        self.write("bash", "#!/usr/bin/env bash\n. ./for-bash; shopt")
+        self.write("remark.sh", "# A library.\n# shellcheck shell=bash\nshopt")
+        self.write("for-bash", "shopt")
+        self.write("sh", "#!/bin/sh\n. ./for-sh; pushd")
+        self.write("for-sh", "pushd() { shopt; }")
+        self.assertEqual(self.places("."), ["for-sh:1:11"])
+        self.assertIn("2 for bash, ksh or zsh", self.check(".").stderr)
+        self.assertEqual(len(self.places("--all-shells", ".")), 4)
+        self.assertEqual(self.places("--exclude", "^for-", "."), ["sh:2:13"])
+        self.assert_refused(self.difftest("survey", "--check", "bash"), "only --all-shells checks")
+
+    def test_what_cannot_be_read_fails(self):
+        self.write("a.sh", "echo\n".encode("utf-16"))
+        self.assertRegex(self.check("a.sh").stdout, r"\Aa.sh:1:1: unchecked: .*UTF-16")
+
+    def test_reading_on_after_foreign_syntax_has_a_limit(self):
+        self.write("a.sh", b"a=(b)\n" * 100 + b"#" * (1 << 20))
+        lines = self.check("a.sh").stdout.splitlines()
+        self.assertEqual(len(lines), 65)
+        self.assertIn("a.sh:65:4: unchecked: ", lines[-1])
+
+
+if __name__ == "__main__":
+    unittest.main()
