@@ -14,8 +14,10 @@ liveness_dep = declare_dependency(
 # These run processes through the observer, which in turn waits through the library above. So their targets
 # are declared after the observer's, in its meson.build.
 liveness_rule_sources = files(
+  'check/client_rules.cpp',
   'check/invocation.cpp',
-  'check/network_rule.cpp',
+  'check/loop_flow.cpp',
+  'check/poll_rule.cpp',
   'check/scan.cpp',
   'check/spawn_rule.cpp',
 )

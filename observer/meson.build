@@ -51,8 +51,8 @@ if with_tests
 endif
 
 liveness_rules_dep = declare_dependency(
-  link_with: static_library('liveness_rules', liveness_rule_sources, dependencies: [syntax_dep, fmt_dep]),
-  dependencies: [syntax_dep, observer_dep],
+  link_with: static_library('liveness_rules', liveness_rule_sources, dependencies: [syntax_dep, fmt_dep, re2_dep]),
+  dependencies: [syntax_dep, observer_dep, re2_dep],
 )
 liveness_check_exe = executable(
   'liveness-check',

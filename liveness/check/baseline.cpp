@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 #include <set>
@@ -59,9 +60,9 @@ void Baseline::read_line(std::size_t number, const std::string& text) {
   if (text.empty() || text.starts_with('#')) return;
   const std::size_t colon = text.rfind(':');
   const std::string kind = colon == std::string::npos || colon == 0 ? "" : trimmed(text.substr(colon + 1));
-  if (kind != kUnboundedNetwork && kind != kUnsupervisedSpawn) {
-    throw std::runtime_error(fmt::format("{}:{}: a baseline's line is PATH:{} or PATH:{}", name_, number,
-                                         kUnboundedNetwork, kUnsupervisedSpawn));
+  if (std::ranges::count(kRules, kind) == 0) {
+    throw std::runtime_error(fmt::format("{}:{}: a baseline's line is PATH:CLASS, and the classes are {}",
+                                         name_, number, rule_names()));
   }
   lines_.push_back({number, text.substr(0, colon), kind});
 }
@@ -70,6 +71,7 @@ std::vector<Baseline::Line> Baseline::lines_where_judged(const Survey& survey, b
   std::set<std::string> checked;
   for (const std::string& path : survey.checked) checked.insert(identity(path));
   std::set<std::string> unchecked;
+  for (const std::string& path : survey.excluded) unchecked.insert(identity(path));
   for (const Finding& finding : survey.findings) {
     if (finding.kind == kUnchecked) unchecked.insert(identity(finding.path));
   }
@@ -77,7 +79,8 @@ std::vector<Baseline::Line> Baseline::lines_where_judged(const Survey& survey, b
   for (const Line& line : lines_) {
     const std::string file = identity(line.path);
     const bool covered = survey.is_whole || checked.contains(file) || !fs::exists(line.path);
-    if ((covered && !unchecked.contains(file)) == judged) lines.push_back(line);
+    if ((covered && !unchecked.contains(file) && survey.rules.applies(line.kind)) == judged)
+      lines.push_back(line);
   }
   return lines;
 }

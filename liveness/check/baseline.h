@@ -34,7 +34,7 @@ class Baseline {
   };
 
   void read_line(std::size_t number, const std::string& text);
-  // Those for files that were checked or are gone; of any other file the survey says nothing.
+  // Those for a rule that was on and a file that was checked or is gone; of others the survey says nothing.
   [[nodiscard]] std::vector<Line> lines_where_judged(const Survey& survey, bool judged) const;
 
   std::string name_;

@@ -50,6 +50,8 @@ bool is_shell_file(const fs::path& file) {
 
 class Checker {
  public:
+  explicit Checker(const Scope& scope) : survey{scope.rules}, scope_(scope) {}
+
   void check_named(const fs::path& path) {
     guarded(path, [&] { fs::is_directory(path) ? search(path) : check(path); });
   }
@@ -68,10 +70,15 @@ class Checker {
     try {
       work();
     } catch (const fs::filesystem_error& error) {
-      survey.findings.push_back({.path = path, .kind = kUnchecked, .message = error.code().message()});
+      give_up(path, error.code().message());
     } catch (const std::runtime_error& error) {
-      survey.findings.push_back({.path = path, .kind = kUnchecked, .message = error.what()});
+      give_up(path, error.what());
     }
+  }
+
+  void give_up(const fs::path& path, const std::string& reason) {
+    if (scope_.excludes(path)) return survey.excluded.push_back(path);
+    survey.findings.push_back({.path = path, .kind = kUnchecked, .message = reason});
   }
 
   void search(const fs::path& folder) {
@@ -85,11 +92,13 @@ class Checker {
 
   void check(const fs::path& file) {
     if (!seen_.insert(fs::absolute(file).lexically_normal()).second) return;
-    std::vector<Finding> findings = scan(file, read_text(file));
+    if (scope_.excludes(file)) return survey.excluded.push_back(file);
+    std::vector<Finding> findings = scan(file, read_text(file), scope_.rules);
     if (findings.empty() || findings.front().kind != kUnchecked) survey.checked.push_back(file);
     std::ranges::move(findings, std::back_inserter(survey.findings));
   }
 
+  const Scope& scope_;
   std::set<fs::path> seen_;
 };
 
@@ -131,16 +140,16 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-Survey check_paths(const std::vector<std::string>& paths) {
-  Checker checker;
+Survey check_paths(const std::vector<std::string>& paths, const Scope& scope) {
+  Checker checker(scope);
   for (const std::string& path : paths) checker.check_named(path);
   return std::move(checker.survey);
 }
 
-Survey check_repository() {
+Survey check_repository(const Scope& scope) {
   const std::string top = git({"rev-parse", "--show-toplevel"});
   fs::current_path(top.substr(0, top.size() - 1));
-  Checker checker;
+  Checker checker(scope);
   std::istringstream listing(git({"ls-files", "-z"}));
   for (std::string path; std::getline(listing, path, '\0');) checker.check_found(path);
   checker.survey.is_whole = true;

@@ -76,26 +76,27 @@ void take_option(std::span<const Word>& words, const OptionSyntax& syntax, std::
   const std::string text = literal_prefix(words.front());
   const bool is_whole = !words.front().has_expansion;
   words = words.subspan(1);
-  const auto value_from = [&](std::size_t start) -> std::optional<std::string> {
-    if (!is_whole) return std::nullopt;
-    if (start < text.size() || text[start - 1] == '=') return text.substr(start);
-    if (words.empty()) return std::nullopt;
-    return constant_text(std::exchange(words, words.subspan(1)).front());
+  const auto take_value = [&](Option& option, std::size_t start) {
+    const bool is_attached = !is_whole || start < text.size() || text[start - 1] == '=';
+    if (!is_attached && words.empty()) return;
+    option.value_start = is_attached ? text.substr(start) : literal_prefix(words.front());
+    if (is_attached ? is_whole : !words.front().has_expansion) option.value = option.value_start;
+    if (!is_attached) words = words.subspan(1);
   };
   if (text.starts_with("--")) {
     const std::size_t equals = text.find('=');
     Option& option = options.emplace_back(Option{text.substr(0, equals)});
     if (equals != std::string::npos) {
-      option.value = value_from(equals + 1);
+      take_value(option, equals + 1);
     } else if (is_listed(syntax.names, text)) {
-      option.value = value_from(text.size());
+      take_value(option, text.size());
     }
     return;
   }
   for (std::size_t i = 1; i < text.size(); ++i) {
     options.push_back({{'-', text[i]}});
     if (syntax.letters.find(text[i]) == std::string_view::npos) continue;
-    options.back().value = value_from(i + 1);
+    take_value(options.back(), i + 1);
     return;
   }
 }
@@ -127,10 +128,12 @@ bool is_listed(std::string_view list, std::string_view word) {
 
 std::vector<Option> read_options(std::span<const Word> arguments, const OptionSyntax& syntax) {
   std::vector<Option> options;
-  while (!arguments.empty() && !ends_options(arguments.front())) {
+  std::size_t operands = 0;
+  while (!arguments.empty() && !ends_options(arguments.front()) && operands < syntax.last_operand) {
     if (is_option(arguments.front())) {
       take_option(arguments, syntax, options);
     } else {
+      operands += arguments.front().may_split ? 0 : 1;  // $options may be no operand.
       arguments = arguments.subspan(1);
     }
   }
@@ -141,12 +144,12 @@ bool is_zero(const std::optional<std::string>& time) {
   return time && time->find_first_not_of("0.smhd") == std::string::npos;
 }
 
-Invocation find_invocation(const SimpleCommand& command) {
+Invocation find_invocation(const SimpleCommand& command, std::string_view wanted) {
   Invocation call{.words = command.words()};
   while (!call.words.empty()) {
     std::string name = program_name(call.words.front());
     const Wrapper* wrapper = std::ranges::find(kWrappers, name, &Wrapper::name);
-    if (wrapper == std::end(kWrappers)) {
+    if (wrapper == std::end(kWrappers) || name == wanted) {
       call.program = std::move(name);
       break;
     }

@@ -1,9 +1,12 @@
 // The command line and the reports of liveness-check.
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
+#include <list>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <sstream>
 
 #include "command_line/command_line.h"
 #include "liveness/check/baseline.h"
@@ -17,13 +20,18 @@ constexpr int kStatusFailed = 2;
 constexpr int kReportVersion = 1;
 
 constexpr const char* kUsage =
-    R"(Usage: liveness-check [--baseline FILE [--write-baseline]] [--format text|json] [PATH...]
+    R"(Usage: liveness-check [OPTION...] [PATH...]
 
 Finds the places where a shell script can wait for ever or lose track of a process:
   unbounded-network   curl without --max-time, -m or --connect-timeout;
                       wget without -T or --timeout
   unsupervised-spawn  a background command with no use of $! and no wait in the
                       next six commands
+and, with --enable:
+  unbounded-poll      a loop that sleeps until something is ready, with no counter
+                      or deadline to end it
+  unbounded-wait      ssh without -o ConnectTimeout; nc without -w;
+                      flock without -w or -n
 
 A PATH is a script, or a folder to search for scripts (by .sh or by #!). With none,
 every script that git tracks is checked.
@@ -35,7 +43,29 @@ struct Arguments {
   std::optional<Baseline> baseline;
   bool write_baseline = false;
   std::string format = "text";
+  OptionalRules rules;
+  std::list<RE2> exclusions;
   std::vector<std::string> paths;
+
+  void enable(const std::string& names) {
+    std::istringstream list(names + ',');
+    for (std::string name; std::getline(list, name, ',');) {
+      if (!rules.enable(name))
+        throw std::runtime_error(fmt::format("--enable: no class '{}'; there are {}", name, rule_names()));
+    }
+  }
+
+  void exclude(const std::string& expression) {
+    RE2::Options options(RE2::Latin1);
+    options.set_log_errors(false);
+    if (const RE2& pattern = exclusions.emplace_back(expression, options); !pattern.ok())
+      throw std::runtime_error(fmt::format("bad regular expression '{}': {}", expression, pattern.error()));
+  }
+
+  [[nodiscard]] bool excludes(const std::string& path) const {
+    return std::ranges::any_of(exclusions,
+                               [&](const RE2& pattern) { return RE2::PartialMatch(path, pattern); });
+  }
 };
 
 Arguments parse(const std::vector<std::string>& words) {
@@ -47,6 +77,10 @@ Arguments parse(const std::vector<std::string>& words) {
                            [&](Value value) { arguments.baseline.emplace(value); }},
                           {"write-baseline", "", "first write the present findings to that FILE",
                            [&](Value) { arguments.write_baseline = true; }},
+                          {"enable", "CLASS", "also look for this class; repeatable, or a list with commas",
+                           [&](Value value) { arguments.enable(value); }},
+                          {"exclude", "REGEX", "not the scripts whose paths match; repeatable",
+                           [&](Value value) { arguments.exclude(value); }},
                           {"format", "FORMAT", "text (path:line:col: class: message), the default, or json",
                            [&](Value value) { arguments.format = value; }},
                           command_line::version_option("liveness-check")},
@@ -66,15 +100,18 @@ void print_text(const Survey& survey, std::size_t known, std::size_t unchecked) 
                printable(finding.message));
   }
   std::fflush(stdout);
-  fmt::print(stderr, "liveness-check: {} checked, {} unchecked; findings: {} new, {} in the baseline\n",
-             survey.checked.size(), unchecked, survey.findings.size() - unchecked, known);
+  const std::string excluded =
+      survey.excluded.empty() ? "" : fmt::format(", {} excluded", survey.excluded.size());
+  fmt::print(stderr, "liveness-check: {} checked, {} unchecked{}; findings: {} new, {} in the baseline\n",
+             survey.checked.size(), unchecked, excluded, survey.findings.size() - unchecked, known);
 }
 
 void print_json(const Survey& survey, std::size_t known) {
   using Json = nlohmann::ordered_json;
-  Json report = {{"version", kReportVersion}, {"checked", survey.checked.size()},
-                 {"baselined", known},        {"findings", Json::array()},
-                 {"stale", Json::array()},    {"unchecked", Json::array()}};
+  Json report = {
+      {"version", kReportVersion},         {"checked", survey.checked.size()}, {"baselined", known},
+      {"findings", Json::array()},         {"stale", Json::array()},           {"unchecked", Json::array()},
+      {"excluded", survey.excluded.size()}};
   for (const Finding& finding : survey.findings) {
     const char* list = finding.kind == kUnchecked       ? "unchecked"
                        : finding.kind == kStaleBaseline ? "stale"
@@ -92,7 +129,8 @@ int run(Arguments arguments) {
   std::optional<Baseline>& baseline = arguments.baseline;
   // Also before writing: a file that is not a baseline is never written over.
   if (baseline && (baseline->exists() || !arguments.write_baseline)) baseline->read();
-  Survey survey = arguments.paths.empty() ? check_repository() : check_paths(arguments.paths);
+  const Scope scope{arguments.rules, [&](const std::string& path) { return arguments.excludes(path); }};
+  Survey survey = arguments.paths.empty() ? check_repository(scope) : check_paths(arguments.paths, scope);
   if (baseline && arguments.write_baseline) baseline->write(survey);
   const std::size_t known = baseline ? baseline->apply(survey) : 0;
 

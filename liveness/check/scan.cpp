@@ -1,5 +1,7 @@
 #include "liveness/check/scan.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "liveness/check/rule.h"
@@ -7,7 +9,10 @@
 namespace simi::liveness {
 namespace {
 
-std::vector<Hit> apply_rules(std::string_view text) {
+constexpr std::ptrdiff_t kFreeSteps = 4 << 20;
+constexpr std::ptrdiff_t kStepsForEachByte = 8;
+
+std::vector<Hit> apply_rules(std::string_view text, OptionalRules rules) {
   if (text.find('\0') != std::string_view::npos)
     return {{0, kUnchecked, "it holds NUL bytes: binary data, or UTF-16"}};
   // Read as one line, such a file would be one long comment.
@@ -16,21 +21,32 @@ std::vector<Hit> apply_rules(std::string_view text) {
   }
   const Script script(text);
   if (const auto& error = script.error()) return {{error->offset, kUnchecked, error->message}};
-  Hits hits;
+  Hits hits{.steps_left = kFreeSteps + kStepsForEachByte * std::ssize(text)};
   find_unbounded_network(script, hits);
   find_unsupervised_spawns(script, hits);
+  if (rules.polls) find_unbounded_polls(script, text, hits);
+  if (rules.waits) find_unbounded_waits(script, hits);
   std::ranges::stable_sort(hits.list, {}, &Hit::offset);
   if (hits.too_deep) return {{0, kUnchecked, kTooDeep}};
+  if (hits.steps_left < 0) return {{0, kUnchecked, "too many loops nest or call the same functions"}};
   return std::move(hits.list);
 }
 
 }  // namespace
 
-std::vector<Finding> scan(const std::string& path, std::string_view text) {
+bool OptionalRules::enable(std::string_view rule) {
+  polls = polls || rule == kUnboundedPoll;
+  waits = waits || rule == kUnboundedWait;
+  return std::ranges::count(kRules, rule) > 0;
+}
+
+std::string rule_names() { return fmt::format("{}", fmt::join(kRules, ", ")); }
+
+std::vector<Finding> scan(const std::string& path, std::string_view text, OptionalRules rules) {
   std::vector<Finding> findings;
   Finding place{path};
   std::size_t offset = 0;
-  for (Hit& hit : apply_rules(text)) {
+  for (Hit& hit : apply_rules(text, rules)) {
     for (; offset < std::min<std::size_t>(hit.offset, text.size()); ++offset) {
       if (text[offset] == '\n') {
         ++place.line;

@@ -6,10 +6,12 @@
 namespace simi::liveness {
 namespace {
 
+constexpr OptionalRules kAll{.polls = true, .waits = true};
+
 // "line:column class" for each finding.
 std::string found(std::string_view script) {
   std::string text;
-  for (const Finding& finding : scan("x", script)) {
+  for (const Finding& finding : scan("x", script, kAll)) {
     text += fmt::format("{}{}:{} {}", text.empty() ? "" : ", ", finding.line, finding.column, finding.kind);
   }
   return text;
@@ -18,7 +20,7 @@ std::string found(std::string_view script) {
 void expect_one(std::string_view kind, std::initializer_list<std::string> scripts) {
   for (const std::string& script : scripts) {
     CAPTURE(script);
-    const std::vector<Finding> findings = scan("x", script);
+    const std::vector<Finding> findings = scan("x", script, kAll);
     REQUIRE(findings.size() == 1);
     CHECK(findings[0].kind == kind);
   }
@@ -122,6 +124,83 @@ TEST_CASE("the other branches do not follow a job") {
   expect_clean({"if x; then a & else 1; 2; 3; 4; 5; 6; fi; wait",
                 "case x in 1) a & ;; 2) 1; 2; 3; 4; 5; 6;; esac; p=$!", "a & if x; then :; else wait; fi",
                 "case x in 1) a & ;& 2) wait;; esac"});
+}
+
+TEST_CASE("ssh, nc and flock need a time limit") {
+  expect_one(
+      kUnboundedWait,
+      {"ssh h", "sudo ssh -i key h ls", "ssh -o BatchMode=yes h", "ssh -o ConnectTimeout=0 h",
+       "ssh -oConnectTimeout=none h", "ssh h ssh -o ConnectTimeout=5 other", "ssh \"$h\" cc -V", "nc h 1",
+       "busybox nc -z h 1", "ncat -w 0 h 1", "nc -p -w h 1", "flock 9", "flock -x /lock grep -n x",
+       "flock $lock head -n 1", "flock /lock timeout 5 a", "flock -n /lock ssh h", "x=$(ssh h)"});
+  expect_clean({"ssh -o ConnectTimeout=5 h", "ssh -qoconnecttimeout=$t h",
+                "ssh -o \"ConnectTimeout $t\" h ls", "ssh h -o ConnectTimeout=5 ls",
+                "ssh $a $b -o ConnectTimeout=1 h", "timeout 5 ssh h", "ssh -V", "ssh -O exit h", "ssh-keygen",
+                "nc -zw1 h 1", "nc h 1 -w \"$t\"", "flock -n 9", "flock -xw 0 9", "flock --timeout=5 /lock a",
+                "flock -u 9", "timeout 5 flock /lock a", "command -v flock"});
+}
+
+TEST_CASE("a loop that sleeps until something is ready is a poll") {
+  expect_one(
+      kUnboundedPoll,
+      {"while [ ! -b /dev/sda ]; do sleep 1; done", "until ping -c1 h; do /bin/usleep 9; done",
+       "while ! a | grep -q x && sleep 1; do :; done", "while :; do [ -e f ] && break; sleep 1; done",
+       "while sleep 1; do if a; then return 0; fi; done", "until x=$(a); do sleep 1; done",
+       "while [ -z \"$x\" ]; do x=$(a); sleep 1; done", "until [ $ok ]; do a && ok=1; sleep 1; done",
+       "while true; do a; [ $? = 0 ] && exit; sleep 1; done", "until read x <f; do sleep 1; done",
+       "while :; do case $(a) in up) break;; esac; sleep 1; done", "until timeout 1 a; do sleep 1; done",
+       "while :; do for d in a b; do [ -e $d ] && break 2; done; sleep 1; done",
+       "while :; do a || { sleep 1; continue; }; break; done",
+       "f() { until ready; do nap; done; }; nap() { sleep 1; nap; }; ready() { [ -e f ]; }"});
+}
+
+TEST_CASE("other loops are no polls") {
+  expect_clean({"while :; do a; sleep 60; done", "while sleep 1; do a || exit 1; done",
+                "while [ $running ]; do a; sleep 1; done", "while read x; do a || break; sleep 1; done <f",
+                "while [ $# -gt 0 ]; do a && break; sleep 1; shift; done", "until a; do b; done",
+                "for i in 1 2 3; do a && break; sleep 1; done", "while a; do sleep 1 & wait; done",
+                "while :; do for d in a b; do [ -e $d ] && break; done; sleep 1; done",
+                "while :; do (a && exit); sleep 1; done"});
+}
+
+// A poll with `steps` in its body.
+std::string poll_with(std::string_view steps) {
+  return fmt::format("until [ -e f ] || [ \"$stop\" ]; do sleep 1; {}; done", steps);
+}
+
+TEST_CASE("a counter or a deadline that can end a poll bounds it") {
+  for (const char* steps :
+       {"i=$((i + 1)); [ $i -gt 9 ] && break", "i=`expr $i - 1`; test $i != 0 || exit 1",
+        "[ $((i += 1)) -lt 9 ] || return 1", ": $((--i)); if [ $i = 0 ]; then die no; fi",
+        "let i=i+1; [ $i = 9 ] && stop=1", "((i++ > 9)) && break", "x=.$x; case $x in ....) break; esac",
+        "i=$((${i:-0} + 1)); [ $i -lt 9 ]", "[ $(date +%s) -gt $end ] && break",
+        "[ $SECONDS -lt 9 ] || panic",
+        "read now _ </proc/uptime; left=$((end - ${now%.*})); [ $left -gt 0 ] || break",
+        "[ \"$(time_elapsed)\" -ge 9 ] && break", "local i=$((i + 1)); [ $i -lt 9 ] && continue; break",
+        "check() { [ $1 -lt 9 ] || exit 1; }; i=$((i + 1)); check $i",
+        "left() { echo $((end - $(date +%s))); }; [ $(left) -gt 0 ] || break"}) {
+    expect_clean({poll_with(steps)});
+  }
+  expect_clean({"while [ ! -e f -a $i -lt 9 ]; do sleep 1; i=$(($i+1)); done",
+                "while [ $((n--)) -gt 0 ] && ! a; do sleep 1; done"});
+}
+
+TEST_CASE("a counter or a clock that cannot end a poll is no bound") {
+  for (const char* steps :
+       {"i=$((i + 1))", "i=$((i + 1)); [ $i = 9 ] && echo still waiting", "[ $i -gt 9 ] && break",
+        "echo \"$(date) waiting\"", "i=0; i=$((i + 1)); [ $i = 9 ] && break",
+        "(i=$((i + 1))); [ $i = 9 ] && break", "i=$((i + 1)); [ $i = 9 ] && (exit 1)",
+        "i=$((i + 1)); a && echo $i && break", "d=$(resolve $d); [ -b $d ] && break",
+        "d=${d:-sda}; [ -b $d ] && break", "i=$((i + 1)); [ $i = 9 ] && log_error slow",
+        "while [ $i -lt 9 ]; do i=$((i + 1)); [ $i = 5 ] && break; done"}) {
+    expect_one(kUnboundedPoll, {poll_with(steps)});
+  }
+}
+
+TEST_CASE("loops that would take too long to follow are unchecked") {
+  std::string script = "f() { x=" + std::string(100'000, 'x') + "; }\n";
+  for (int count = 0; count < 100; ++count) script += "while f; do :; done\n";
+  expect_one(kUnchecked, {script});
 }
 
 TEST_CASE("findings come in source order, with columns in characters") {

@@ -125,6 +125,42 @@ class Files(InFolder):
         self.expect_refusal(["--write-baseline"], "--baseline FILE")
 
 
+class Choices(InFolder):
+    def setUp(self):
+        super().setUp()
+        self.write("a.sh", "until [ -b /dev/sda ]; do sleep 1; done\nflock 9\n")
+
+    def test_further_classes_are_off_until_enabled(self):
+        poll, wait = "a.sh:1:1: unbounded-poll", "a.sh:2:1: unbounded-wait"
+        self.expect(["."], 0, [])
+        self.expect(["--enable", "unbounded-poll", "."], 1, [poll])
+        self.expect(["--enable=unbounded-wait", "."], 1, [wait])
+        self.expect(["--enable", "unbounded-wait", "--enable", "unbounded-poll", "."], 1, [poll, wait])
+        self.expect(["--enable", "unbounded-wait,unbounded-poll", "."], 1, [poll, wait])
+        for name in ("poll", ""):
+            self.expect_refusal(["--enable", name, "."], f"no class '{name}'")
+
+    def test_a_baseline_keeps_the_lines_of_a_class_that_is_off(self):
+        self.expect(["--enable", "unbounded-poll", "--baseline", "base", "--write-baseline", "."], 0, [])
+        self.expect(["--baseline", "base", "--write-baseline", "."], 0, [])
+        self.expect(["--enable", "unbounded-poll", "--baseline", "base", "."], 0, [])
+        self.write("a.sh", ":")
+        self.expect(["--enable", "unbounded-poll", "--baseline", "base", "."], 1, ["base:2:1: stale-baseline"])
+
+    def test_excluded_scripts_are_counted_and_not_judged(self):
+        self.write("bash/b.sh", "a=(1 2)")
+        self.write("c.sh", DIRTY)
+        self.write("base", "c.sh:unbounded-network")
+        subprocess.run("git init -q && git add .", shell=True, cwd=self.folder, check=True)
+        self.expect(["--exclude", "^c", "."], 2, ["bash/b.sh:1:4: unchecked"])
+        for paths in ([], ["."], ["a.sh", "bash/b.sh", "c.sh"]):
+            done = self.check("--exclude", "^bash/", "--exclude", r"c\.sh$", "--baseline", "base", *paths)
+            self.assertEqual((done.returncode, done.stdout), (0, ""))
+            self.assertIn("1 checked, 0 unchecked, 2 excluded;", done.stderr)
+        self.assertEqual(json.loads(self.check("--format=json", "--exclude=[bc][.]").stdout)["excluded"], 2)
+        self.expect_refusal(["--exclude", "(", "."], "bad regular expression '('")
+
+
 class Ratchet(InFolder):
     def setUp(self):
         super().setUp()
