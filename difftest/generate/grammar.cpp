@@ -92,8 +92,11 @@ Grammar::Grammar(const std::string& rules) {
   }
 }
 
-std::string Grammar::derive(const std::string& rule, std::uint64_t seed) const {
-  return Derivation(*this, seed).expand(rule, 0, 0);
+std::string Grammar::derive(const std::string& rule, std::uint64_t seed,
+                            const std::vector<std::string>& flags) const {
+  Flags set = 0;
+  for (const std::string& name : flags) set |= flags_.at(name);
+  return Derivation(*this, seed).expand(rule, set, 0);
 }
 
 Grammar::Flags Grammar::flag(const std::string& name) {

@@ -28,8 +28,9 @@ class Grammar {
   // Throws std::invalid_argument for a malformed line or a reference to a rule that does not exist.
   explicit Grammar(const std::string& rules);
 
-  // The same seed gives the same text on every machine.
-  [[nodiscard]] std::string derive(const std::string& rule, std::uint64_t seed) const;
+  // The same seed gives the same text on every machine. `flags` are set from the start.
+  [[nodiscard]] std::string derive(const std::string& rule, std::uint64_t seed,
+                                   const std::vector<std::string>& flags = {}) const;
 
  private:
   using Flags = std::uint64_t;

@@ -15,4 +15,9 @@ std::string generate_process_program(std::uint64_t seed) {
   return grammar.derive("program", seed);
 }
 
+std::string generate_posix_program(std::uint64_t seed, const std::vector<std::string>& features) {
+  static const Grammar grammar(std::string(kPosixCommandRules) + kPosixCheckRules + kPosixWordRules);
+  return grammar.derive("program", seed, features);
+}
+
 }  // namespace simi::difftest

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace simi::difftest {
 
@@ -11,5 +12,9 @@ std::string generate_program(std::uint64_t seed);
 
 // About processes: who is whose child, whom a signal ends, and who holds a descriptor.
 std::string generate_process_program(std::uint64_t seed);
+
+// About the language, and with no result that POSIX.1-2024 leaves open. Of the features in
+// optional_features.h it uses only those named.
+std::string generate_posix_program(std::uint64_t seed, const std::vector<std::string>& features);
 
 }  // namespace simi::difftest

@@ -29,4 +29,16 @@ extern const char* const kWordRules;
 // A grammar of its own, with other flags.
 extern const char* const kProcessRules;
 
+// The grammar of programs whose result POSIX.1-2024 defines. Beside commands and words it has checks: short
+// statements that each show one rule of the standard at work. Its flags are the names in optional_features.h,
+// those above from `f0` to `quoted`, and:
+//
+//   open  what is printed here goes to standard output, and so never into a variable
+//   wild  the word is only printed, so it may hold backslashes and pattern characters; no value does, since
+//         a pattern that ends in a backslash or matches `..` is unspecified
+//   pure  no expansion may assign, since it is unspecified where the assignment would last
+extern const char* const kPosixCommandRules;
+extern const char* const kPosixCheckRules;
+extern const char* const kPosixWordRules;
+
 }  // namespace simi::difftest
