@@ -63,10 +63,14 @@ difftest_dep = declare_dependency(
     'compare/judge.cpp',
     'compare/known_failures.cpp',
     'compare/lab.cpp',
+    'compare/lanes.cpp',
+    'compare/list_update.cpp',
     'compare/normalizer.cpp',
     'compare/pool.cpp',
     'compare/shell_messages.cpp',
+    'compare/vote.cpp',
     'report/evidence.cpp',
+    'report/finding.cpp',
     'report/coverage.cpp',
     'report/html.cpp',
     'report/json.cpp',
@@ -75,8 +79,8 @@ difftest_dep = declare_dependency(
     'report/output.cpp',
     'report/record.cpp',
     'report/reports.cpp',
+    'report/status_line.cpp',
     'report/text.cpp',
-    'cli/campaign.cpp',
     'cli/locations.cpp',
     'cli/options.cpp',
     cpp_args: '-DSIMI_DATA_FROM_BINDIR="@0@"'.format('/'.join(bindir_to_prefix) / data_folder),
@@ -88,7 +92,7 @@ difftest_dep = declare_dependency(
 )
 
 # The folders below add their subcommands, what those need, and their process-level tests.
-difftest_sources = files('cli/main.cpp', 'cli/run.cpp', 'cli/merge.cpp')
+difftest_sources = files('cli/campaign.cpp', 'cli/main.cpp', 'cli/run.cpp', 'cli/merge.cpp')
 difftest_deps = [difftest_dep]
 difftest_python_tests = {
   'difftest-brush': files('tests/brush_test.py'),

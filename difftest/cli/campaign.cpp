@@ -102,7 +102,7 @@ class Campaign {
                   if (!options_.evidence.empty())
                     write_evidence(options_.evidence, run_, test, comparison, record);
                 });
-    const int status = reports.finish(std::move(coverage));
+    const int status = reports.finish(std::move(coverage), std::nullopt);
     warn_of_unmet_entries();
     return status;
   }

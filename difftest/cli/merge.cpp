@@ -21,7 +21,7 @@ int merge_main(const std::vector<std::string>& arguments) {
   const Shards shards(files);
   Reports reports(shards.run(), wanted);
   shards.for_each([&](const CaseRecord& record) { reports.add(record); });
-  return reports.finish(shards.coverage());
+  return reports.finish(shards.coverage(), shards.findings());
 }
 
 const Registered<Subcommand> kMerge({"merge", "join the JSON reports of a run's shards", merge_main});

@@ -50,6 +50,22 @@ std::vector<std::string> parse_options(const std::vector<std::string>& arguments
                         "seed",      "shard",          "timeout",    "verbose"}});
 }
 
+void note_given(std::vector<Option>& options, std::set<std::string>& given) {
+  for (Option& option : options) {
+    option.apply = [&given, name = option.name, apply = option.apply](const std::string& value) {
+      given.insert(name);
+      apply(value);
+    };
+  }
+}
+
+void seat_voters(LabOptions& lab) {
+  if (!lab.votes) return;
+  if (lab.has_named_control) lab.candidates.insert(lab.candidates.begin(), lab.control);
+  if (lab.candidates.size() < 3) throw UsageError("--vote needs at least three shells, each a --candidate");
+  lab.control = lab.candidates[0];
+}
+
 void add_lab_options(std::vector<Option>& options, LabOptions& lab) {
   using Value = const std::string&;
   lab.control = default_control();
@@ -62,8 +78,13 @@ void add_lab_options(std::vector<Option>& options, LabOptions& lab) {
   options.insert(
       options.end(),
       {{"control", "NAME=COMMAND", "the shell to compare with (ash='busybox ash')",
-        [&](Value value) { lab.control = parse_shell_spec(value); }},
+        [&](Value value) {
+          lab.control = parse_shell_spec(value);
+          lab.has_named_control = true;
+        }},
        {"candidate", "NAME=COMMAND", "a shell to test, in place of the default; repeatable", add_candidate},
+       {"vote", "", "no control: of three or more shells, the odd one out is wrong",
+        [&](Value) { lab.votes = true; }},
        {"timeout", "SECONDS", "for one run of one case (10)",
         [&](Value value) { lab.timeout = parse_seconds(value); }},
        {"confirm", "N", "how often to repeat both shells on a difference (3)",
@@ -84,10 +105,14 @@ std::vector<std::string> lab_arguments(const LabOptions& lab, const ShellSpec& c
   const auto add = [&](const char* name, std::string value) {
     words.insert(words.end(), {name, std::move(value)});
   };
-  if (lab.image != nullptr ? !lab.control.command.empty()
-                           : format_shell(lab.control) != format_shell(default_control()))
+  if (lab.votes) {
+    words.emplace_back("--vote");
+  } else if (lab.image != nullptr ? !lab.control.command.empty()
+                                  : format_shell(lab.control) != format_shell(default_control())) {
     add("--control", format_shell(lab.control));
-  add("--candidate", format_shell(candidate));
+  }
+  for (const ShellSpec& shell : lab.votes ? lab.candidates : std::vector{candidate})
+    add("--candidate", format_shell(shell));
   if (lab.timeout != defaults.timeout) add("--timeout", fmt::format("{}", lab.timeout.count() / 1000.0));
   if (lab.confirmations != defaults.confirmations) add("--confirm", std::to_string(lab.confirmations));
   for (const NormalizingRule& rule : lab.rules) add("--normalize", format_rule(rule));

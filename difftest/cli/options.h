@@ -1,6 +1,7 @@
 // The command line of a subcommand, and the options that set up the lab.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,12 +18,19 @@ using command_line::UsageError;
 std::vector<std::string> parse_options(const std::vector<std::string>& arguments, const std::string& usage,
                                        const std::vector<Option>& options);
 
+// Makes each option put its name in `given` when it is used.
+void note_given(std::vector<Option>& options, std::set<std::string>& given);
+
 // Sets the defaults in `lab` (busybox ash; simi and bash; all cores) and appends the options that change it:
-// --control, --candidate, --timeout, --confirm, --jobs, --normalize, --expose and --no-sandbox.
+// --control, --candidate, --vote, --timeout, --confirm, --jobs, --normalize, --expose and --no-sandbox.
 // The first --candidate replaces whatever candidates `lab` holds by then.
 void add_lab_options(std::vector<Option>& options, LabOptions& lab);
 
-// The options that make the same lab with this one candidate, for a command that reproduces a finding.
+// Completes `lab` for --vote, once the options are read: a control that was named becomes one more voter.
+void seat_voters(LabOptions& lab);
+
+// The options that make the same lab with this one candidate, or with all if they vote, for a command that
+// reproduces a finding.
 std::vector<std::string> lab_arguments(const LabOptions& lab, const ShellSpec& candidate);
 
 }  // namespace simi::difftest

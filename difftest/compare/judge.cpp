@@ -30,14 +30,15 @@ void forgive_wording(Mismatch& mismatch, const Observation& one, const Observati
   });
 }
 
-// Whether two outputs differ in no more than the case ignores.
-bool agree(const Case& test, std::string one, std::string other) {
+std::string without_ignored_space(const Case& test, std::string text) {
   static const Pattern kWhiteSpace(R"([\s\v]+)", " ");
-  if (test.ignores.white_space) {
-    kWhiteSpace.replace_in(one);
-    kWhiteSpace.replace_in(other);
-  }
-  return one == other;
+  if (test.ignores.white_space) kWhiteSpace.replace_in(text);
+  return text;
+}
+
+// Whether two outputs differ in no more than the case ignores.
+bool agree(const Case& test, const std::string& one, const std::string& other) {
+  return without_ignored_space(test, one) == without_ignored_space(test, other);
 }
 
 void forgive_ignored(Mismatch& mismatch, const Case& test, const Observation& one, const Observation& other) {
@@ -251,6 +252,15 @@ const Runs::Steadiness& Runs::steadiness() {
     found.noise.add(noise);
   }
   return found;
+}
+
+Observation as_compared(const Case& test, Observation seen) {
+  if (test.ignores.status) seen.status = 0;
+  seen.output = test.ignores.output ? "" : without_ignored_space(test, std::move(seen.output));
+  if (!test.in_image) return seen;
+  seen.output = without_shell_wording(std::move(seen.output));
+  for (auto& [name, entry] : seen.tree) entry.content = without_shell_wording(std::move(entry.content));
+  return seen;
 }
 
 Judgement judge(const Case& test, Runs& control, Runs& candidate) {

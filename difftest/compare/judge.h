@@ -43,6 +43,10 @@ class Runs {
   std::optional<Steadiness> steadiness_;
 };
 
+// A run without what does not count for this case: the columns that it ignores, and in an image the wording
+// of the shell's messages.
+Observation as_compared(const Case& test, Observation seen);
+
 Judgement judge(const Case& test, Runs& control, Runs& candidate);
 
 }  // namespace simi::difftest

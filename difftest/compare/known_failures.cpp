@@ -26,7 +26,18 @@ std::string essence(std::string_view script) {
   return kept;
 }
 
+std::string without_leading_dots(std::string name) {
+  while (name.starts_with("./")) name.erase(0, 2);
+  return name;
+}
+
 }  // namespace
+
+std::string take_listed_name(std::string_view& line) {
+  std::string name = take_word(line);
+  if (name.ends_with(':')) name.pop_back();
+  return without_leading_dots(std::move(name));
+}
 
 void KnownFailures::load(const fs::path& path) {
   if (!fs::is_directory(path)) return is_brush_suite(path) ? load_brush_suite(path) : load_list(path);
@@ -45,10 +56,8 @@ void KnownFailures::load_list(const fs::path& file) {
       if (line.starts_with(kVersionLine))
         check_version("known-failures", trim(line.substr(kVersionLine.size())));
       if (line.empty() || line.starts_with('#')) continue;
-      std::string name = take_word(line);
-      if (name.ends_with(':')) name.pop_back();
+      const std::string name = take_listed_name(line);
       if (trim(line).empty()) throw std::runtime_error("a reason must follow the name of the case");
-      while (name.starts_with("./")) name.erase(0, 2);
       by_name_[name] = trim(line);
       unmet_.insert(name);
     } catch (const std::runtime_error& error) {
@@ -68,16 +77,29 @@ void KnownFailures::load_brush_suite(const fs::path& file) {
   }
 }
 
+void KnownFailures::expect(const std::string& name) {
+  if (std::string whole = without_leading_dots(name); by_name_.contains(whole))
+    whole_names_.insert(std::move(whole));
+}
+
+std::optional<std::string> KnownFailures::entry_for(const std::string& name) const {
+  const std::string whole = without_leading_dots(name);
+  for (std::string_view end = whole;; end.remove_prefix(end.find('/') + 1)) {
+    if (by_name_.contains(end) && (end == whole || !whole_names_.contains(end))) return std::string(end);
+    if (end.find('/') == std::string_view::npos) return std::nullopt;
+  }
+}
+
 std::optional<std::string> KnownFailures::find(const Case& test) {
   // Names do not tell apart the tests of two suites with one file name, nor two tests with one title.
   const bool has_own_mark =
       test.via == Via::kArguments && suites_.contains(fs::weakly_canonical(test.origin));
   if (has_own_mark && !test.known_failure.empty()) return test.known_failure;
+  if (const std::optional<std::string> entry = entry_for(test.name)) {
+    unmet_.erase(*entry);
+    return by_name_.at(*entry);
+  }
   for (std::string_view name = test.name;; name.remove_prefix(name.find('/') + 1)) {
-    if (const auto found = by_name_.find(name); found != by_name_.end()) {
-      unmet_.erase(found->first);
-      return found->second;
-    }
     if (const auto found = by_title_.find(name); found != by_title_.end() && !has_own_mark)
       return found->second;
     if (name.find('/') == std::string_view::npos) break;

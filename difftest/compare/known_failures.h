@@ -12,10 +12,19 @@
 
 namespace simi::difftest {
 
+// Removes the name of a case from the start of a line of a list.
+std::string take_listed_name(std::string_view& line);
+
 class KnownFailures {
  public:
   // Reads a known-failures file, a brush suite, or a folder of brush suites. Throws on a mistake in one.
   void load(const std::filesystem::path& path);
+
+  // Tells of a case of the run. An entry with its whole name is then for no other case that merely ends so.
+  void expect(const std::string& name);
+
+  // The name in a list under which a case is found.
+  [[nodiscard]] std::optional<std::string> entry_for(const std::string& name) const;
 
   // The reason, if the case is listed under its name or the last components of it, or a marked test of a
   // brush suite has its script.
@@ -34,6 +43,7 @@ class KnownFailures {
   std::map<std::string, std::string, std::less<>> by_title_;  // FILE/TITLE of the marked tests of suites.
   std::map<std::string, std::string> by_script_;
   std::set<std::filesystem::path> suites_;
+  std::set<std::string, std::less<>> whole_names_;
   std::set<std::string> unmet_;
 };
 

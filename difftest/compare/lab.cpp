@@ -7,9 +7,9 @@
 
 #include "difftest/cases/skipping.h"
 #include "difftest/cases/text.h"
-#include "difftest/compare/judge.h"
 #include "difftest/compare/normalizer.h"
 #include "difftest/compare/shell_messages.h"
+#include "difftest/compare/vote.h"
 #include "difftest/sandbox/image_world.h"
 #include "difftest/sandbox/runner.h"
 
@@ -121,7 +121,15 @@ void Lab::try_shells() const {
 }
 
 Worker::Worker(const Lab& lab) : lab_(lab), runner_(std::make_unique<Runner>(*lab.stage_)) {}
+Worker::Worker(Worker&& other) noexcept = default;
 Worker::~Worker() = default;
+
+std::vector<Worker> make_workers(const Lab& lab) {
+  std::vector<Worker> workers;
+  workers.reserve(lab.options().jobs);
+  while (workers.size() < lab.options().jobs) workers.emplace_back(lab);
+  return workers;
+}
 
 Observation Worker::observe(const Case& test, std::size_t shell) {
   if (shell == 0 && test.ignores.control) return {Ending::kNotRun, "the case asks for no control"};
@@ -157,26 +165,26 @@ Comparison Worker::compare(const Case& test) {
   }
   std::vector<Runs> runs;
   for (const ShellSpec& shell : all_shells(lab_.options_)) {
-    runs.emplace_back(shell.name, lab_.options_.confirmations,
-                      [this, &test, index = runs.size()] { return observe(test, index); });
+    runs.emplace_back(shell.name, lab_.options_.confirmations, [this, &test, index = runs.size()] {
+      return index == 0 && lab_.options_.votes ? Observation() : observe(test, index);
+    });
   }
-  Comparison comparison;
+  Comparison comparison = judge_all(test, runs, lab_.options_.votes);
   std::optional<std::string> doubt;
   for (std::size_t shell = 1; shell < runs.size(); ++shell) {
-    Judgement& judgement = comparison.judgements.emplace_back(judge(test, runs[0], runs[shell]));
+    Judgement& judgement = comparison.judgements[shell - 1];
     if (judgement.verdict == Verdict::kUnexpected) {
-      if (const std::string missing = what_was_missing(runs[0].first()); !missing.empty())
+      if (const std::string missing = what_was_missing(comparison.observations[0]); !missing.empty())
         judgement.detail += fmt::format("; it stopped because {} is missing", missing);
     }
     if (judgement.verdict != Verdict::kPass) continue;
-    if (!doubt) doubt = why_inconclusive(test, runs[0].first());
-    judgement.inconclusive = has_run(test, runs[shell].first())
+    if (!doubt) doubt = why_inconclusive(test, comparison.observations[0]);
+    judgement.inconclusive = has_run(test, comparison.observations[shell])
                                  ? *doubt
                                  : fmt::format("{} never ran it: it begins with {}", runs[shell].shell(),
                                                printable(test.script.substr(0, test.script.find('\n'))));
     if (lab_.options_.strict && !judgement.inconclusive.empty()) judgement.verdict = Verdict::kInconclusive;
   }
-  for (Runs& shell : runs) comparison.observations.push_back(std::move(shell.first()));
   return comparison;
 }
 

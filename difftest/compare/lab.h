@@ -23,6 +23,8 @@ class Stage;
 struct LabOptions {
   ShellSpec control;
   std::vector<ShellSpec> candidates;
+  bool has_named_control = false;
+  bool votes = false;  // The candidates' majority is the reference, and the control runs no case.
   std::chrono::milliseconds timeout{10'000};
   int confirmations = 3;  // How often a difference is run again.
   unsigned jobs = 1;
@@ -60,7 +62,10 @@ class Lab {
 class Worker {
  public:
   explicit Worker(const Lab& lab);
+  Worker(Worker&& other) noexcept;
   ~Worker();
+
+  [[nodiscard]] const Lab& lab() const { return lab_; }
 
   // One run in a fresh sandbox, normalised. Shell 0 is the control, 1 the first candidate.
   Observation observe(const Case& test, std::size_t shell);
@@ -75,6 +80,9 @@ class Worker {
   const Lab& lab_;
   std::unique_ptr<Runner> runner_;
 };
+
+// One for each job.
+std::vector<Worker> make_workers(const Lab& lab);
 
 // Compares every case of `source` on all cores. `sink` gets the results in the source's order, one at a time.
 void compare_all(const Lab& lab, const CaseSource& source,

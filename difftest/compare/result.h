@@ -25,11 +25,12 @@ enum class Verdict : std::uint8_t {
   kError,         // The case could not be run.
   kInconclusive,  // A pass that proves nothing, in a strict run.
   kSkipped,       // A test of a suite that was not run; the detail says why.
+  kSplit,         // In a vote, no result has a majority.
 };
 
-inline constexpr std::array<std::string_view, 12> kVerdictNames = {
-    "DIVERGE", "PASS",  "CONTROL_DEFECT", "UNEXPECTED", "NONDETERMINISTIC", "UNSTABLE",
-    "TIMEOUT", "CRASH", "OVERFLOW",       "ERROR",      "INCONCLUSIVE",     "SKIPPED"};
+inline constexpr std::array<std::string_view, 13> kVerdictNames = {
+    "DIVERGE", "PASS",     "CONTROL_DEFECT", "UNEXPECTED",   "NONDETERMINISTIC", "UNSTABLE", "TIMEOUT",
+    "CRASH",   "OVERFLOW", "ERROR",          "INCONCLUSIVE", "SKIPPED",          "SPLIT"};
 
 inline std::string_view name_of(Verdict verdict) {
   return kVerdictNames.at(static_cast<std::size_t>(verdict));
@@ -53,6 +54,8 @@ struct Judgement {
 struct Comparison {
   std::vector<Judgement> judgements;      // One for each candidate.
   std::vector<Observation> observations;  // The first run of the control, then of each candidate.
+  // The shells whose result stands as the control's: 0, or in a vote those of the largest camp, from 1.
+  std::vector<std::size_t> references{0};
 };
 
 }  // namespace simi::difftest

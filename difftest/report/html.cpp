@@ -33,6 +33,7 @@ th, td { padding: .25rem .6rem; border-bottom: 1px solid var(--line); text-align
 .pass { background: var(--green) } .fail { background: var(--red) } .other { background: var(--amber) }
 summary { cursor: pointer }
 pre { font-size: 13px; white-space: pre-wrap; margin: .4rem 0 }
+.script { padding: .5rem .8rem; border-left: 3px solid var(--line) }
 del, ins { display: block; text-decoration: none } del { background: var(--red) } ins { background: var(--green) }
 .source { tab-size: 4; counter-reset: line; overflow-wrap: anywhere }
 .source > * { display: block; padding-left: 4em; min-height: 1.45em; color: inherit }
@@ -77,6 +78,32 @@ std::string source_view(const Coverage::Script& script, const Coverage::Counts& 
   return html + "</pre></details>\n";
 }
 
+std::string script_view(const std::vector<std::string>& lines) {
+  std::string html = "<pre class=script>";
+  for (const std::string& line : lines) html += escape_markup(line) + '\n';
+  return html + "</pre>";
+}
+
+std::string findings_view(const Findings& findings) {
+  std::string html = "<h2>Findings</h2>\n<p>" + escape_markup(findings.overview()) + ".\n";
+  for (const Finding& group : findings.groups) {
+    html += fmt::format("<h3>{}</h3>{}<table>", escape_markup(group.title()), script_view(group.script));
+    for (const ShellResult& result : group.results) {
+      html += fmt::format("<tr{}><th scope=row>{}<td><code>{}</code>", result.is_suspect ? " class=fail" : "",
+                          escape_markup(result.shell), escape_markup(result.result));
+    }
+    html += fmt::format(
+        "</table><details><summary>Written to <code>{}</code>; its cases and other scripts</summary><p>",
+        escape_markup(group.file));
+    for (const std::string& name : group.cases) html += "<code>" + escape_markup(name) + "</code> ";
+    for (const std::string& name : group.presumed_cases)
+      html += "<code>" + escape_markup(name) + "</code> (presumed) ";
+    for (const std::vector<std::string>& script : group.other_scripts) html += script_view(script);
+    html += "</details>\n";
+  }
+  return html + "<h2>Cases</h2>\n";
+}
+
 class HtmlReport : public Report {
  public:
   HtmlReport(RunInfo run, const std::string& path) : run_(std::move(run)), destination_(path) {}
@@ -110,6 +137,7 @@ class HtmlReport : public Report {
                         escape_markup(overview(run_, summary)));
     for (const std::string& line : summary.shortfalls) head += "<p class=fail>" + escape_markup(line) + '\n';
     for (const std::string& line : caveats(run_, summary)) head += "<p>" + escape_markup(line) + '\n';
+    if (summary.findings) head += findings_view(*summary.findings);
     head += totals(summary);
     head += fmt::format(
         "<input type=checkbox id=all{}> <label for=all>Show the {} cases that every candidate "
@@ -133,11 +161,11 @@ class HtmlReport : public Report {
  private:
   [[nodiscard]] std::string totals(const Summary& summary) const {
     std::string html = "<div class=totals><table><tr><td>";
-    for (const auto& [name, count] : summary.tallies.at(0).named_counts(run_.strict))
+    for (const auto& [name, count] : summary.tallies.at(0).named_counts(run_))
       html += fmt::format("<th>{}", name);
     for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
       html += "\n<tr><th scope=row>" + escape_markup(run_.candidates[candidate].name);
-      for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_.strict)) {
+      for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_)) {
         html += fmt::format("<td{}>{}", count == 0 ? " class=zero" : "", count);
       }
     }

@@ -15,12 +15,35 @@ namespace simi::difftest {
 using nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShellLabel, name, command)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShellResult, shell, result, is_suspect)
+
+void to_json(json& object, const Finding& group) {
+  object = {{"shell", group.shell},
+            {"verdict", group.verdict},
+            {"cause", group.cause},
+            {"count", group.count()},
+            {"script", group.script},
+            {"results", group.results},
+            {"file", group.file},
+            {"cases", group.cases},
+            {"presumed_cases", group.presumed_cases},
+            {"other_scripts", group.other_scripts}};
+}
+
+void from_json(const json& object, Finding& group) {
+  group = {object.at("shell"),  object.at("verdict"),        object.at("cause"),
+           object.at("script"), object.at("results"),        object.at("file"),
+           object.at("cases"),  object.at("presumed_cases"), object.at("other_scripts")};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, groups, out_of_time, unsteady)
 
 // Keys that not every report of version 1 has are read with a default.
 void to_json(json& object, const RunInfo& run) {
   object = {{"control", run.control}, {"candidates", run.candidates}, {"shard", run.shard},
             {"shards", run.shards},   {"total", run.total},           {"selection", run.selection},
             {"strict", run.strict},   {"measured", run.measured},     {"notes", run.notes}};
+  if (run.votes) object["votes"] = true;
 }
 
 void from_json(const json& object, RunInfo& run) {
@@ -32,7 +55,8 @@ void from_json(const json& object, RunInfo& run) {
          object.at("selection"),
          object.value("strict", false),
          object.value("measured", ""),
-         object.value("notes", std::vector<std::string>())};
+         object.value("notes", std::vector<std::string>()),
+         object.value("votes", false)};
 }
 
 void to_json(json& object, const Difference& difference) {
@@ -115,12 +139,15 @@ class JsonReport : public Report {
   void finish(const Summary& summary) override {
     json totals = json::object();
     for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
-      for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_.strict)) {
+      for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_)) {
         totals[run_.candidates[candidate].name][std::string(name)] = count;
       }
       totals[run_.candidates[candidate].name]["inconclusive"] = summary.tallies[candidate].inconclusive;
     }
+    // A search for findings may stop before its last case.
+    if (run_.shards == 1) run_.total = summary.cases;
     std::string tail = "\n]";
+    if (summary.findings) tail += ",\n\"findings\":" + json(*summary.findings).dump();
     if (!summary.shortfalls.empty()) tail += ",\n\"shortfalls\":" + json(summary.shortfalls).dump();
     if (!run_.measured.empty()) tail += ",\n\"coverage\":" + write_coverage(summary.coverage).dump();
     destination_.publish(
@@ -144,6 +171,7 @@ json identity(const RunInfo& run) {
           {"number of shards", run.shards},
           {"cases", {run.total, run.selection}},
           {"strictness", run.strict},
+          {"seeking of findings", run.seeks_findings},
           {"measuring of coverage", run.measured}};
 }
 
@@ -208,7 +236,11 @@ RunInfo Shards::read(const std::string& file) {
     for (const json& script : report["coverage"].at("scripts"))
       coverage_.add({script.at("path"), script.at("text")}, script.at("lines").get<Coverage::Counts>());
   }
-  return report.at("run");
+  RunInfo run = report.at("run");
+  run.seeks_findings = report.contains("findings");
+  if (run.seeks_findings)
+    (findings_ ? *findings_ : findings_.emplace()).add(report["findings"].get<Findings>());
+  return run;
 }
 
 void Shards::for_each(const std::function<void(const CaseRecord&)>& visit) const {

@@ -20,8 +20,7 @@ bool Cell::is_stale() const {
 }
 
 bool Cell::fails_run() const {
-  return is_new() || is_stale() || verdict == Verdict::kTimeout || verdict == Verdict::kCrash ||
-         verdict == Verdict::kOverflow || verdict == Verdict::kError;
+  return is_new() || is_stale() || (is_unfinished() && !is_known()) || verdict == Verdict::kError;
 }
 
 std::string Cell::label() const {
@@ -49,9 +48,12 @@ std::string explain(const Cell& cell, const std::string& control, const std::str
     text += "it no longer fails; take it off the known failures: " + cell.known_reason + '\n';
   const bool with_itself = cell.verdict == Verdict::kNondeterministic || cell.verdict == Verdict::kUnstable;
   for (const auto& [column, diff, whole] : cell.differences) {
-    const std::string sides =
-        with_itself ? "-first run +later run"
-                    : fmt::format("-{} +{}", column == "expectation" ? "expected" : control, candidate);
+    const std::string sides = with_itself ? "-first run +later run"
+                                          : fmt::format("-{} +{}",
+                                                        column == "expectation"           ? "expected"
+                                                        : cell.verdict == Verdict::kSplit ? "other"
+                                                                                          : control,
+                                                        candidate);
     text += fmt::format("{} ({}):\n{}", column, sides, chosen(diff, whole));
   }
   if (with_stderr && !cell.stderr_notice.empty()) {
@@ -62,16 +64,18 @@ std::string explain(const Cell& cell, const std::string& control, const std::str
   return text;
 }
 
-std::vector<std::pair<std::string_view, std::size_t>> Tally::named_counts(bool strict) const {
+std::vector<std::pair<std::string_view, std::size_t>> Tally::named_counts(const RunInfo& run) const {
   constexpr auto kStrictOnly = static_cast<std::size_t>(Verdict::kInconclusive);
   std::vector<std::pair<std::string_view, std::size_t>> counts;
   counts.reserve(verdicts.size());
   for (std::size_t verdict = 0; verdict < kStrictOnly; ++verdict)
     counts.emplace_back(kVerdictNames[verdict], verdicts[verdict]);
   counts.insert(counts.end(), {{"new", fresh}, {"known", known}, {"stale", stale}, {"notices", notices}});
-  if (strict) counts.emplace_back(kVerdictNames[kStrictOnly], verdicts[kStrictOnly]);
+  if (run.strict) counts.emplace_back(kVerdictNames[kStrictOnly], verdicts[kStrictOnly]);
   if (constexpr auto kSkipped = static_cast<std::size_t>(Verdict::kSkipped); verdicts[kSkipped] > 0)
     counts.emplace_back(kVerdictNames[kSkipped], verdicts[kSkipped]);
+  if (run.votes)
+    counts.emplace_back(name_of(Verdict::kSplit), verdicts[static_cast<std::size_t>(Verdict::kSplit)]);
   return counts;
 }
 

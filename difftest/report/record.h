@@ -3,12 +3,14 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "difftest/compare/diff.h"
 #include "difftest/compare/result.h"
 #include "difftest/report/coverage.h"
+#include "difftest/report/finding.h"
 
 namespace simi::difftest {
 
@@ -27,6 +29,8 @@ struct RunInfo {
   bool strict = false;
   std::string measured;            // The candidate that counts its lines; empty if none does.
   std::vector<std::string> notes;  // What the run leaves out, a line each.
+  bool votes = false;              // The control is then only a name for the majority.
+  bool seeks_findings = false;
 };
 
 // One case under one candidate.
@@ -35,9 +39,13 @@ struct Cell : Judgement {
   std::string reproduce;
 
   [[nodiscard]] bool is_wrong() const {
-    return verdict == Verdict::kDiverge || verdict == Verdict::kUnexpected;
+    return verdict == Verdict::kDiverge || verdict == Verdict::kUnexpected || verdict == Verdict::kSplit;
   }
-  [[nodiscard]] bool is_known() const { return is_wrong() && !known_reason.empty(); }
+  [[nodiscard]] bool is_unfinished() const {
+    return verdict == Verdict::kTimeout || verdict == Verdict::kCrash || verdict == Verdict::kOverflow;
+  }
+  [[nodiscard]] bool can_be_listed() const { return is_wrong() || is_unfinished(); }
+  [[nodiscard]] bool is_known() const { return can_be_listed() && !known_reason.empty(); }
   [[nodiscard]] bool is_new() const { return is_wrong() && known_reason.empty(); }
   [[nodiscard]] bool is_stale() const;
   [[nodiscard]] bool is_clean() const { return verdict == Verdict::kPass && !is_stale(); }
@@ -73,9 +81,9 @@ struct Tally {
   std::size_t conclusive_runs = 0;
   std::size_t conclusive_parses = 0;
 
-  // The counts under their names, verdicts first. Last come INCONCLUSIVE, which only a strict run has, and
-  // SKIPPED, which is left out if it is 0.
-  [[nodiscard]] std::vector<std::pair<std::string_view, std::size_t>> named_counts(bool strict) const;
+  // The counts under their names, verdicts first. Last come INCONCLUSIVE, which only a strict run has,
+  // SKIPPED, which is left out if it is 0, and SPLIT, which only a vote has.
+  [[nodiscard]] std::vector<std::pair<std::string_view, std::size_t>> named_counts(const RunInfo& run) const;
 };
 
 struct Summary {
@@ -87,6 +95,7 @@ struct Summary {
   std::size_t nonzero = 0;     // Executed.
   std::vector<Tally> tallies;  // One for each candidate.
   Coverage coverage;
+  std::optional<Findings> findings;
   std::vector<std::string> shortfalls;  // Why the run as a whole fails, apart from its cases.
   bool failed = false;
 

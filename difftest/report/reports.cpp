@@ -27,7 +27,8 @@ void Reports::add(const CaseRecord& record) {
   for (const auto& report : reports_) report->add(record);
 }
 
-int Reports::finish(Coverage coverage) {
+int Reports::finish(Coverage coverage, std::optional<Findings> findings) {
+  summary_.findings = std::move(findings);
   summary_.coverage = std::move(coverage);
   if (const Share share = summary_.coverage.total(); min_coverage_ && share.percent() < *min_coverage_)
     summary_.shortfalls.push_back(

@@ -23,7 +23,7 @@ class Reports {
   void add(const CaseRecord& record);
 
   // Returns the exit status of the run.
-  int finish(Coverage coverage);
+  int finish(Coverage coverage, std::optional<Findings> findings);
 
  private:
   RunInfo run_;

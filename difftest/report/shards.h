@@ -17,6 +17,7 @@ class Shards {
 
   [[nodiscard]] const RunInfo& run() const { return run_; }
   [[nodiscard]] const Coverage& coverage() const { return coverage_; }
+  [[nodiscard]] const std::optional<Findings>& findings() const { return findings_; }
 
   // In the order of a run without shards.
   void for_each(const std::function<void(const CaseRecord&)>& visit) const;
@@ -32,6 +33,7 @@ class Shards {
 
   RunInfo run_;
   Coverage coverage_;
+  std::optional<Findings> findings_;
   Spool records_;
   std::vector<Place> places_;
 };

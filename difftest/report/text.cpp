@@ -2,11 +2,10 @@
 #include "difftest/cases/text.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <chrono>
-
+#include "difftest/report/output.h"
 #include "difftest/report/reports.h"
+#include "difftest/report/status_line.h"
 #include "observer/fd.h"
 
 namespace simi::difftest {
@@ -15,37 +14,33 @@ namespace {
 constexpr std::size_t kNoticesNamed = 10;
 constexpr std::size_t kScriptsNamed = 20;
 
-class ProgressBar {
- public:
-  explicit ProgressBar(std::size_t total) : total_(total) { show(0); }
-  ProgressBar(const ProgressBar&) = delete;
-  ~ProgressBar() { clear(); }
+std::string indented_script(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += "  | " + line + '\n';
+  return text;
+}
 
-  void show(std::size_t done) {
-    constexpr std::size_t kWidth = 30;
-    constexpr std::chrono::milliseconds kInterval{100};
-    const auto now = std::chrono::steady_clock::now();
-    if (!on_terminal_ || total_ == 0 || (visible_ && now - drawn_ < kInterval)) return;
-    fmt::print(stderr, "\r[{:<{}}] {}/{}", std::string(kWidth * done / total_, '#'), kWidth, done, total_);
-    visible_ = true;
-    drawn_ = now;
+std::string describe_findings(const Findings& findings, bool verbose) {
+  std::string text = findings.overview() + "\n\n";
+  for (const Finding& group : findings.groups) {
+    text += fmt::format("FINDING {}\n{}", group.title(), indented_script(group.script));
+    for (const ShellResult& result : group.results)
+      text += fmt::format("  {} {}: {}\n", result.is_suspect ? '>' : ' ', result.shell, result.result);
+    text += fmt::format("  written to {}\n", group.file);
+    for (std::size_t other = 0; verbose && other < group.other_scripts.size(); ++other)
+      text += "  also:\n" + indented_script(group.other_scripts[other]);
+    text += '\n';
   }
-
-  void clear() {
-    if (std::exchange(visible_, false)) std::fputs("\r\033[K", stderr);
-  }
-
- private:
-  std::size_t total_;
-  bool on_terminal_ = isatty(STDERR_FILENO) == 1;
-  bool visible_ = false;
-  std::chrono::steady_clock::time_point drawn_;
-};
+  return text;
+}
 
 class TextReport : public Report {
  public:
   TextReport(const RunInfo& run, bool verbose)
-      : run_(run), verbose_(verbose), progress_((run.total + run.shards - run.shard) / run.shards) {}
+      : run_(run), verbose_(verbose), total_((run.total + run.shards - run.shard) / run.shards) {
+    if (run.seeks_findings) held_back_.emplace();
+    show_progress();
+  }
 
   void add(const CaseRecord& record) override {
     std::string text;
@@ -53,11 +48,17 @@ class TextReport : public Report {
     for (std::size_t candidate = 0; candidate < record.cells.size() && !record.is_skipped(); ++candidate) {
       text += describe(record, record.cells[candidate], run_.candidates[candidate].name);
     }
-    if (!text.empty()) print(text);
-    progress_.show(++done_);
+    if (!text.empty()) held_back_ ? held_back_->write(text) : print(text);
+    ++done_;
+    show_progress();
   }
 
   void finish(const Summary& summary) override {
+    if (summary.findings) {
+      constexpr std::size_t kBlock = 1 << 16;
+      print(describe_findings(*summary.findings, verbose_));
+      for (std::size_t at = 0; at < held_back_->size(); at += kBlock) print(held_back_->read(at, kBlock));
+    }
     std::string text = notices_ > kNoticesNamed
                            ? fmt::format("notice: stderr differs {} more times; --verbose shows how\n",
                                          notices_ - kNoticesNamed)
@@ -67,10 +68,11 @@ class TextReport : public Report {
     text += describe(summary.coverage);
     for (const std::string& line : caveats(run_, summary)) text += line + '\n';
     for (const std::string& line : summary.shortfalls) text += "FAILED: " + line + '\n';
+    if (summary.findings) text += summary.findings->overview() + '\n';
     text += overview(run_, summary) + '\n';
     for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
       text += run_.candidates[candidate].name;
-      for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_.strict))
+      for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_))
         text += fmt::format(" {}={}", name, count);
       text += '\n';
     }
@@ -78,6 +80,13 @@ class TextReport : public Report {
   }
 
  private:
+  void show_progress() {
+    constexpr std::size_t kWidth = 30;
+    if (total_ == 0 || !progress_.is_due()) return;
+    progress_.show(
+        fmt::format("[{:<{}}] {}/{}", std::string(kWidth * done_ / total_, '#'), kWidth, done_, total_));
+  }
+
   [[nodiscard]] std::string describe(const Coverage& coverage) const {
     if (run_.measured.empty()) return {};
     std::string text = fmt::format("coverage: {} ran {}\n", run_.measured, coverage.total().describe());
@@ -101,6 +110,9 @@ class TextReport : public Report {
     }
     std::string text = fmt::format("{} {} [{}]{}{}\n", cell.label(), record.name, candidate,
                                    cell.differences.empty() ? "" : ": ", cell.columns());
+    // The findings explain these.
+    if (held_back_ && !verbose_ && (cell.verdict == Verdict::kDiverge || cell.verdict == Verdict::kSplit))
+      return text;
     // Where the status differs, the message that came with it is usually the explanation.
     const bool with_stderr = verbose_ || (cell.is_new() && cell.columns().starts_with("status"));
     const std::string explanation = explain(cell, run_.control.name, candidate, with_stderr);
@@ -116,7 +128,9 @@ class TextReport : public Report {
 
   RunInfo run_;
   bool verbose_;
-  ProgressBar progress_;
+  std::size_t total_;
+  StatusLine progress_{StatusLine::Elsewhere::kSilent};
+  std::optional<Spool> held_back_;  // The cases, where the findings are to come first.
   std::size_t done_ = 0;
   std::size_t notices_ = 0;
   std::size_t doubts_ = 0;

@@ -1,4 +1,5 @@
-// The ways to make a script shorter, read from its syntax tree.
+// The ways to make a script simpler, read from its syntax tree. A cut is only a proposal: it may break the
+// script, and the reducer tries it.
 #pragma once
 
 #include <cstdint>
@@ -6,31 +7,44 @@
 #include <string_view>
 #include <vector>
 
-#include "shell/syntax/tree.h"
+#include "shell/syntax/script.h"
 
 namespace simi::difftest {
 
-enum class Grain : std::uint8_t {
-  kCommands,  // Runs of commands go, and a construct gives way to one of its parts.
-  kLines,     // Runs of lines go: comments, here-document text, and whatever does not parse.
-  kWords,     // Arguments, assignments and redirections go.
-  kPieces,    // Parts of a word go.
+struct Edit {
+  Span span;
+  std::string text;  // Takes its place.
 };
 
-struct Cut {
-  std::vector<Span> removed;
-  std::string filler;  // Takes the place of the first span.
-};
+using Cut = std::vector<Edit>;
 
-class Cuts {
+// Each of these finds one kind of cut in `text`, larger ones before those inside them.
+using CutFinder = std::vector<Cut>(std::string_view text, const Script& parsed);
+
+// Removals.
+CutFinder command_cuts;  // Runs of commands go, and a construct gives way to one of its parts.
+CutFinder line_cuts;     // Runs of lines go: comments, here-document text, and whatever does not parse.
+CutFinder word_cuts;     // Arguments, assignments and redirections go.
+CutFinder piece_cuts;    // Parts of a word go, or of any line if the script does not parse.
+
+// Replacements.
+CutFinder plainer_commands;  // A call becomes printf, a substitution a subshell, a loop one of its rounds.
+CutFinder plainer_words;     // A word becomes a constant, or one of the expansions in it.
+CutFinder inlined_values;    // A variable's constant value takes the place of its uses.
+
+// Changes of spelling.
+CutFinder smaller_numbers;
+CutFinder smaller_counts;  // Only the quick tries, on numbers large enough to make a loop slow.
+CutFinder shorter_names;
+CutFinder joined_lines;
+
+// Applies cuts to one script, which must outlive this.
+class Cutter {
  public:
-  // `script` must outlive this. Larger cuts come before those inside them.
-  Cuts(std::string_view script, Grain grain);
+  Cutter(std::string_view text, const Script& parsed);
 
-  [[nodiscard]] std::size_t size() const { return cuts_.size(); }
-
-  // The script after one cut, which may not parse. A here-document goes or stays with its operator.
-  [[nodiscard]] std::string apply(std::size_t index) const;
+  // The result may not parse. A here-document goes or stays with its operator.
+  [[nodiscard]] std::string apply(const Cut& cut) const;
 
  private:
   struct HereDocument {
@@ -38,10 +52,7 @@ class Cuts {
     Span body;
   };
 
-  class Finder;
-
-  std::string_view script_;
-  std::vector<Cut> cuts_;
+  std::string_view text_;
   std::vector<HereDocument> here_documents_;
 };
 

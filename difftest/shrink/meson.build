@@ -1,5 +1,18 @@
 shrink_dep = declare_dependency(
-  link_with: static_library('shrink', 'cuts.cpp', 'reduce.cpp', 'symptom.cpp', dependencies: [difftest_dep, syntax_dep]),
+  link_with: static_library(
+    'shrink',
+    'cuts.cpp',
+    'divergence.cpp',
+    'reduce.cpp',
+    'removals.cpp',
+    'replacements.cpp',
+    'snapshots.cpp',
+    'spellings.cpp',
+    'symptom.cpp',
+    'traits.cpp',
+    'user_command.cpp',
+    dependencies: [difftest_dep, syntax_dep],
+  ),
   dependencies: [difftest_dep, syntax_dep],
 )
 difftest_sources += files('shrink.cpp')

@@ -1,13 +1,60 @@
-// Cuts a script down for as long as it keeps some property.
+// Cuts a script down for as long as it stays interesting.
 #pragma once
 
+#include <chrono>
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
+#include <utility>
 
 namespace simi::difftest {
 
-// `holds` must be true of `script`. It is asked once about each shorter text, and only about texts that parse
-// if `script` does. No single cut of the result keeps the property.
-std::string reduce(std::string script, const std::function<bool(const std::string&)>& holds);
+using Deadline = std::chrono::steady_clock::time_point;
+inline constexpr Deadline kNoDeadline = Deadline::max();
+
+// The time to allow a trial, when the script so far takes `usual`.
+std::chrono::milliseconds trial_timeout(std::chrono::milliseconds usual, std::chrono::milliseconds longest,
+                                        Deadline deadline);
+
+// How closely a trial must resemble the script so far. Fewer rounds or plainer words change what is printed.
+enum class Likeness : std::uint8_t { kExact, kSimilar };
+
+// Says what is interesting.
+class Oracle {
+ public:
+  virtual ~Oracle() = default;
+
+  // Called from several threads at once, each with its own `lane`, counted from 0.
+  virtual bool holds(const std::string& script, Likeness likeness, unsigned lane) = 0;
+
+  // A script that holds has become the best one.
+  virtual void adopt(const std::string& /*script*/) {}
+
+  // What the two shells print for a script, if the oracle has shells.
+  virtual std::optional<std::pair<std::string, std::string>> outputs(const std::string& /*script*/) {
+    return std::nullopt;
+  }
+};
+
+struct ReduceOptions {
+  unsigned lanes = 1;
+  Deadline deadline = kNoDeadline;
+  // Give up the script's own names and words too, so that scripts with one cause end up alike.
+  bool is_canonical = false;
+  // Called after each trial, by one thread at a time.
+  std::function<void(const std::string& best, std::size_t trials)> progress;
+};
+
+struct Reduction {
+  enum class End : std::uint8_t { kFinished, kOutOfTime, kInterrupted };
+
+  std::string script;  // The best so far.
+  End end = End::kFinished;
+};
+
+// `script` must be interesting. Once it parses, only scripts that parse are tried. The result does not depend
+// on the number of lanes.
+Reduction reduce(std::string script, Oracle& oracle, const ReduceOptions& options = {});
 
 }  // namespace simi::difftest

@@ -11,8 +11,23 @@ namespace {
 
 bool has(const std::string& text, const char* part) { return text.find(part) != std::string::npos; }
 
+using Predicate = std::function<bool(const std::string&)>;
+
+struct TextOracle final : Oracle {
+  explicit TextOracle(Predicate wanted) : wanted(std::move(wanted)) {}
+  bool holds(const std::string& script, Likeness /*likeness*/, unsigned /*lane*/) override {
+    return wanted(script);
+  }
+  Predicate wanted;
+};
+
+std::string reduce_by(const std::string& script, Predicate wanted, const ReduceOptions& options = {}) {
+  TextOracle oracle(std::move(wanted));
+  return reduce(script, oracle, options).script;
+}
+
 std::string reduce_to(const std::string& script, const char* needle) {
-  return reduce(script, [&](const std::string& text) { return has(text, needle); });
+  return reduce_by(script, [&](const std::string& text) { return has(text, needle); });
 }
 
 TEST_CASE("a command is lifted out of any construct") {
@@ -31,22 +46,20 @@ TEST_CASE("a command is lifted out of any construct") {
 
 TEST_CASE("a here-document stays with its operator, and goes with it") {
   const std::string script = "{ a <<A; b <<B\nfirst\nA\nsecond\nneedle\nB\nc; }\n";
-  const std::string result = reduce(script, [](const std::string& text) {
+  const std::string result = reduce_by(script, [](const std::string& text) {
     return has(text, "b <<B\n") && has(text, "needle\nB\n") && has(text, "<<A") == has(text, "\nA\n");
   });
   CHECK(result == "b <<B\nneedle\nB\n");
 }
 
-TEST_CASE("words are cut inside") {
-  CHECK(reduce_to("echo a\"b $c ${v%x} d\"'e'", "${v%") == "echo \"${v%}\"");
-}
+TEST_CASE("words are cut inside") { CHECK(reduce_to("echo a\"b $c ${v%x} d\"'e'", "${v%") == "echo ${v%}"); }
 
 TEST_CASE("only scripts that parse are tried, and few of them") {
   std::string script;
   for (int i = 0; i < 2000; ++i)
     script += i == 1234 ? "needle\n" : "if a\nthen b " + std::to_string(i) + "\nfi\n";
   int trials = 0;
-  const std::string result = reduce(script, [&](const std::string& text) {
+  const std::string result = reduce_by(script, [&](const std::string& text) {
     ++trials;
     CHECK_FALSE(Script(text).error());
     return has(text, "needle");
@@ -55,8 +68,8 @@ TEST_CASE("only scripts that parse are tried, and few of them") {
   CHECK(trials < 50);
 }
 
-TEST_CASE("a script that does not parse is cut by lines") {
-  CHECK(reduce_to("a\nif b; then\nc=(1 2)\nfi\nd\n", "(1 2)") == "c=(1 2)\n");
+TEST_CASE("a script that does not parse is cut by lines and pieces") {
+  CHECK(reduce_to("a\nif b; then\nc=(1 2)\nfi\nd\n", "c=(1 2)") == "c=(1 2)");
 }
 
 TEST_CASE("a symptom is the first difference of each column, wherever it stands") {

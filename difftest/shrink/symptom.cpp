@@ -23,6 +23,10 @@ std::pair<std::string, std::string> first_difference(std::string_view left, std:
   return {std::string(left), std::string(right)};
 }
 
+std::size_t start_of_differing_line(std::string_view left, std::string_view right) {
+  return left.substr(0, std::ranges::mismatch(left, right).in1 - left.begin()).rfind('\n') + 1;
+}
+
 std::optional<std::string> first_difference(const Tree& left, const Tree& right) {
   const auto [in_left, in_right] = std::ranges::mismatch(left, right);
   if (in_left == left.end()) return in_right == right.end() ? std::nullopt : std::optional(in_right->first);
@@ -39,6 +43,23 @@ Symptom symptom_of(const Observation& control, const Observation& candidate) {
   if (control.status != candidate.status) symptom.statuses = {control.status, candidate.status};
   if (control.output != candidate.output) symptom.output = first_difference(control.output, candidate.output);
   return symptom;
+}
+
+bool same_columns(const Symptom& one, const Symptom& other) {
+  return one.statuses.has_value() == other.statuses.has_value() &&
+         one.output.has_value() == other.output.has_value() && one.path.has_value() == other.path.has_value();
+}
+
+bool came_later(std::string_view left, std::string_view right, std::string_view earlier_left,
+                std::string_view earlier_right) {
+  const std::size_t start = start_of_differing_line(left, right);
+  const std::size_t earlier_start = start_of_differing_line(earlier_left, earlier_right);
+  const auto stood_later = [&](std::string_view output, std::string_view earlier) {
+    const std::string line(output.substr(start, output.find('\n', start) - start));
+    return earlier.find('\n' + line + (start < output.size() ? "\n" : ""), earlier_start) !=
+           std::string_view::npos;
+  };
+  return stood_later(left, earlier_left) && stood_later(right, earlier_right);
 }
 
 std::set<std::string> complaints_of(const Observation& observation) {

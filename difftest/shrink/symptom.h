@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "difftest/sandbox/observation.h"
@@ -22,6 +23,13 @@ struct Symptom {
 };
 
 Symptom symptom_of(const Observation& control, const Observation& candidate);
+
+bool same_columns(const Symptom& one, const Symptom& other);
+
+// Whether the first lines in which two outputs differ stood, in two earlier outputs, after their first
+// difference.
+bool came_later(std::string_view left, std::string_view right, std::string_view earlier_left,
+                std::string_view earlier_right);
 
 // The lines of standard error without their numbers, which change as lines are cut.
 std::set<std::string> complaints_of(const Observation& observation);

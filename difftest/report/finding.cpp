@@ -1,0 +1,57 @@
+#include "difftest/report/finding.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace simi::difftest {
+namespace {
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+template <typename Item>
+void append(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+std::string Finding::title() const {
+  return fmt::format("{}, {}{}{}: {}", shell, counted(count(), "case"),
+                     presumed_cases.empty() ? "" : fmt::format(" ({} presumed)", presumed_cases.size()),
+                     verdict == "DIVERGE" ? "" : ", " + verdict, cause);
+}
+
+void Findings::add(const Findings& other) {
+  out_of_time += other.out_of_time;
+  unsteady += other.unsteady;
+  const std::size_t earlier = groups.size();
+  for (const Finding& group : other.groups) {
+    const auto same = std::find_if(groups.begin(), groups.begin() + earlier, [&](const Finding& one) {
+      return one.shell == group.shell && one.verdict == group.verdict && one.cause == group.cause;
+    });
+    if (same == groups.begin() + earlier) {
+      groups.push_back(group);
+      continue;
+    }
+    append(same->cases, group.cases);
+    append(same->presumed_cases, group.presumed_cases);
+    if (group.script != same->script) same->other_scripts.push_back(group.script);
+    append(same->other_scripts, group.other_scripts);
+  }
+  std::ranges::stable_sort(groups, std::greater(), &Finding::count);
+}
+
+std::string Findings::overview() const {
+  std::size_t total = out_of_time + unsteady;
+  for (const Finding& group : groups) total += group.count();
+  std::string text =
+      fmt::format("{} from {}", counted(groups.size(), "finding"), counted(total, "new divergence"));
+  if (out_of_time > 0) text += fmt::format("; {} not shrunk in the time (--budget)", out_of_time);
+  if (unsteady > 0) text += fmt::format("; {} did not show again as a script of its own", unsteady);
+  return text;
+}
+
+}  // namespace simi::difftest

@@ -1,0 +1,354 @@
+#include "difftest/shrink/traits.h"
+
+#include <algorithm>
+#include <set>
+
+#include "difftest/shrink/spans.h"
+#include "shell/syntax/walk.h"
+
+namespace simi::difftest {
+namespace {
+
+constexpr std::size_t kLargestPlainNumber = 9;  // In digits.
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+std::string punctuation_of(std::string_view text) {
+  std::string marks;
+  for (const char c : text) {
+    if (!is_name_byte(c) && !has(marks, {&c, 1})) marks += c;
+  }
+  return marks;
+}
+
+// The literal text of a word, with a letter in place of each expansion.
+std::string skeleton_of(const Word& word) {
+  std::string text;
+  for (const WordPart& part : word.parts())
+    text += part.kind == PartKind::kLiteral ? std::string_view(part.text()) : "x";
+  return text;
+}
+
+class Collector final : public Visitor {
+ public:
+  Collector(std::string_view text, std::vector<Trait>& traits) : text_(text), traits_(traits) {}
+
+  bool enter(const Command& command) override {
+    commands_.push_back(command.span);
+    switch (command.kind) {
+      case CommandKind::kSimple:
+        note_simple(command.as<SimpleCommand>());
+        break;
+      case CommandKind::kPipeline:
+        if (command.as<Pipeline>().negated) specific("!");
+        if (command.as<Pipeline>().commands.size() > 1) construct({"subshell", "pipeline"});
+        break;
+      case CommandKind::kAndOr:
+        construct({"&& or ||"});
+        break;
+      case CommandKind::kBackground:
+        construct({"subshell"});
+        specific("&");
+        break;
+      case CommandKind::kSubshell:
+        construct({"subshell"});
+        if (text_of(text_, command.span).starts_with("((")) specific("(( ))");
+        break;
+      case CommandKind::kIf:
+        construct({"if"});
+        break;
+      case CommandKind::kWhile:
+      case CommandKind::kUntil:
+        construct({"loop", command.kind == CommandKind::kWhile ? "while" : "until"});
+        break;
+      case CommandKind::kFor:
+        construct({"loop"});
+        break;
+      case CommandKind::kCase:
+        construct({"case"});
+        if (std::ranges::any_of(command.as<CaseCommand>().items, &CaseCommand::Item::falls_through))
+          specific(";&");
+        break;
+      case CommandKind::kFunctionDefinition:
+        functions_.emplace(command.as<FunctionDefinition>().name);
+        construct({"function"});
+        if (text_of(text_, command.span).starts_with("function ")) specific("function keyword");
+        break;
+      case CommandKind::kList:
+      case CommandKind::kBraceGroup:
+        break;
+    }
+    return true;
+  }
+
+  void leave(const Command& /*command*/) override { commands_.pop_back(); }
+
+  bool visit(const Word& word) override {
+    const std::string_view source = text_of(text_, word.span);
+    if (has(source, "$'")) specific("$'...'");
+    if (has(source, "\\\n")) specific("line continuation");
+    if (explained_.contains(&word)) return true;
+    if (has(source, "\\")) specific("backslash");
+    if (has(source, "''") || has(source, "\"\"")) construct({"empty quotes"});
+    note_text(skeleton_of(word));
+    return true;
+  }
+
+  bool visit(const WordPart& part) override {
+    switch (part.kind) {
+      case PartKind::kLiteral:
+        break;
+      case PartKind::kTilde:
+      case PartKind::kAssignmentTilde:
+        specific("~");
+        break;
+      case PartKind::kVariable:
+        note_variable(part.name->name());
+        break;
+      case PartKind::kPositional:
+        part.number == 0 ? specific("$0") : construct({"positional parameters"});
+        break;
+      case PartKind::kSpecial:
+        if (part.is_special('#')) construct({"positional parameters"});
+        if (!part.is_special('?') && !part.is_special('#')) specific({'$', static_cast<char>(part.number)});
+        break;
+      case PartKind::kModified:
+        note_modifier(*part.modifier);
+        break;
+      case PartKind::kArithmetic:
+        explained_.insert(&part.arithmetic->word);
+        note_arithmetic(skeleton_of(part.arithmetic->word));
+        break;
+      case PartKind::kBackquoted:
+        specific("backquotes");
+        [[fallthrough]];
+      case PartKind::kCommand:
+        construct({"subshell", "$( )"});
+        break;
+      case PartKind::kProcessInput:
+      case PartKind::kProcessOutput:
+        specific("<( )");
+        break;
+    }
+    return true;
+  }
+
+  bool visit(const Redirection& redirection) override {
+    const std::string_view source = text_of(text_, redirection.span);
+    construct({"redirection"});
+    if (redirection.fd > 2) construct({"descriptor above 2"});
+    if (redirection.kind == RedirectionKind::kHereDocument) {
+      construct({"here-document"});
+      if (has(source, "<<-")) specific("<<-");
+      if (source.find_first_of("'\"\\") != std::string_view::npos) specific("quoted delimiter");
+      return true;
+    }
+    if (redirection.target.is_literal()) explained_.insert(&redirection.target);
+    if (source.ends_with("&-")) specific(">&-");
+    for (const std::string_view name : {">>", ">|", "<>", "&>", "<&", ">&"}) {
+      if (has(source, name)) specific(std::string(name));
+    }
+    return true;
+  }
+
+ private:
+  void specific(std::string name) { traits_.push_back({std::move(name), Tier::kSpecific, commands_.back()}); }
+  void construct(std::initializer_list<std::string> names) {
+    for (const std::string& name : names) traits_.push_back({name, Tier::kConstruct, commands_.back()});
+  }
+
+  void note_variable(std::string_view name) {
+    if (name[0] < 'a') specific('$' + std::string(name));
+  }
+
+  void note_simple(const SimpleCommand& command) {
+    for (const Assignment& assignment : command.assignments()) note_variable(assignment.name->name());
+    if (command.word_count == 0) return;
+    if (command.assignment_count > 0) specific("assignment before a command");
+    const std::optional<std::string> name = constant_text(command.words()[0]);
+    if (!name) return construct({"computed command name"});
+    if (command.words()[0].bare_text() == *name) explained_.insert(command.first_word);
+    const std::span<const Word> operands = command.words().subspan(1);
+    if (functions_.contains(*name)) return construct({"function"});
+    if (*name == "printf") return note_format(operands);
+    if (is_one_of(*name, {"[", "test", "[["})) return note_test(*name, operands);
+    // These list the shell's state when they have no operand, each shell in its own way.
+    if (is_one_of(*name, {"alias", "export", "local", "readonly", "set", "trap", "umask"}) &&
+        std::ranges::all_of(operands, [](const Word& word) { return word.bare_text() == "-p"; }))
+      specific(*name + " as a listing");
+    if (is_one_of(*name, {"eval", "trap"}) && !operands.empty()) note_code(operands[0]);
+    if (is_one_of(*name, {"exit", "exec", "eval", "."})) {
+      construct({*name});
+    } else if (const std::string marks = punctuation_of(*name); !marks.empty() && marks != ":") {
+      specific(marks.find_first_not_of("./-") == std::string::npos ? *name : "command name with " + marks);
+    } else if (!is_one_of(*name, {":", "true", "false", "echo", "cat", "set"})) {
+      specific(*name);
+    }
+    note_options(*name, operands);
+  }
+
+  void note_options(const std::string& name, std::span<const Word> operands) {
+    for (const Word& operand : operands) {
+      const std::string option(operand.bare_text());
+      if (name == "set" && !is_one_of(option.substr(0, 1), {"-", "+"}) && &operand != operands.data())
+        return specific("set -o " + option);
+      if (name == "set" && (option == "-" || option == "+")) return specific("set " + option);
+      if (name == "set" && (option == "--" || option.find_first_of("-+") != 0)) {
+        if (option == "--") explained_.insert(&operand);
+        return construct({"positional parameters"});
+      }
+      if (option.size() < 2 || option.find_first_of(name == "set" ? "-+" : "-") != 0) return;
+      explained_.insert(&operand);
+      for (const char letter : option.substr(1)) {
+        if (name != "set" || letter != 'o') specific(name + " -" + letter);
+      }
+    }
+  }
+
+  void note_test(const std::string& name, std::span<const Word> operands) {
+    name == "[[" ? specific(name) : construct({"test"});
+    for (const Word& operand : operands) {
+      const std::string text = constant_text(operand).value_or("");
+      const bool is_primary = text.size() > 1 && text[0] == '-' && text[1] >= 'A';
+      const bool is_operator = is_primary || is_one_of(text, {"!", "!=", "==", "=~", "<", ">", "("});
+      if (is_operator) specific("test " + text);
+      if (is_operator || is_one_of(text, {"=", "]", "]]", ")"})) explained_.insert(&operand);
+    }
+  }
+
+  void note_format(std::span<const Word> operands) {
+    const std::optional<std::string> format = operands.empty() ? std::nullopt : constant_text(operands[0]);
+    if (!format || format->starts_with('-')) return specific("printf with an odd format");
+    explained_.insert(operands.data());
+    for (std::size_t at = 0; (at = format->find_first_of("%\\", at)) != std::string::npos; ++at) {
+      const bool converts = (*format)[at++] == '%';
+      const std::size_t end = converts ? format->find_first_not_of("0123456789.-+ #$*", at) : at;
+      if (end >= format->size()) return specific("printf with an odd format");
+      const char letter = (*format)[end];
+      if (end > at) specific("printf with a width or flag");
+      if (converts && letter != 's') specific(std::string("printf %") + letter);
+      if (!converts && letter != 'n') specific("printf with an escape");
+      at = end;
+    }
+  }
+
+  void note_code(const Word& word) {
+    const std::optional<std::string> code = constant_text(word);
+    if (!code || code->size() >= text_.size()) return;
+    explained_.insert(&word);
+    for (Trait& trait : traits_of(*code)) {
+      if (!functions_.contains(trait.name))
+        traits_.push_back({trait.name, trait.tier, commands_.back()});
+      else
+        construct({"function"});
+    }
+  }
+
+  void note_modifier(const Modifier& modifier) {
+    static constexpr std::string_view kNames[] = {
+        "${v-word}", "${v=word}", "${v?word}", "${v+word}", "${#v}",    "${v#p}",    "${v##p}",
+        "${v%p}",    "${v%%p}",   "${v/p/s}",  "${v//p/s}", "${v:n:n}", "other ${ }"};
+    std::string name(kNames[static_cast<std::size_t>(modifier.kind)]);
+    if (modifier.kind == ModifierKind::kInvalid) {
+      for (const char mark : punctuation_of(text_of(text_, commands_.back()))) {
+        if (has("!^,@[", {&mark, 1})) name.insert(name.size() - 1, 1, mark);
+      }
+      return specific(name);
+    }
+    visit(modifier.subject);
+    construct({"${ } with an operator"});
+    if (modifier.colon) specific("${v:-word} or its like");
+    // The plainest way to apply a pattern or to nest a word, which other forms are shrunk to.
+    const bool carries =
+        modifier.kind == ModifierKind::kSmallestPrefix || modifier.kind == ModifierKind::kUseDefault;
+    carries ? construct({name}) : specific(name);
+  }
+
+  void note_arithmetic(std::string_view text) {
+    construct({"$(( ))"});
+    std::size_t operators = 0;
+    while (!text.empty()) {
+      const auto same_kind = [&](char c) {
+        return is_name_byte(text[0]) ? is_name_byte(c) : has("+-*/%<>=!&|^~?#,", {&c, 1});
+      };
+      const std::size_t length = std::ranges::find_if_not(text, same_kind) - text.begin();
+      const std::string token(text.substr(0, length));
+      text.remove_prefix(std::max<std::size_t>(length, 1));
+      if (token.empty()) continue;
+      if (!is_name_byte(token[0])) {
+        ++operators;
+        specific("$(( " + token + " ))");
+      } else if (token[0] == '0' && token.size() > 1) {
+        specific(token[1] > '9' ? "hexadecimal constant" : "octal constant");
+      } else if (token[0] <= '9' && token.size() > kLargestPlainNumber) {
+        specific("large number");
+      }
+    }
+    if (operators > 1) specific("several arithmetic operators");
+  }
+
+  void note_text(std::string_view text) {
+    const std::size_t open = text.find('[');
+    const std::size_t close = open == std::string_view::npos ? open : text.find(']', open + 2);
+    std::string rest(text);
+    if (close != std::string_view::npos) {
+      const std::string_view members = text.substr(open + 1, close - open - 1);
+      construct({"bracket expression"});
+      if (members[0] == '!' || members[0] == '^') specific({'[', members[0], ' ', ']'});
+      if (has(members, "[:")) specific("character class");
+      if (has(members, "-")) specific("- in a bracket expression");
+      if (members[0] == ']') specific("] in a bracket expression");
+      rest.erase(open, text.rfind(']') - open + 1);
+    }
+    for (const char mark : punctuation_of(rest)) {
+      if (mark == '*' || mark == '?') {
+        specific(std::string("pattern ") + mark);
+      } else if (mark == '{') {
+        specific("{ in a word");
+      } else if (static_cast<unsigned char>(mark) >= 0x80) {
+        specific("byte beyond ASCII");
+      } else if (has(" \t\n", {&mark, 1})) {
+        construct({"white space"});
+      } else if (mark != '\\' && mark != '}') {
+        construct({std::string("character ") + mark});
+      }
+    }
+  }
+
+  std::string_view text_;
+  std::vector<Trait>& traits_;
+  std::vector<Span> commands_;
+  std::set<std::string, std::less<>> functions_;
+  std::set<const Word*> explained_;  // Their characters are syntax, and say nothing more.
+};
+
+Trait failing_syntax(std::string_view text, const SyntaxError& error) {
+  const auto is_mark = [](char c) { return has("()<>&|;=!@?*+$[{", {&c, 1}); };
+  std::size_t begin = std::min<std::size_t>(error.offset, text.size());
+  const std::size_t end = std::min(begin + 1, text.size());
+  if (begin < end && is_mark(text[begin])) {
+    while (begin > 0 && is_mark(text[begin - 1])) --begin;
+  }
+  const bool has_marks = begin < end && is_mark(text[begin]);
+  return {"syntax " + (has_marks ? std::string(text.substr(begin, end - begin)) : "error: " + error.message),
+          Tier::kSpecific,
+          {0, static_cast<uint32_t>(text.size())}};
+}
+
+}  // namespace
+
+std::vector<Trait> traits_of(std::string_view text, const Script& parsed) {
+  if (parsed.error()) return {failing_syntax(text, *parsed.error())};
+  std::vector<Trait> traits;
+  Collector collector(text, traits);
+  for (const Command* command : parsed.commands()) walk(*command, collector);
+  return traits;
+}
+
+std::vector<Trait> traits_of(std::string_view text) { return traits_of(text, Script(text)); }
+
+}  // namespace simi::difftest
