@@ -106,6 +106,7 @@ difftest_python_tests = {
 }
 subdir('generate')
 subdir('shrink')
+subdir('findings')
 subdir('survey')
 
 difftest_exe = executable(

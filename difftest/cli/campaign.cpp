@@ -3,13 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "difftest/cli/locations.h"
 #include "difftest/compare/known_failures.h"
+#include "difftest/compare/list_update.h"
+#include "difftest/findings/hunt.h"
 #include "difftest/report/evidence.h"
+#include "difftest/report/output.h"
 #include "difftest/report/reports.h"
 #include "difftest/sandbox/job.h"
 #include "liveness/cancel.h"
@@ -18,6 +22,9 @@ namespace simi::difftest {
 namespace {
 
 using Value = const std::string&;
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t kEnoughDivergences = 20;
 
 // The cases that the filters choose, and of those every `step`th from number `first`.
 CaseSource select(CaseSource source, const CampaignOptions& options, std::size_t first, std::size_t step) {
@@ -39,13 +46,18 @@ ShellLabel label(const ShellSpec& shell) {
   return {shell.name, shell.command.empty() ? "the image's /bin/sh" : quote_words(shell.command)};
 }
 
-RunInfo survey_cases(const CampaignOptions& options, const CampaignCases& cases) {
+RunInfo survey_cases(const CampaignOptions& options, const CampaignCases& cases,
+                     const std::function<void(const Case&)>& visit) {
   RunInfo run{label(options.lab.control), {}, options.shard, options.shards};
+  run.votes = options.lab.votes;
+  if (run.votes) run.control = {"majority", "the result that most shells give"};
+  run.seeks_findings = !options.findings.empty();
   for (const ShellSpec& shell : options.lab.candidates) run.candidates.push_back(label(shell));
   // FNV-1a, which is the same on every machine. The folders are left out, since they need not be.
   std::uint64_t checksum = 0xCBF29CE484222325;
   const CaseSource source = select(cases.open(), options, 0, 1);
   for (; const std::optional<Case> test = source(); ++run.total) {
+    visit(*test);
     for (const unsigned char byte : std::filesystem::path(test->name).filename().string() + test->script)
       checksum = (checksum ^ byte) * 0x100000001B3;
   }
@@ -59,18 +71,55 @@ RunInfo survey_cases(const CampaignOptions& options, const CampaignCases& cases)
                            (run.notes.empty() ? "" : "; " + run.notes[0]));
 }
 
+std::size_t find_candidate(const std::vector<ShellSpec>& candidates, const std::string& name,
+                           const std::string& option) {
+  if (name.empty() && candidates.size() == 1) return 0;
+  const auto found = std::ranges::find(candidates, name, &ShellSpec::name);
+  if (found != candidates.end()) return found - candidates.begin();
+  throw UsageError(option + (name.empty() ? ": with several candidates, write NAME=PATH"
+                                          : ": no candidate is named " + name));
+}
+
 std::vector<KnownFailures> load_known_failures(const CampaignOptions& options) {
-  const std::vector<ShellSpec>& candidates = options.lab.candidates;
-  std::vector<KnownFailures> lists(candidates.size());
-  for (const auto& [name, path] : options.known_failures) {
-    const auto found = name.empty() && candidates.size() == 1
-                           ? candidates.begin()
-                           : std::ranges::find(candidates, name, &ShellSpec::name);
-    if (found == candidates.end()) {
-      throw UsageError(name.empty() ? "--known-failures: with several candidates, write NAME=PATH"
-                                    : "--known-failures: no candidate is named " + name);
+  std::vector<KnownFailures> lists(options.lab.candidates.size());
+  for (const auto& [name, path] : options.known_failures)
+    lists[find_candidate(options.lab.candidates, name, "--known-failures")].load(path);
+  return lists;
+}
+
+// A known-failures file that the run writes.
+struct WrittenList {
+  std::size_t candidate;
+  Destination file;
+  ListUpdate update;
+
+  void add(const Case& test, const Cell& cell) {
+    if (cell.verdict == Verdict::kPass || cell.verdict == Verdict::kControlDefect) update.add_pass(test.name);
+    if (!cell.can_be_listed()) return;
+    const std::string columns = cell.differences.empty() ? "" : ": " + cell.columns();
+    update.add_failure(test.name,
+                       cell.is_known() ? cell.known_reason : std::string(name_of(cell.verdict)) + columns);
+  }
+
+  void write(const RunInfo& run, const std::optional<Findings>& findings) {
+    std::map<std::string, std::string> causes;
+    for (const Finding& group : findings ? findings->groups : std::vector<Finding>()) {
+      if (group.shell != run.candidates[candidate].name) continue;
+      for (const std::string& name : group.cases) causes[name] = group.verdict + ": " + group.cause;
     }
-    lists[found - candidates.begin()].load(path);
+    file.publish(update.text(causes), Spool(), "");
+  }
+};
+
+std::vector<WrittenList> open_written_lists(const CampaignOptions& options) {
+  std::vector<WrittenList> lists;
+  std::set<std::filesystem::path> files;
+  for (const auto& [name, path] : options.lists_to_write) {
+    if (path.empty() ||
+        !files.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(path))).second)
+      throw UsageError("--write-known-failures: each list needs a file of its own");
+    lists.push_back({find_candidate(options.lab.candidates, name, "--write-known-failures"),
+                     Destination(path), ListUpdate(path)});
   }
   return lists;
 }
@@ -81,7 +130,11 @@ class Campaign {
       : options_(options),
         cases_(cases),
         known_(load_known_failures(options)),
-        run_(survey_cases(options, cases)) {}
+        written_(open_written_lists(options)),
+        run_(survey_cases(options, cases, [&](const Case& test) {
+          for (KnownFailures& list : known_) list.expect(test.name);
+          for (WrittenList& list : written_) list.update.earlier().expect(test.name);
+        })) {}
 
   int run() {
     LabOptions lab_options = options_.lab;
@@ -92,8 +145,10 @@ class Campaign {
     Coverage coverage;
     Reports reports(run_, options_.reports);
     if (!options_.evidence.empty()) start_evidence(options_.evidence);
+    std::optional<Hunt> hunt;
+    if (run_.seeks_findings) hunt.emplace(lab, options_.findings);
     std::size_t index = run_.shard - 1;
-    compare_all(lab, select(cases_.open(), options_, index, run_.shards),
+    compare_all(lab, until_enough(select(cases_.open(), options_, index, run_.shards)),
                 [&](const Case& test, const Comparison& comparison) {
                   const CaseRecord record = make_record(index, test, comparison);
                   index += run_.shards;
@@ -101,13 +156,28 @@ class Campaign {
                   if (measured) coverage.add(test, comparison.observations[*measured].lines);
                   if (!options_.evidence.empty())
                     write_evidence(options_.evidence, run_, test, comparison, record);
+                  for (WrittenList& list : written_) list.add(test, record.cells[list.candidate]);
+                  if (hunt) hunt->add(test, comparison, record);
+                  has_enough_ = hunt && hunt->fewest() >= kEnoughDivergences;
                 });
-    const int status = reports.finish(std::move(coverage), std::nullopt);
-    warn_of_unmet_entries();
+    const std::optional<Findings> findings =
+        hunt ? std::optional(hunt->finish(options_.budget)) : std::nullopt;
+    for (WrittenList& list : written_) list.write(run_, findings);
+    const int status = reports.finish(std::move(coverage), findings);
+    if (!options_.may_stop_early) warn_of_unmet_entries();
     return status;
   }
 
  private:
+  [[nodiscard]] CaseSource until_enough(CaseSource source) const {
+    if (!options_.may_stop_early) return source;
+    return [this, source = std::move(source), end = Clock::now() + *options_.budget / 2,
+            is_first = true]() mutable {
+      return !std::exchange(is_first, false) && (has_enough_ || Clock::now() >= end) ? std::nullopt
+                                                                                     : source();
+    };
+  }
+
   CaseRecord make_record(std::size_t index, const Case& test, const Comparison& comparison) {
     CaseRecord record{index, printable(test.name), test.parse_only, comparison.observations[0].status};
     for (std::size_t candidate = 0; candidate < known_.size(); ++candidate) {
@@ -153,7 +223,9 @@ class Campaign {
   const CampaignOptions& options_;
   const CampaignCases& cases_;
   std::vector<KnownFailures> known_;
+  std::vector<WrittenList> written_;
   RunInfo run_;
+  std::atomic<bool> has_enough_ = false;
 };
 
 void parse_shard(std::string_view text, CampaignOptions& campaign) {
@@ -217,6 +289,12 @@ void add_campaign_options(std::vector<Option>& options, CampaignOptions& campaig
         [&](Value value) { parse_shard(value, campaign); }},
        {"known-failures", "NAME=PATH", "a candidate's list, or brush's YAML suites; repeatable",
         [&](Value value) { campaign.known_failures.push_back(parse_known_failures(value)); }},
+       {"write-known-failures", "NAME=FILE", "write or update a candidate's list; repeatable",
+        [&](Value value) { campaign.lists_to_write.push_back(parse_known_failures(value)); }},
+       {"findings", "DIR", "shrink the divergences, group them by cause and write a case for each group",
+        store_path(campaign.findings)},
+       {"budget", "SECONDS", "the time for shrinking the findings",
+        [&](Value value) { campaign.budget = parse_seconds(value); }},
        {"evidence", "DIR", "keep the whole output and tree of what does not pass",
         store_path(campaign.evidence)},
        {"strict", "", "a pass that proves nothing is INCONCLUSIVE; fail if all are",
@@ -227,6 +305,7 @@ void add_campaign_options(std::vector<Option>& options, CampaignOptions& campaig
 int run_campaign(const CampaignOptions& options, const CampaignCases& cases) {
   if (options.shards > 1 && options.reports.min_coverage)
     throw UsageError("--min-coverage is for the whole run: give the shards --coverage, and this to merge");
+  if (options.budget && options.findings.empty()) throw UsageError("--budget is for --findings");
   return Campaign(options, cases).run();
 }
 

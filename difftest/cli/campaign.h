@@ -2,8 +2,10 @@
 // `run` and `fuzz` differ only in their sources.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -23,14 +25,19 @@ struct CampaignOptions {
   std::size_t shard = 1;
   std::size_t shards = 1;
   std::vector<std::pair<std::string, std::string>> known_failures;  // A candidate's name and a path.
+  std::vector<std::pair<std::string, std::string>> lists_to_write;  // Likewise.
   std::string evidence;
+  std::string findings;
+  std::optional<std::chrono::milliseconds> budget;  // For shrinking the findings.
+  // Take no more cases after half of the budget, or once every candidate has enough divergences.
+  bool may_stop_early = false;
 };
 
 // Appends --verbose, --json, --junit, --html, --coverage and --min-coverage.
 void add_report_options(std::vector<Option>& options, ReportOptions& reports);
 
 // Appends the options of the lab and of the reports, and --filter, --exclude, --shard, --known-failures,
-// --evidence and --strict.
+// --write-known-failures, --evidence, --findings, --budget and --strict.
 void add_campaign_options(std::vector<Option>& options, CampaignOptions& campaign);
 
 struct CampaignCases {

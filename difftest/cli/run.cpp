@@ -71,7 +71,7 @@ std::vector<std::string> arguments_for(const Request& request, const Case& test)
 // The corpus's lists say how the default candidates run under the default control, and hold for nothing else.
 void add_corpus_known_failures(const fs::path& corpus, const LabOptions& defaults,
                                CampaignOptions& campaign) {
-  if (campaign.lab.control.command != defaults.control.command) return;
+  if (campaign.lab.votes || campaign.lab.control.command != defaults.control.command) return;
   for (const ShellSpec& candidate : campaign.lab.candidates) {
     const auto usual = std::ranges::find(defaults.candidates, candidate.command, &ShellSpec::command);
     if (usual == defaults.candidates.end()) continue;
@@ -134,12 +134,7 @@ void parse_request(const std::vector<std::string>& arguments, std::vector<Option
        {"parse-only", "", "only check the syntax, with SHELL -n", [&](Value) { request.parse_only = true; }},
        {"corpus", "DIR", "where the corpus is, if it is not found",
         [&](Value value) { request.corpus_option = value; }}});
-  for (Option& option : options) {
-    option.apply = [&request, name = option.name, apply = option.apply](Value value) {
-      request.given.insert(name);
-      apply(value);
-    };
-  }
+  note_given(options, request.given);
   for (const std::string& path : parse_options(arguments, kUsage, options)) request.paths.emplace_back(path);
   if (request.root && request.given.contains("no-sandbox")) throw UsageError("--root needs the sandbox");
   if (request.root && !request.suite_folders.empty()) throw UsageError("--suites cannot run in a --root");
@@ -161,6 +156,7 @@ int run_main(const std::vector<std::string>& arguments) {
 
   std::optional<Image> image;
   if (request.root) run_in(image.emplace(*request.root, find_simi_initramfs()), request, campaign.lab);
+  seat_voters(campaign.lab);
   campaign.lab.directives = read_directives(request);
   if (request.paths.empty()) {
     request.corpus = request.corpus_option.empty()

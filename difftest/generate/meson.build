@@ -15,7 +15,7 @@ generate_dep = declare_dependency(
     dependencies: fmt_dep,
   ),
 )
-difftest_sources += files('fuzz.cpp', 'torture_source.cpp')
+difftest_sources += files('fuzz.cpp', 'probe.cpp', 'torture_source.cpp')
 difftest_deps += [generate_dep]
 
 if with_tests
