@@ -31,10 +31,10 @@ std::vector<LinesRun> read_lines(const std::string& bytes) {
   const std::string_view names(table->names, sizeof table->names);
   std::map<std::string, LinesRun> files;
   for (const LineTable::Slot& slot : table->slots) {
-    const std::size_t name = slot.key >> 32;
-    if (slot.key == 0 || name >= names.size()) continue;
+    const std::size_t name = slot.name;
+    if (slot.line == 0 || name >= names.size()) continue;
     const fs::path path = names.substr(name, names.find('\0', name) - name);
-    files[path.lexically_normal()].counts[static_cast<std::uint32_t>(slot.key)] += slot.count;
+    files[path.lexically_normal()].counts[slot.line] += std::uint64_t{slot.count_high} << 32 | slot.count_low;
   }
   std::vector<LinesRun> lines;
   lines.reserve(files.size());

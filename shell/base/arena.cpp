@@ -5,7 +5,7 @@
 
 namespace simi {
 
-struct Arena::Block {
+struct alignas(Arena::kAlignment) Arena::Block {
   Block* previous;
   size_t size;
   size_t total;  // Of this block and those before it.

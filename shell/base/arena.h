@@ -1,7 +1,9 @@
 // Memory that is taken piece by piece and given back in bulk. Nothing placed here is ever destructed.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <span>
 #include <string_view>
@@ -19,11 +21,13 @@ class Arena : Pinned {
   struct Held;
 
  public:
+  static constexpr size_t kAlignment = 8;
+
   Arena() = default;
   ~Arena();
 
   [[gnu::always_inline]] void* allocate(size_t size) {
-    size = (size + 7) & ~size_t{7};
+    size = (size + kAlignment - 1) & ~(kAlignment - 1);
     if (size > static_cast<size_t>(end_ - next_)) [[unlikely]]
       add_block(size);
     return std::exchange(next_, next_ + size);
@@ -39,8 +43,10 @@ class Arena : Pinned {
 
   template <class T>
   T* allocate_array(size_t count) {
-    return static_cast<T*>(
-        allocate(count * sizeof(T)));  // NOLINT(bugprone-sizeof-expression): T may be a pointer
+    constexpr size_t kItemSize = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer
+    // With 32 bits, the product could wrap around to a size that can be had.
+    if constexpr (sizeof(size_t) < 8) count = std::min(count, kMoreThanMemory / kItemSize);
+    return static_cast<T*>(allocate(count * kItemSize));
   }
 
   template <class T>
@@ -76,6 +82,8 @@ class Arena : Pinned {
   };
 
  private:
+  static constexpr size_t kMoreThanMemory = SIZE_MAX - 0xffff;
+
   void add_block(size_t size);
   void rewind(Block* block, Held* held);
 

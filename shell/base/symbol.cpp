@@ -9,6 +9,8 @@
 namespace simi {
 namespace {
 
+constexpr size_t kWord = sizeof(void*);  // A slot is a whole number of these.
+
 uint32_t hash_of(std::string_view name) {
   uint64_t hash = name.size();
   const auto mix = [&](uint64_t bits) { hash = (hash ^ hash >> 32 ^ bits) * 0x9e3779b97f4a7c15; };
@@ -59,7 +61,7 @@ Symbol* SymbolTable::intern(std::string_view name) {
     if (++count_ > buckets_.size()) grow();
     const size_t name_offset = sizeof(Symbol) + slot_size_;
     char* memory = static_cast<char*>(::operator new(name_offset + name.size() + 1));
-    for (size_t at = sizeof(Symbol); at < name_offset; at += 8) std::memset(memory + at, 0, 8);
+    for (size_t at = sizeof(Symbol); at < name_offset; at += kWord) std::memset(memory + at, 0, kWord);
     copy_bytes(memory + name_offset, name.data(), name.size());
     memory[name_offset + name.size()] = '\0';
 

@@ -14,7 +14,7 @@ namespace simi {
 
 class SymbolTable;
 
-class Symbol {
+class alignas(int64_t) Symbol {
  public:
   [[nodiscard]] CString name() const {
     return CString::terminated(reinterpret_cast<const char*>(this) + name_offset_, name_size_);

@@ -8,7 +8,7 @@
 namespace simi::sys {
 
 // For a call that returns a negative number and sets errno.
-inline Result<> checked(long result) {
+Result<> checked(auto result) {
   if (result < 0) return Error{errno};
   return {};
 }

@@ -64,7 +64,12 @@ Result<> move_onto(Fd from, int to) {
 
 Result<Fd> duplicate_above(int fd, int lowest, bool closes_on_exec) {
   // Directly, as for open.
-  const long copy = ::syscall(SYS_fcntl, fd, closes_on_exec ? F_DUPFD_CLOEXEC : F_DUPFD, lowest);
+#ifdef SYS_fcntl64
+  constexpr long kFcntl = SYS_fcntl64;
+#else
+  constexpr long kFcntl = SYS_fcntl;
+#endif
+  const long copy = ::syscall(kFcntl, fd, closes_on_exec ? F_DUPFD_CLOEXEC : F_DUPFD, lowest);
   if (copy < 0 && errno == EINVAL) return Error{EMFILE};  // The limit on descriptors is below `lowest`.
   return owned(copy);
 }

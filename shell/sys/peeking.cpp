@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/auxv.h>
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
@@ -19,8 +20,10 @@ Contents contents_of(int fd, const FileStatus& status) {
   if (status.st_blocks > 0) return Contents::kRepeatable;
   const Result<FileSystem> kind = file_system_of(fd);
   if (!kind || *kind == FileSystem::kOtherMadeUp) return Contents::kUnknown;
+  // An attribute in text gives the size of a page as its own.
   if (*kind == FileSystem::kSys)
-    return status.st_size == kPipeCapacity ? Contents::kOnce : Contents::kUnknown;
+    return status.st_size == static_cast<off_t>(::getauxval(AT_PAGESZ)) ? Contents::kOnce
+                                                                        : Contents::kUnknown;
   return *kind == FileSystem::kProc && !is_always_ready(fd) ? Contents::kUnknown : Contents::kRepeatable;
 }
 

@@ -26,7 +26,7 @@ enum class Method : uint8_t {
 };
 
 constexpr size_t kFirstBlock = 512;
-constexpr size_t kLargestBlock = 16384;
+constexpr size_t kLargestBlock = kPipeCapacity;
 constexpr size_t kKernelValueSize = 4096;
 // Looking into a pipe takes five calls, which so many single bytes cost too.
 constexpr size_t kBytesBeforePeeking = 24;

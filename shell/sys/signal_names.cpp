@@ -29,8 +29,6 @@ constexpr NamedSignal kNames[] = {
 #endif
 };
 
-// As glibc counts them, whichever library we link: the programs that we signal mostly use that.
-constexpr int kFirstRealtime = 34;
 constexpr int kLastRealtime = kSignalCount - 1;
 
 }  // namespace
@@ -39,10 +37,10 @@ std::string signal_name(int signal) {
   for (const NamedSignal& named : kNames) {
     if (named.number == signal) return named.name;
   }
-  if (signal < kFirstRealtime) return join({Decimal(signal)});
-  if (signal == kFirstRealtime || signal == kLastRealtime) return signal == kLastRealtime ? "RTMAX" : "RTMIN";
-  return signal <= (kFirstRealtime + kLastRealtime) / 2 ? join({"RTMIN+", Decimal(signal - kFirstRealtime)})
-                                                        : join({"RTMAX-", Decimal(kLastRealtime - signal)});
+  if (signal < SIGRTMIN) return join({Decimal(signal)});
+  if (signal == SIGRTMIN || signal == kLastRealtime) return signal == kLastRealtime ? "RTMAX" : "RTMIN";
+  return signal <= (SIGRTMIN + kLastRealtime) / 2 ? join({"RTMIN+", Decimal(signal - SIGRTMIN)})
+                                                  : join({"RTMAX-", Decimal(kLastRealtime - signal)});
 }
 
 std::optional<int> parse_signal(std::string_view text) {
@@ -55,11 +53,11 @@ std::optional<int> parse_signal(std::string_view text) {
   for (const NamedSignal& named : kNames) {
     if (bare == named.name) return named.number;
   }
-  if (bare == "RTMIN" || bare == "RTMAX") return bare == "RTMIN" ? kFirstRealtime : kLastRealtime;
+  if (bare == "RTMIN" || bare == "RTMAX") return bare == "RTMIN" ? SIGRTMIN : kLastRealtime;
   if (!bare.starts_with("RTMIN+") && !bare.starts_with("RTMAX-")) return std::nullopt;
   const int distance = parse_count(drop(bare, 6)).value_or(kSignalCount);
-  if (distance > kLastRealtime - kFirstRealtime) return std::nullopt;
-  return bare[5] == '+' ? kFirstRealtime + distance : kLastRealtime - distance;
+  if (distance > kLastRealtime - SIGRTMIN) return std::nullopt;
+  return bare[5] == '+' ? SIGRTMIN + distance : kLastRealtime - distance;
 }
 
 const char* describe_signal(int signal) { return ::strsignal(signal); }

@@ -43,9 +43,9 @@ Result<> install(int signal, Disposition disposition) {
 
 bool has_handler(int signal) { return states[signal].disposition >= Disposition::kCatch; }
 
-// The C libraries keep these two for threads, and may leave them ignored in a child. As with SIGKILL, a trap
-// on one is accepted and has no effect.
-bool is_reserved(int signal) { return signal == 32 || signal == 33; }
+// The C libraries keep two or three for threads, and may leave them ignored in a child. As with SIGKILL, a
+// trap on one is accepted and has no effect.
+bool is_reserved(int signal) { return signal >= 32 && signal < SIGRTMIN; }
 
 Result<> learn_entry_state(int signal) {
   if (states[signal].is_known) return {};
