@@ -1,5 +1,5 @@
 # One folder for each layer. A layer includes only those before it.
-# Hot files are compiled for speed; in the static binary, the cold ones are compiled for size.
+# When the shell is built alone, hot files are compiled with some regard for speed, and cold ones for size only.
 hot_syntax_sources = files(
   'base/arena.cpp', 'base/buffer.cpp', 'base/symbol.cpp', 'base/text.cpp', 'base/utf8.cpp',
   'syntax/dollar_syntax.cpp', 'syntax/input.cpp', 'syntax/lexer.cpp', 'syntax/parser.cpp',
@@ -46,19 +46,8 @@ cold_sources = interactive_sources + utilities_sources + files(
 
 shell_args = ['-fno-exceptions', '-fno-rtti', '-fsized-deallocation']
 
-if is_static
-  shell_link_args = []
+if is_alone
   subdir('runtime')
-  objects = []
-  foreach part : [
-    ['cold', ['main/main.cpp', cold_syntax_sources, cold_sources], ['-Oz']],
-    ['hot', [hot_syntax_sources, hot_sources], ['-Os', '-fno-vectorize', '-fno-slp-vectorize']],
-  ]
-    objects += static_library(
-      part[0], part[1],
-      cpp_args: shell_args + part[2], include_directories: root_include, pic: false, build_by_default: false,
-    ).extract_all_objects(recursive: false)
-  endforeach
   simi_exe = executable(
     'simi',
     objects: objects, link_args: shell_link_args, link_depends: shell_link_depends, link_language: 'cpp',
@@ -87,7 +76,9 @@ simi_exe = executable(
 
 if with_tests
   subdir('tests')
-  subdir('interactive/tests')
+  if get_option('interactive')
+    subdir('interactive/tests')
+  endif
   subdir('unit_tests')
 endif
 subdir('fuzz')

@@ -1,55 +1,54 @@
-// The lines that a person types, each after a prompt, and through the line editor if they come from a
-// terminal.
+// The lines that a person types, each after a prompt.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "shell/exec/shell.h"
-#include "shell/interactive/command_log.h"
-#include "shell/interactive/line_editor.h"
 #include "shell/syntax/source.h"
-#include "shell/sys/terminal.h"
 
 namespace simi::interactive {
 
-class PromptingSource final : public Source, Console, Vocabulary, Pinned {
+// Writes where the prompts go.
+void tell(std::string_view text);
+
+class PromptingSource : public Source, Pinned {
  public:
-  PromptingSource(Shell& shell, CommandLog& log)
-      : shell_(shell), log_(log), editor_(*this, log.history, *this) {}
+  explicit PromptingSource(Shell& shell) : shell_(shell) {}
+  virtual ~PromptingSource() = default;
 
   // An interrupt gives EINTR, and leaves SIGINT pending.
-  Result<std::string_view> next_line(bool continues_command) override;
+  Result<std::string_view> next_line(bool continues_command) final;
 
   // Enters in the history what was typed since the last call.
   void finish_command();
   // Drops the further lines of a command that was recalled from the history.
   void discard_unread() { unread_ = {}; }
 
- private:
-  Result<> read_typed_line(bool continues_command);
-  Result<> edit_line(std::string_view prompt, bool continues_command);
-  void run_text_editor();
-  void leave_editing_modes();
-  bool is_interrupted(bool is_editing);
+ protected:
+  // Prompts, and puts the answer in typed_.
+  virtual Result<> read_typed_line(bool continues_command) = 0;
+  virtual void record(std::string_view command) = 0;
 
-  int read_byte(int timeout_ms) override;
-  void write(std::string_view text) override;
-  WindowSize size() override { return sys::window_size(); }
-
-  void offer_commands(Matches& matches) override;
-  void offer_variables(Matches& matches) override;
-  std::string_view variable(std::string_view name) override { return shell_.variables.value_of(name); }
-  std::string_view alias(std::string_view name) override { return shell_.find_alias(name).value_or(""); }
+  // With no editing but the terminal's own.
+  Result<> read_plain_line(std::string_view prompt);
+  static bool is_interrupt_pending();
+  // Process 1 reaps orphans here too.
+  bool has_job_news();
+  // Runs the pending traps at once, since a person may not press Enter for hours. Returns whether that ends
+  // the line.
+  bool traps_interrupt();
 
   Shell& shell_;
-  CommandLog& log_;
-  LineEditor editor_;
-  sys::EditingModes modes_;
-  Result<> input_;  // Why the editor's input has ended, if by an error. ETIMEDOUT stands for TMOUT.
   Buffer typed_;
+
+ private:
   std::string_view unread_;  // The end of typed_.
   std::string command_;
 };
+
+// From editing_source.cpp, or from none.cpp when the option `interactive` is off.
+std::unique_ptr<PromptingSource> make_prompting_source(Shell& shell);
 
 }  // namespace simi::interactive

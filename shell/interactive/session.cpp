@@ -2,9 +2,7 @@
 
 #include <cerrno>
 
-#include "shell/base/text.h"
 #include "shell/exec/source_runner.h"
-#include "shell/interactive/history_builtins.h"
 #include "shell/interactive/prompting_source.h"
 #include "shell/syntax/parser.h"
 
@@ -12,14 +10,7 @@ namespace simi {
 namespace {
 
 using interactive::PromptingSource;
-
-void tell(std::string_view text) { (void)sys::write_all(2, text); }
-
-void choose_history_file(Shell& shell) {
-  const std::string_view home = shell.variables.value_of("HOME");
-  if (home.empty() || shell.variables.value_of("HISTFILE").data() || !sys::is_terminal(0)) return;
-  (void)shell.variables.assign("HISTFILE", join({home, "/.ash_history"}));
-}
+using interactive::tell;
 
 // A command enters the history before it runs, and even if it cannot be parsed. Nothing if there was none.
 std::optional<Outcome> read_and_run(Shell& shell, Parser& parser, PromptingSource& prompts) {
@@ -44,10 +35,8 @@ bool has_stopped_jobs(Shell& shell) {
 
 Outcome run_interactively(Shell& shell, Source* script) {
   constexpr int kMostIgnoredEnds = 50;  // A terminal that has gone gives ends of file for ever.
-  interactive::CommandLog log(shell);
-  const ScopedValue current(interactive::current_log, &log);
-  choose_history_file(shell);
-  PromptingSource prompts(shell, log);
+  const std::unique_ptr<PromptingSource> source = interactive::make_prompting_source(shell);
+  PromptingSource& prompts = *source;
   Parser parser(script ? *script : prompts, shell.variables.names(), &shell);
   bool has_warned = false;
   for (int ends = 0;;) {

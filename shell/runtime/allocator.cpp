@@ -1,12 +1,11 @@
-// The static binary's allocator. musl's own is built for safety under threads, and would be a large share of
-// the shell's time. This one has a free list for each size class, and relies on sized deallocation.
+// The allocator of a shell that is built alone. The C libraries' are built for safety under threads, and
+// musl's would be a large share of the shell's time. This one has a free list for each size class, and relies
+// on sized deallocation.
 #include <sys/mman.h>
 
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
-#include <cstring>
 #include <new>
 #include <utility>
 
@@ -15,7 +14,7 @@ namespace {
 // A larger block is a mapping of its own, which goes back to the system when it is freed.
 constexpr size_t kLargestPooled = size_t{16} << 10;
 // Up to this size one freed mapping of each class is kept, so that a loop does not map and unmap it each
-// round.
+// round. The first of a class is not: a text that grows passes through many classes, and comes back to none.
 constexpr size_t kLargestKept = size_t{128} << 10;
 constexpr size_t kChunkSize = size_t{1} << 20;
 
@@ -37,11 +36,11 @@ struct SizeClass {
 }
 
 FreeBlock* free_lists[class_of(kLargestKept).index + 1];
+bool was_freed_before[class_of(kLargestKept).index + 1];
 // The first chunk costs no system call, and its untouched pages cost nothing at all.
 alignas(16) char first_chunk[kChunkSize / 4];
 char* chunk_next = first_chunk;
 size_t chunk_left = sizeof first_chunk;
-std::new_handler on_exhaustion = nullptr;
 
 void* map(size_t size) {
   void* memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -65,60 +64,23 @@ void* allocate(size_t size) {
   return std::exchange(chunk_next, chunk_next + size_class.size);
 }
 
-// The C library's own allocations, for directories and regular expressions, carry their size in front.
-constexpr size_t kHeaderSize = 16;
-
-size_t* header_of(void* memory) {
-  return reinterpret_cast<size_t*>(static_cast<char*>(memory) - kHeaderSize);
-}
-
 }  // namespace
-
-std::new_handler std::set_new_handler(std::new_handler handler) noexcept {
-  return std::exchange(on_exhaustion, handler);
-}
 
 [[gnu::noinline]] void* operator new(size_t size) {
   void* memory;
-  while (!(memory = allocate(size))) on_exhaustion();
+  while (!(memory = allocate(size))) std::get_new_handler()();
   return memory;
 }
 
-// There is no unsized form, so a use of one fails to link.
+void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept { return allocate(size); }
+
 [[gnu::noinline]] void operator delete(void* memory, size_t size) noexcept {
   if (!memory) return;
   if (size > kLargestKept) return unmap(memory, size);
   const SizeClass size_class = class_of(size);
   FreeBlock*& first = free_lists[size_class.index];
-  if (size > kLargestPooled && first) return unmap(memory, size_class.size);
-  first = new (memory) FreeBlock{first};
-}
-
-extern "C" {
-
-void* malloc(size_t size) {
-  void* block = size <= PTRDIFF_MAX ? allocate(size + kHeaderSize) : nullptr;
-  if (!block) return nullptr;
-  *static_cast<size_t*>(block) = size;
-  return static_cast<char*>(block) + kHeaderSize;
-}
-
-void free(void* memory) {
-  if (memory) ::operator delete(header_of(memory), *header_of(memory) + kHeaderSize);
-}
-
-// The compiler must not turn this body back into a call of calloc.
-__attribute__((no_builtin)) void* calloc(size_t count, size_t size) {
-  void* memory = __builtin_mul_overflow(count, size, &size) ? nullptr : malloc(size);
-  return memory ? std::memset(memory, 0, size) : nullptr;
-}
-
-void* realloc(void* memory, size_t size) {
-  void* moved = malloc(size);
-  if (moved && memory) {
-    std::memcpy(moved, memory, size < *header_of(memory) ? size : *header_of(memory));
-    free(memory);
+  if (size > kLargestPooled && (first || !std::exchange(was_freed_before[size_class.index], true))) {
+    return unmap(memory, size_class.size);
   }
-  return moved;
-}
+  first = new (memory) FreeBlock{first};
 }

@@ -1,10 +1,12 @@
-// memchr and memcmp for the static binary. A shell calls them on short strings all the time, and musl's go
-// byte by byte there.
+// memchr and memcmp for the small binary, on processors that compare 16 bytes at once. A shell calls them on
+// short strings all the time, and musl's go byte by byte there.
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 
 namespace {
+
+static_assert(std::endian::native == std::endian::little);
 
 using Block = unsigned char __attribute__((vector_size(16), may_alias));
 using BlockBits = unsigned __int128;

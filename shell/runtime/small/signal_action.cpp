@@ -4,6 +4,8 @@
 
 extern "C" {
 
+int __libc_current_sigrtmin() { return 34; }
+
 int __libc_sigaction(int signal, const struct sigaction* action, struct sigaction* old);
 
 int sigaction(int signal, const struct sigaction* action, struct sigaction* old) {

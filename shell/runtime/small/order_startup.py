@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-TREE = HERE.parent.parent / "build" / "static"
+TREE = HERE.parents[2] / "build" / "static"
 
 
 def output(*command: str | Path) -> str:
