@@ -1,0 +1,91 @@
+"""Run the script tests and the outside suites on a shell under qemu-user."""
+
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from targets import PORTS, TOP, processor_of, require
+
+OUTSIDE = TOP.parent / "shared" / "suites"
+# The outside suites' sandbox shows only the system's folders, so the shell is mounted in an unused one.
+MOUNT = "/usr/games"
+# Cases start the shell again, and need one program for that. A script in between would change the
+# environment and the shell's name.
+LAUNCHER = """
+#include <string.h>
+#include <unistd.h>
+int main(int count, char** words) {
+  char* command[count + 4];
+  memcpy(command, (char*[]){QEMU, "-0", words[0], SHELL}, 4 * sizeof *words);
+  memcpy(command + 4, words + 1, count * sizeof *words);
+  execv(QEMU, command);
+  return 127;
+}
+"""
+
+
+class RunnerError(Exception):
+    """A runner gave no verdict."""
+
+
+@dataclass(frozen=True)
+class Shell:
+    program: Path
+    mounted: Path  # The folder that is shown at MOUNT.
+
+
+@dataclass(frozen=True)
+class Verdict:
+    passed: int
+    failures: dict[str, str]  # What the runner said, by the case's name.
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    command: tuple[str | Path, ...]  # The shell comes after it.
+    failure: str  # The start of a report, with the case's name as its group.
+
+    def run(self, shell: Shell, only: str) -> Verdict:
+        sandbox = ("bwrap", "--dev-bind", "/", "/", "--ro-bind", shell.mounted, MOUNT, "--die-with-parent")
+        command = map(str, (*sandbox, *self.command, shell.program, f"--only={only}"))
+        output = subprocess.run([*command], stdout=subprocess.PIPE, text=True, errors="replace").stdout
+        count = re.search(r"^(\d+) passed, (\d+) failed\n\Z", output, re.MULTILINE)
+        failures = {
+            report[1]: report[0]
+            for report in re.finditer(rf"^{self.failure}.*(\n .*)*", output, re.MULTILINE)
+        }
+        if not count or int(count[2]) != len(failures):
+            raise RunnerError(f"the {self.name} gave no count that fits their reports:\n{output[-2000:]}")
+        return Verdict(int(count[1]), failures)
+
+    def run_again(self, shell: Shell, names: set[str]) -> set[str]:
+        """Those of these cases that fail."""
+        only = "|".join(f"^{re.escape(name)}$" for name in names)
+        return set(self.run(shell, only).failures) if names else set()
+
+
+SCRIPT_TESTS = Suite(
+    "script tests",
+    (sys.executable, TOP / "shell" / "tests" / "run_scripts.py"),
+    r"FAIL (.*) \(shortcuts o\w+\):",
+)
+OUTSIDE_SUITES = Suite(
+    "outside suites",
+    (OUTSIDE / "run-suites", *sorted(OUTSIDE.glob("*.jsonl")), "--timeout=30", "--show", "--shell"),
+    r"FAIL (\S+)",
+)
+
+
+def emulated(target: str, program: Path) -> Shell:
+    require("qemu-user-static", "bubblewrap", "gcc", "perl")
+    qemu = processor_of(target).qemu
+    launcher = PORTS / "launchers" / qemu / "simi"
+    launcher.parent.mkdir(parents=True, exist_ok=True)
+    names = [f'-DQEMU="/usr/bin/qemu-{qemu}-static"', f'-DSHELL="{MOUNT}/{program.name}"']
+    subprocess.run(
+        ["gcc", "-static", *names, "-xc", "-", "-o", launcher], input=LAUNCHER.encode(), check=True
+    )
+    return Shell(launcher, program.parent)
