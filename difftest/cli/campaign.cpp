@@ -103,7 +103,7 @@ struct WrittenList {
 
   void write(const RunInfo& run, const std::optional<Findings>& findings) {
     std::map<std::string, std::string> causes;
-    for (const Finding& group : findings ? findings->groups : std::vector<Finding>()) {
+    for (const FindingGroup& group : findings ? findings->groups : std::vector<FindingGroup>()) {
       if (group.shell != run.candidates[candidate].name) continue;
       for (const std::string& name : group.cases) causes[name] = group.verdict + ": " + group.cause;
     }

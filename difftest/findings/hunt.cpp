@@ -87,8 +87,8 @@ Findings Hunt::finish(std::optional<std::chrono::milliseconds> budget) {
   findings.unsteady = std::ranges::count_if(leads_, &Lead::is_unsteady);
   findings.out_of_time -= findings.unsteady;
   for (std::size_t shell = 1; shell <= counts_.size(); ++shell) add_groups(shell, findings);
-  for (const Finding& group : findings.groups) findings.out_of_time -= group.count();
-  std::ranges::stable_sort(findings.groups, std::greater(), &Finding::count);
+  for (const FindingGroup& group : findings.groups) findings.out_of_time -= group.count();
+  std::ranges::stable_sort(findings.groups, std::greater(), &FindingGroup::count);
   return findings;
 }
 
@@ -137,7 +137,7 @@ void Hunt::add_groups(std::size_t shell, Findings& findings) {
   std::size_t number = 0;
   for (const Group& group : group_by_cause(bodies_of(isolated))) {
     const Isolated& simplest = *isolated[group.members[0]]->isolated;
-    Finding finding = describe(lab_.options(), simplest, shell);
+    FindingGroup finding = describe(lab_.options(), simplest, shell);
     finding.cause = printable(group.cause);
     for (const std::size_t member : group.members) {
       finding.cases.push_back(printable(isolated[member]->test.name));

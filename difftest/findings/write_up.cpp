@@ -51,11 +51,11 @@ std::vector<std::string> printable_lines(const std::string& script) {
   return lines;
 }
 
-Finding describe(const LabOptions& lab, const Isolated& isolated, std::size_t shell) {
+FindingGroup describe(const LabOptions& lab, const Isolated& isolated, std::size_t shell) {
   const Comparison& comparison = isolated.comparison;
-  Finding finding{.shell = lab.candidates[shell - 1].name,
-                  .verdict = std::string(name_of(comparison.judgements[shell - 1].verdict)),
-                  .script = printable_lines(isolated.body)};
+  FindingGroup finding{.shell = lab.candidates[shell - 1].name,
+                       .verdict = std::string(name_of(comparison.judgements[shell - 1].verdict)),
+                       .script = printable_lines(isolated.body)};
   const Observation& suspect = comparison.observations[shell];
   const Observation& reference = comparison.observations[0];
   const std::size_t parting =
@@ -73,7 +73,7 @@ Finding describe(const LabOptions& lab, const Isolated& isolated, std::size_t sh
   return finding;
 }
 
-std::string case_file_of(const Finding& finding, const Isolated& isolated) {
+std::string case_file_of(const FindingGroup& finding, const Isolated& isolated) {
   std::string text =
       fmt::format("{}{}# {}\n", isolated.test.script, directives_of(isolated.test), finding.title());
   text += fmt::format("# Shrunk{} from {}\n", isolated.is_minimal ? "" : ", until the time ended,",

@@ -12,9 +12,9 @@ namespace simi::difftest {
 std::vector<std::string> printable_lines(const std::string& script);
 
 // The shell, the verdict, the script and each shell's result.
-Finding describe(const LabOptions& lab, const Isolated& isolated, std::size_t shell);
+FindingGroup describe(const LabOptions& lab, const Isolated& isolated, std::size_t shell);
 
 // The script comes first, so that its lines have the numbers with which it ran.
-std::string case_file_of(const Finding& finding, const Isolated& isolated);
+std::string case_file_of(const FindingGroup& finding, const Isolated& isolated);
 
 }  // namespace simi::difftest

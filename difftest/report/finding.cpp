@@ -18,7 +18,7 @@ void append(std::vector<Item>& items, const std::vector<Item>& more) {
 
 }  // namespace
 
-std::string Finding::title() const {
+std::string FindingGroup::title() const {
   return fmt::format("{}, {}{}{}: {}", shell, counted(count(), "case"),
                      presumed_cases.empty() ? "" : fmt::format(" ({} presumed)", presumed_cases.size()),
                      verdict == "DIVERGE" ? "" : ", " + verdict, cause);
@@ -28,8 +28,8 @@ void Findings::add(const Findings& other) {
   out_of_time += other.out_of_time;
   unsteady += other.unsteady;
   const std::size_t earlier = groups.size();
-  for (const Finding& group : other.groups) {
-    const auto same = std::find_if(groups.begin(), groups.begin() + earlier, [&](const Finding& one) {
+  for (const FindingGroup& group : other.groups) {
+    const auto same = std::find_if(groups.begin(), groups.begin() + earlier, [&](const FindingGroup& one) {
       return one.shell == group.shell && one.verdict == group.verdict && one.cause == group.cause;
     });
     if (same == groups.begin() + earlier) {
@@ -41,12 +41,12 @@ void Findings::add(const Findings& other) {
     if (group.script != same->script) same->other_scripts.push_back(group.script);
     append(same->other_scripts, group.other_scripts);
   }
-  std::ranges::stable_sort(groups, std::greater(), &Finding::count);
+  std::ranges::stable_sort(groups, std::greater(), &FindingGroup::count);
 }
 
 std::string Findings::overview() const {
   std::size_t total = out_of_time + unsteady;
-  for (const Finding& group : groups) total += group.count();
+  for (const FindingGroup& group : groups) total += group.count();
   std::string text =
       fmt::format("{} from {}", counted(groups.size(), "finding"), counted(total, "new divergence"));
   if (out_of_time > 0) text += fmt::format("; {} not shrunk in the time (--budget)", out_of_time);

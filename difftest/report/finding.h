@@ -12,7 +12,7 @@ struct ShellResult {
   bool is_suspect = false;
 };
 
-struct Finding {
+struct FindingGroup {
   std::string shell;
   std::string verdict;
   std::string cause;                // What its scripts need, such as "${v%%p}".
@@ -30,9 +30,9 @@ struct Finding {
 };
 
 struct Findings {
-  std::vector<Finding> groups;  // The largest first.
-  std::size_t out_of_time = 0;  // Divergences in no group, since the budget or the run ended first.
-  std::size_t unsteady = 0;     // Those in no group, since they did not show again.
+  std::vector<FindingGroup> groups;  // The largest first.
+  std::size_t out_of_time = 0;       // Divergences in no group, since the budget or the run ended first.
+  std::size_t unsteady = 0;          // Those in no group, since they did not show again.
 
   // Adds those of another shard.
   void add(const Findings& other);

@@ -86,7 +86,7 @@ std::string script_view(const std::vector<std::string>& lines) {
 
 std::string findings_view(const Findings& findings) {
   std::string html = "<h2>Findings</h2>\n<p>" + escape_markup(findings.overview()) + ".\n";
-  for (const Finding& group : findings.groups) {
+  for (const FindingGroup& group : findings.groups) {
     html += fmt::format("<h3>{}</h3>{}<table>", escape_markup(group.title()), script_view(group.script));
     for (const ShellResult& result : group.results) {
       html += fmt::format("<tr{}><th scope=row>{}<td><code>{}</code>", result.is_suspect ? " class=fail" : "",

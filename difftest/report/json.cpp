@@ -17,7 +17,7 @@ using nlohmann::json;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShellLabel, name, command)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShellResult, shell, result, is_suspect)
 
-void to_json(json& object, const Finding& group) {
+void to_json(json& object, const FindingGroup& group) {
   object = {{"shell", group.shell},
             {"verdict", group.verdict},
             {"cause", group.cause},
@@ -30,7 +30,7 @@ void to_json(json& object, const Finding& group) {
             {"other_scripts", group.other_scripts}};
 }
 
-void from_json(const json& object, Finding& group) {
+void from_json(const json& object, FindingGroup& group) {
   group = {object.at("shell"),  object.at("verdict"),        object.at("cause"),
            object.at("script"), object.at("results"),        object.at("file"),
            object.at("cases"),  object.at("presumed_cases"), object.at("other_scripts")};

@@ -22,7 +22,7 @@ std::string indented_script(const std::vector<std::string>& lines) {
 
 std::string describe_findings(const Findings& findings, bool verbose) {
   std::string text = findings.overview() + "\n\n";
-  for (const Finding& group : findings.groups) {
+  for (const FindingGroup& group : findings.groups) {
     text += fmt::format("FINDING {}\n{}", group.title(), indented_script(group.script));
     for (const ShellResult& result : group.results)
       text += fmt::format("  {} {}: {}\n", result.is_suspect ? '>' : ' ', result.shell, result.result);
