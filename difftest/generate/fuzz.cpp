@@ -23,10 +23,11 @@ constexpr const char* kUsage = R"(Usage: simi-difftest fuzz [OPTION...]
 Compares simi, or the given candidates, with the control on generated programs, one for each seed.
 
 With --findings and no --count, it tries up to 5000 programs for half of the budget, and stops sooner once it
-has enough divergences of every candidate. The budget is then 60 seconds unless one is given.)";
+has enough divergences of every candidate. Unless --grammar is given, they are of the grammars language and
+checks in turn. With --findings the budget is 60 seconds unless one is given.)";
 
 struct Request {
-  std::string grammar = "language";
+  std::vector<std::string> grammars{"language"};  // Each seed gives a program of each.
   std::string dialect = "ash";
   std::set<std::string> without;  // Optional features.
   std::int64_t seed = 1;
@@ -34,35 +35,44 @@ struct Request {
   bool print = false;
 
   [[nodiscard]] bool is_posix() const { return dialect != "ash"; }
-  [[nodiscard]] std::string name_prefix() const {
-    return is_posix() ? "fuzz/" + dialect + '/' : grammar == "language" ? "fuzz/" : "fuzz/" + grammar + '/';
+  [[nodiscard]] std::string name_prefix(const std::string& grammar) const {
+    return "fuzz/" + (is_posix() ? dialect + '/' : "") + (grammar == "language" ? "" : grammar + '/');
+  }
+  [[nodiscard]] bool has(std::string_view feature) const {
+    if (!is_posix()) return std::ranges::count(kNotInAsh, feature) == 0;
+    return (feature != kLocalFeature || dialect == "posix+local") && !without.contains(std::string(feature));
   }
 };
 
-std::string generate(const Request& request, std::uint64_t seed) {
-  if (!request.is_posix())
-    return request.grammar == "language" ? generate_program(seed) : generate_process_program(seed);
-  std::vector<std::string> features;
+std::string generate(const Request& request, const std::string& grammar, std::uint64_t seed) {
+  if (grammar == "processes") return generate_process_program(seed);
+  if (grammar == "language" && !request.is_posix()) return generate_program(seed);
+  std::vector<std::string> flags;
+  if (grammar == "checks") flags.emplace_back("checks");
+  if (!request.is_posix()) flags.emplace_back("ash");
   for (const OptionalFeature& feature : kOptionalFeatures) {
-    const bool in_dialect = feature.name != kLocalFeature || request.dialect == "posix+local";
-    if (in_dialect && !request.without.contains(std::string(feature.name)))
-      features.emplace_back(feature.name);
+    if (request.has(feature.name)) flags.emplace_back(feature.name);
   }
-  return generate_posix_program(seed, features);
+  return generate_posix_program(seed, flags);
 }
 
-CaseSource programs(const Request& request, std::int64_t count) {
-  return [&request, seed = request.seed, end = request.seed + count]() mutable -> std::optional<Case> {
-    if (seed == end) return std::nullopt;
-    const std::int64_t current = seed++;
-    return parse_case(fmt::format("{}{}", request.name_prefix(), current), generate(request, current));
+CaseSource programs(const Request& request, std::uint64_t count) {
+  return [&request, count, index = std::uint64_t{0}]() mutable -> std::optional<Case> {
+    if (index == count) return std::nullopt;
+    const std::string& grammar = request.grammars[index % request.grammars.size()];
+    const std::uint64_t seed = request.seed + index++ / request.grammars.size();
+    return parse_case(fmt::format("{}{}", request.name_prefix(grammar), seed),
+                      generate(request, grammar, seed));
   };
 }
 
 std::vector<std::string> arguments_for(const Request& request, const Case& test) {
-  std::vector<std::string> words = {"fuzz", "--seed", test.name.substr(request.name_prefix().size()),
-                                    "--count", "1"};
-  if (request.grammar != "language") words.insert(words.end(), {"--grammar", request.grammar});
+  const std::size_t seed = test.name.rfind('/') + 1;
+  std::vector<std::string> words = {"fuzz", "--seed", test.name.substr(seed), "--count", "1"};
+  for (const std::string& grammar : request.grammars) {
+    if (grammar != "language" && test.name.starts_with(request.name_prefix(grammar)))
+      words.insert(words.end(), {"--grammar", grammar});
+  }
   if (request.is_posix()) words.insert(words.end(), {"--dialect", request.dialect});
   for (const std::string& feature : request.without) words.insert(words.end(), {"--without", feature});
   return words;
@@ -80,9 +90,9 @@ std::vector<Option> options_of(Request& request) {
   std::vector<std::string_view> features;
   for (const OptionalFeature& feature : kOptionalFeatures) features.push_back(feature.name);
   return {
-      {"grammar", "NAME", "language (the default) or processes",
+      {"grammar", "NAME", "language (the default), checks or processes",
        [&](Value name) {
-         request.grammar = one_of(name, {"language", "processes"});
+         request.grammars = {one_of(name, {"language", "checks", "processes"})};
        }},
       {"dialect", "NAME", "ash (the default), posix, or posix+local",
        [&](Value name) {
@@ -109,7 +119,7 @@ int fuzz_main(const std::vector<std::string>& arguments) {
   note_given(options, given);
   const std::vector<std::string> operands = parse_options(arguments, kUsage, options);
   if (!operands.empty()) throw UsageError("fuzz takes no operand: " + quote_word(operands.front()));
-  if (request.is_posix() && request.grammar != "language")
+  if (request.is_posix() && request.grammars[0] == "processes")
     throw UsageError("--grammar processes has only the dialect ash");
   if (!request.is_posix() && !request.without.empty()) throw UsageError("--without needs --dialect posix");
   if (request.is_posix() && !given.contains("candidate"))
@@ -122,7 +132,7 @@ int fuzz_main(const std::vector<std::string>& arguments) {
     notes.push_back(lack.note);
   }
   if (request.print) {
-    fmt::print("{}", generate(request, request.seed));
+    fmt::print("{}", generate(request, request.grammars[0], request.seed));
     return 0;
   }
   std::int64_t count = request.count.value_or(kUsualCount);
@@ -132,6 +142,7 @@ int fuzz_main(const std::vector<std::string>& arguments) {
     if (!given.contains("confirm")) campaign.lab.confirmations = 1;
     campaign.may_stop_early = !request.count && campaign.shards == 1;
     if (campaign.may_stop_early) count = kMostForFindings;
+    if (campaign.may_stop_early && !given.contains("grammar")) request.grammars.emplace_back("checks");
   }
   return run_campaign(campaign, {.open = [&] { return programs(request, count); },
                                  .reproduce = [&](const Case& test) { return arguments_for(request, test); },

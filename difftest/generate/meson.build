@@ -1,6 +1,7 @@
 generate_dep = declare_dependency(
   link_with: static_library(
     'generate',
+    'ash_check_rules.cpp',
     'command_rules.cpp',
     'grammar.cpp',
     'posix_check_rules.cpp',

@@ -12,6 +12,10 @@ struct OptionalFeature {
   std::string_view probe;  // Prints `yes` in a shell that has it.
 };
 
+// What busybox ash lacks. Programs in its dialect ask no shell, so that a broken feature is a finding.
+inline constexpr std::string_view kNotInAsh[] = {"fall-through", "test-files", "printf-positions",
+                                                 "inherit-errexit", "unset-optarg"};
+
 // The one that is not in POSIX.
 inline constexpr std::string_view kLocalFeature = "local";
 

@@ -7,7 +7,7 @@ word_check:
   6 | show «words +wild»
   3 | (IFS=«separators»; d='«text»'; show $d «plain»$d"" ${d}«plain»)
   2 | (IFS=«separators»; set -- «literals»; d=$*; show "$*" "$d" "«plain»$@«plain»" "$@""$@")
-  1 | (IFS=«separators»; set -- «plain» '«plain» «plain»' «plain»; show «all» x«all»y)
+  1 !ash | (IFS=«separators»; set -- «plain» '«plain» «plain»' «plain»; show «all» x«all»y)
   1 | (set --; show "$@" «literal»"$@" "$*" $@ ${1+"$@"})
   2 | (unset d; «maybe_set»; show ${d«test_operator»«plain»} "${d«assign_operator»«plain»}" "$d" ${#d})
   3 | (set «rare_sign»f; d='«glob»'; show $d "$d" «glob»)
@@ -15,6 +15,26 @@ word_check:
   2 | (HOME=«home»; d=~/a:~:b~; show ~ ~/a "~" \~ a~ "$d" ${u-~} a:~)
   1 | show "$(printf '«plain»\n\n«plain»\n\n')" $(printf ' «plain»\n«plain» \n')
   1 | show `echo \`echo «plain»\`` "`echo \"«plain»  «plain»\"`" `echo \\$a \$n`
+  2 | (IFS=«mixed_separators»; d='«gap»«plain»«gap»«plain»«gap»«gap»'; show $d; printf '%s\n' "$d" | { read -r a b; show "$a" "$b"; })
+  1 | (set -- «literals»; show "${#1}" "${2-U}" "${3:+«plain»}" "${1«trim_operator»«edge»}" "$#")
+  1 | (d=«plain»; while [ ${#d} -lt «size» ]; do d=$d$d; done; «long_use»)
+mixed_separators:
+  2 | ': '
+  1 | ' '
+  1 | ' →,:'
+  1 | :
+gap:
+  2 |  «»
+  1 |  : «»
+  1 | :
+  1 | → «»
+  1 |
+size: 100 1000 5000 70000
+long_use:
+  1 | b=$(printf '%s\n' "$d"); show ${#b}
+  1 | printf '%s\n' "$d" x >.t«#»; { read -r a; read -r b; } <.t«#»; show ${#a} "$b"; : >.t«#»
+  1 | b=$(cat <<E«#»¶$d¶E«#»¶); show ${#b}
+  1 | set -- "$d" x; b="$*"; d=; show ${#b} "$d"
 maybe_set: : d= d=x
 all: $@ $* ${@} ${*}
 rare_sign: + + + -
@@ -28,8 +48,14 @@ pattern_check:
   4 | for d in «subjects»; do show "${d«trim_operator»«pattern»}"; done
   3 | for d in «characters»; do case $d in «bracket») echo y;; *) echo n;; esac; done
   2 | d=«long_subject»; show "${d#«x=edge»}" "${d##«x»}" "${d%«x»}" "${d%%«x»}"
+  2 | for d in «every_character»; do case $d in [«negation»«members»]) printf y;; *) printf n;; esac; done; echo
+  2 | for d in '' a b aa ab ba aba abab; do case $d in «short_pattern») printf y;; *) printf n;; esac; show "${d«trim_operator»«short_pattern»}"; done
   1 | case «x=subject» in «x») echo y;; *) echo n;; esac
   1 | d='«stored_pattern»'; case «subject» in "$d") echo quoted;; $d) echo y;; esac
+every_character:
+  1 | / 0 9 : @ A F G Z '[' _ '`' a b c d f g x y z '{' '~' '!' ' ' '→' '¶'
+short_pattern: «ab»*«ab» «ab»«ab»*«ab» *«ab»*«ab» «ab»*«ab»* «ab»«ab» «ab»**
+ab: a a b ?
 subjects:
   1 | «subject» «subject» «subject» «subject» «subject» «subject»
 subject: «plain» «plain» «plain» «character» «character»«character» «long_subject» ''
@@ -47,12 +73,19 @@ arithmetic_check:
   3 | show $((«digit» «operator» «digit» «operator» «digit»)) $((«digit» «operator» «digit» * «digit» «operator» «digit»))
   1 | show $((9«digit» «dividing» «nonzero» «dividing» «nonzero»)) $((-1«digit» «dividing» «nonzero»)) $((1 + «small» «shifting» 1 + «small»))
   3 | d=«digit»; show $((d «any_assigning» «nonzero»)) $d
-  1 | d=0; show $((«small» «logical» (d = «nonzero»))) $d
-  1 | d=0; show $((«small» ? (d += 1) : (d += 2))) $d
-  1 | show $((«small» ? «digit» : «small» ? «digit» : «digit»)) $((«unary» «unary» «digit»))
+  1 !ash | d=0; show $((«small» «logical» (d = «nonzero»))) $d
+  1 !ash | d=0; show $((«small» ? (d += 1) : (d += 2))) $d
+  1 !ash | show $((«small» ? «digit» : «small» ? «digit» : «digit»))
+  1 | show $((«small» ? «digit» : «digit»)) $((«unary» «unary» «digit»))
   1 | show $((d = k = «digit»)) $d $k
+  3 | show $((«signed» «operator» «signed»)) $((«signed» «dividing» «divisor»)) $((-«nonzero» >> «small»)) $((- «signed» * «signed»))
+  3 | for d in 1 2 3 6; do show $((d «x=operator» 3 «y=operator» 5)) $((6 «x» d «y» 2)) $((0 «x» 1 «y» d)) $((d «y» 2 «x» 1)); done
+  2 | for d in 1 2 3 6; do show $((d «x=bitwise» 3 «y=bitwise» 5)) $((6 «x» d «y» 2)) $((d «operator» 2 «shifting» 1)); done
+  1 | : $((d = «digit»)); d=«digit»; show $((d + 1)); unset d; d=«digit»; show $((d))
   1 | d=«stored_number»; show $((d)) $(($d + 1)) $((d * 2))
   1 wide-arithmetic | show $((«wide» «operator» «nonzero»)) $((1 << 3«digit»)) $((«wide» «dividing» «nonzero»))
+signed: «digit» -«nonzero» -1«digit»
+bitwise: & | ^ && || ==
 any_operator: «operator» «operator» «dividing» «shifting» *
 any_assigning: = += -= *= /= %= <<= >>= &= ^= |=
 stored_number: -3 +4 0x10 «number»
@@ -93,6 +126,8 @@ utility:
   3 | printf '«format»\n' «literal» «literals»
   3 | printf '«number_format»\n' «printf_number» «printf_number»
   1 | printf '%s|%d|%b|\n' «plain»
+  2 | printf '%«printf_flag»«printf_width»«conversion»|\n' «printf_number» 0
+  1 | printf '%«printf_flag»«printf_width»d|\n' -«nonzero» -1«digit»«digit»
   1 | printf '%b|' '«plain»«b_escape»«plain»' «plain»; echo
   1 | printf '«plain»«escape»x\n'
   1 | printf '%c%c\n' «plain» «plain»
@@ -105,6 +140,8 @@ utility:
   3 | [ «test_operands» ]; show $?
   2 | for d in -1 0 1 2 10; do [ $d «comparison» «small» ]; show $?; done
   1 | echo a >.t«#»; for d in a.txt .t«#» missing; do [ -s $d ]; show $?; done
+  2 | : >.t«#»; chmod «mode» .t«#»; for d in -r -w -x -u -g -f; do [ $d .t«#» ]; printf $?; done; echo; chmod 644 .t«#»
+  1 | ln -s «link_target» .l«#»; for d in -e -f -d -h -L -c -b -p -S -s; do [ $d .l«#» ]; printf $?; done; echo
   1 | for d in «file» «file» «file»; do test «file_test» "$d"; show $?; done
   1 test-order | [ «plain» «order» «plain» ]; show $?
   1 test-files | [ a.txt «file_comparison» ]; show $?
@@ -129,12 +166,39 @@ utility:
   1 | (exec echo «plain»; echo no); (exit 2«digit»); show $?
   1 | (no_such_command); show $?; (./a.txt); show $?
   1 | kill -l «signal_number»
+  2 | (export x=«plain»; sh -c 'echo "${x-U}"'; «export_step»; sh -c 'echo "${x-U}"'; unset x; sh -c 'echo "${x-U}"')
+  1 | (set -a; «assigning_x»; set +a; y=«plain»; sh -c 'echo "${x-U}" "${y-U}"')
+  2 | (exit «large_status»); show $?; k«#»() { return «large_status»; }; k«#»; show $?; d=$(exit «large_status»); show $?
+  1 | echo a >.t«#»; (set -C; echo b «writing».t«#» || echo refused); cat .t«#»
+  2 pipefail | (set «sign»o pipefail; «stage» | «stage» | «stage»; show $?; ! «stage» | «stage»; show $?)
+  2 | (d=1; (d=2; (d=3; show $d); show $d; b=$(d=4; unset a); show $d "${a-U}"); show $d)
+  1 | (k() { echo 1; k() { echo 2; }; echo 3; }; k; k; unset -f k; k || echo gone)
+  1 | (k() { [ $1 -gt 0 ] || return 0; k $(($1 - 1)) x; show "$@"; }; k «small»)
+  2 | (mkdir .p«#» .q«#»; echo 'echo p "$@"' >.p«#»/k; echo 'echo q "$@"' >.q«#»/k; chmod +x .q«#»/k; chmod «sign»x .p«#»/k; d=$PATH; PATH=.p«#»:.q«#»:$d; k «plain»; PATH=.q«#»:$d; k)
+  1 | (echo 'echo found' >dir/.s«#»; PATH=dir:$PATH; . .s«#»)
+  2 | sh «sh_option» -c 'echo "$0" "$#" "$@" ?.txt; (exit 3); echo on $u' «plain» «literals»; [ $? = 0 ]; show $?
+  1 | echo 'echo "$#" "$@"; exit «small»' >.s«#»; sh .s«#» «literals»; show $?; sh -s «plain» «plain» <.s«#»; show $?
+  1 !ash | sh missing; show $?
+  1 | echo «plain» | { cat & wait; }; echo a >.t«#»; { cat <.t«#» & wait; }
+  1 | (ulimit -f 1«digit»; ulimit -f)
+  1 dollar-quote | show $'«plain»«escape»x' $'\x4a'
+assigning_x:
+  2 | x=«plain»
+  1 | : ${x=«plain»}
+  1 | : $((x = 1))
+  1 | read x <a.txt
+  1 | for x in «plain»; do :; done
+large_status: 64 125 127 128 200 255
+sh_option: -e -f -u -n +e -ef
 format: %s [%s] %s-%s %5s|%-4s| %.2s %s%% %4.1s| %s%s%s
 number_format: %d %i %04d %x %X %+d %o %-5d| %5d %.3d %#x %#o %d,%d «percent_space»
 percent_space:
   1 | % d
 printf_number: «digit» 1«digit» 255 010 0x1f +3 "'a"
-escape: \t \\ \101 \n \a \60 %% \r
+printf_flag: «» - 0
+printf_width: «» 1 4 .3 6.2
+conversion: d i o u x X
+escape: \b \f \v \t \\ \101 \n \a \60 %% \r
 b_escape: \t \\ \0101 \n \c
 read_tail: «» «» \:x \\y «plain» \¶z
 option_string: :ab:c :ab:c ab:c
@@ -167,6 +231,8 @@ export_step:
   1 | : ${x=«plain»}
   1 | for x in «plain»; do :; done
   1 | (export x=«plain»)
+mode: 000 400 200 100 755 4600 2700
+link_target: a.txt missing /dev/null
 declaring: export readonly
 unset_option: -f -v
 folder: dir ./dir/ dir/.. dir/../dir .
@@ -192,7 +258,7 @@ dot_end:
   1 | :
   1 | return «small»
   1 | (exit «small»); return
-signal_number: 1 2 9 15
+signal_number: 1 2 3 6 9 14 15
 
 trap_check:
   4 | (trap «trap_action single» «exit_name»; «subshell»)¶show $?

@@ -23,9 +23,12 @@ body:
   1 | { «list»; } </dev/null
   3 local | { local «var»=«literal»; «list»; }
 main:
-  1 | «statements»¶«statements»¶«statements»¶state¶«ending»
+  1 checks | «checks»¶«checks»¶«checks»¶«checks»¶state
+  1 !checks | «statements»¶«statements»¶«statements»¶state¶«ending»
 statements:
   1 | «statement»¶«statement»¶«statement»¶«statement»
+checks:
+  1 | «check»¶«check»¶«check»¶«check»¶«check»¶«check»¶«check»¶«check»
 ending:
   3 | «and_or»
   1 | exit «small»
@@ -36,10 +39,13 @@ statement:
   10 | «and_or»¶show $?
   6 | «and_or»¶state
   4 | «effect»¶state; show "$@"
+  66 | «check»
+check:
   8 | «word_check»
   8 | «pattern_check»
   8 | «arithmetic_check»
-  12 | «utility»
+  18 | «utility»
+  8 ash | «ash_check»
   4 | «syntax_check»
   4 | «redirected»¶show $?
   3 | «here_document»

@@ -15,9 +15,10 @@ std::string generate_process_program(std::uint64_t seed) {
   return grammar.derive("program", seed);
 }
 
-std::string generate_posix_program(std::uint64_t seed, const std::vector<std::string>& features) {
-  static const Grammar grammar(std::string(kPosixCommandRules) + kPosixCheckRules + kPosixWordRules);
-  return grammar.derive("program", seed, features);
+std::string generate_posix_program(std::uint64_t seed, const std::vector<std::string>& flags) {
+  static const Grammar grammar(std::string(kPosixCommandRules) + kPosixCheckRules + kPosixWordRules +
+                               kAshCheckRules);
+  return grammar.derive("program", seed, flags);
 }
 
 }  // namespace simi::difftest

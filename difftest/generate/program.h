@@ -13,8 +13,8 @@ std::string generate_program(std::uint64_t seed);
 // About processes: who is whose child, whom a signal ends, and who holds a descriptor.
 std::string generate_process_program(std::uint64_t seed);
 
-// About the language, and with no result that POSIX.1-2024 leaves open. Of the features in
-// optional_features.h it uses only those named.
-std::string generate_posix_program(std::uint64_t seed, const std::vector<std::string>& features);
+// About the language, and with no result that POSIX.1-2024 leaves open. `flags` name the optional features
+// that it may use, and may hold `checks` and `ash` (see rules.h).
+std::string generate_posix_program(std::uint64_t seed, const std::vector<std::string>& flags);
 
 }  // namespace simi::difftest
