@@ -125,6 +125,9 @@ std::string read_text(const fs::path& file) {
   for (std::size_t i = 0; i < raw.size(); ++i) {
     if (raw[i] != '\r' || raw[i + 1] != '\n') text += raw[i];
   }
+  // Read as one line, such a file would be one long comment.
+  if (text.find('\r') < text.size() && text.find('\n') >= text.size() - 1)
+    throw std::runtime_error("its lines end in a bare carriage return");
   return text;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "liveness/check/invocation.h"
 
@@ -20,6 +21,12 @@ constexpr Node kStatement = 4;  // The status of a command that only `set -e` lo
 constexpr Node kUnused = 5;
 constexpr Node kEveryRound = 6;  // The guard of what runs whatever happens.
 constexpr Node kFixedNodes = 7;
+
+constexpr std::string_view kSleepers = "sleep usleep";
+
+std::string program_of(const Command& command) {
+  return command.kind == CommandKind::kSimple ? find_invocation(command.as<SimpleCommand>()).program : "";
+}
 
 // Where a command stands.
 struct Context {
@@ -51,6 +58,7 @@ class Flow {
  private:
   struct Function {
     Node status, output, guard, arguments;
+    bool sleeps = false;
   };
 
   Node add_node() {
@@ -132,6 +140,8 @@ class Flow {
       case CommandKind::kCase:
         return follow_case(command.as<CaseCommand>(), context);
       case CommandKind::kBackground:
+        sleeps_in_background_ |= is_listed(kSleepers, program_of(*command.as<Group>().body));
+        return;
       case CommandKind::kFunctionDefinition:
         return;
     }
@@ -147,9 +157,17 @@ class Flow {
   void follow_list(const CompoundList& list, Context context) {
     const bool is_piped = list.kind == CommandKind::kPipeline && list.commands.size() > 1;
     context.in_subshell |= is_piped;
+    const bool slept = sleeps_;
+    const Node skipped = skipped_;
     for (const Command* command : list.commands) {
       follow(*command, context);
       context.has_own_input |= is_piped;
+    }
+    // No round follows a sleep on the way out.
+    const bool is_in_loop_itself = !context.in_subshell && !context.in_function && context.inner_loops == 0;
+    if (is_in_loop_itself && skipped == skipped_ && !list.commands.empty() &&
+        is_listed("break exit return", program_of(*list.commands.back()))) {
+      sleeps_ = slept;
     }
   }
 
@@ -246,7 +264,10 @@ class Flow {
     const Invocation call = find_invocation(command);
     const std::span<const Word> arguments = call.words.subspan(call.words.empty() ? 0 : 1);
     Node sink = kUnused;
-    if (const auto function = setting_.functions.find(call.program); function != setting_.functions.end()) {
+    if (!context.in_subshell && ends_the_shell(command, call.program)) {
+      leave(call.program == "kill" ? kGiveUp : kDone, context);
+    } else if (const auto function = setting_.functions.find(call.program);
+               function != setting_.functions.end()) {
       sink = follow_call(*function->second, context);
     } else if (is_listed("export local readonly", call.program)) {
       for (const Word& word : arguments) {
@@ -259,14 +280,25 @@ class Flow {
     for (const Word& word : arguments) follow_word(word, sink, context);
   }
 
+  // `exec COMMAND` and `kill $$`.
+  static bool ends_the_shell(const SimpleCommand& command, std::string_view program) {
+    const Word& last = command.words().back();
+    if (program == "kill")
+      return std::ranges::any_of(last.parts(), [](auto& part) { return part.is_special('$'); });
+    return command.word_count > 1 && command.words().front().bare_text() == "exec";
+  }
+
   // A body is read once, and its calls share what flows in and out. Returns where the arguments go.
   Node follow_call(const Command& body, const Context& context) {
     auto& known = functions_[context.in_subshell];
     if (!known.contains(&body)) {
       const Function nodes = known[&body] = {add_node(), add_node(), add_node(), add_node()};
+      const bool slept = std::exchange(sleeps_, false);
       follow(body, {nodes.status, nodes.output, nodes.guard, nodes.arguments, 0, true, context.in_subshell});
+      known[&body].sleeps = std::exchange(sleeps_, slept);
     }
     const Function& nodes = known[&body];
+    sleeps_ |= nodes.sleeps;
     link(context.guard, nodes.guard);
     link(nodes.status, context.status);
     link(nodes.output, context.output);
@@ -277,11 +309,11 @@ class Flow {
   bool follow_jump(const std::string& program, std::span<const Word> arguments, const Context& context) {
     // Functions of a library that the script reads are known by their names alone.
     static const RE2 fatal(
-        "(?i)(?:^|_)(?:abort|bail|die|emergency|err|error|exit|fail|fatal|halt|panic|poweroff|quit|reboot|"
-        "rescue)"
-        "(?:$|_)");
+        "(?i)(?:^|_)(?:abort|bail|die|emergency|err|error|exit|fail|fatal|give_?up|halt|panic|poweroff|quit|"
+        "reboot|rescue)(?:$|_)");
     const bool is_built_in = is_listed("break continue exit return", program);
     if (!is_built_in && (!RE2::PartialMatch(program, fatal) || program.starts_with("log_"))) return false;
+    if (!is_built_in) link(kOutside, context.status);  // It may as well be a test, such as has_error.
     const int number = arguments.empty() ? 0 : number_in(arguments.front());
     if (context.in_subshell || (context.in_function && program == "return")) {
       link(context.guard, context.status);
@@ -317,9 +349,11 @@ class Flow {
   // Returns where the arguments go.
   Node follow_program(const std::string& program, std::span<const Word> arguments, bool reads_uptime,
                       const Context& context) {
-    static const RE2 clock("(?i)^(?:date|now)$|deadline|elapsed|expired|timed_?out|_timeout|uptime");
-    if (is_listed("sleep usleep", program)) sleeps_ = true;
-    if (is_listed("sleep usleep : true false", program)) return kUnused;
+    static const RE2 clock(
+        "(?i)^(?:date|now)$|deadline|elapsed|expired|timed_?out|(?:check|has|is)_timeout$|timeout_reached|"
+        "uptime");
+    sleeps_ |= pauses(program, arguments);
+    if (is_listed(kSleepers, program) || is_listed(": true false", program)) return kUnused;
     if (is_listed("echo printf", program)) return context.output;
     if (program == "shift" && !context.in_subshell && !context.in_function)
       link(kProgress, context.arguments);
@@ -341,7 +375,13 @@ class Flow {
     for (const Word& word : arguments) {
       if (program == "read") assign(word.bare_text(), source, context);
     }
-    return kUnused;
+    return program == "awk" ? context.output : kUnused;  // Scripts count in fractions with it.
+  }
+
+  [[nodiscard]] bool pauses(std::string_view program, std::span<const Word> arguments) const {
+    if (program == "wait") return sleeps_in_background_;
+    if (program != "read") return is_listed(kSleepers, program);
+    return std::ranges::count(read_options(arguments, {"dnptu"}), "-t", &Option::spelling) > 0;
   }
 
   Node follow_test(std::span<const Word> arguments, const Context& context) {
@@ -362,6 +402,7 @@ class Flow {
   std::set<Node> reset_;    // The variables that get a constant in every round.
   Node skipped_ = kUnused;  // Decides whether a `continue` has run so far.
   bool sleeps_ = false;
+  bool sleeps_in_background_ = false;
 };
 
 }  // namespace

@@ -15,10 +15,6 @@ constexpr std::ptrdiff_t kStepsForEachByte = 8;
 std::vector<Hit> apply_rules(std::string_view text, OptionalRules rules) {
   if (text.find('\0') != std::string_view::npos)
     return {{0, kUnchecked, "it holds NUL bytes: binary data, or UTF-16"}};
-  // Read as one line, such a file would be one long comment.
-  if (text.find('\r') < text.size() && text.find('\n') >= text.size() - 1) {
-    return {{0, kUnchecked, "its lines end in a bare carriage return"}};
-  }
   const Script script(text);
   if (const auto& error = script.error()) return {{error->offset, kUnchecked, error->message}};
   Hits hits{.steps_left = kFreeSteps + kStepsForEachByte * std::ssize(text)};

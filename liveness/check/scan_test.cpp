@@ -141,24 +141,36 @@ TEST_CASE("ssh, nc and flock need a time limit") {
 }
 
 TEST_CASE("a loop that sleeps until something is ready is a poll") {
-  expect_one(
-      kUnboundedPoll,
-      {"while [ ! -b /dev/sda ]; do sleep 1; done", "until ping -c1 h; do /bin/usleep 9; done",
-       "while ! a | grep -q x && sleep 1; do :; done", "while :; do [ -e f ] && break; sleep 1; done",
-       "while sleep 1; do if a; then return 0; fi; done", "until x=$(a); do sleep 1; done",
-       "while [ -z \"$x\" ]; do x=$(a); sleep 1; done", "until [ $ok ]; do a && ok=1; sleep 1; done",
-       "while true; do a; [ $? = 0 ] && exit; sleep 1; done", "until read x <f; do sleep 1; done",
-       "while :; do case $(a) in up) break;; esac; sleep 1; done", "until timeout 1 a; do sleep 1; done",
-       "while :; do for d in a b; do [ -e $d ] && break 2; done; sleep 1; done",
-       "while :; do a || { sleep 1; continue; }; break; done",
-       "f() { until ready; do nap; done; }; nap() { sleep 1; nap; }; ready() { [ -e f ]; }"});
+  expect_one(kUnboundedPoll,
+             {"while [ ! -b /dev/sda ]; do sleep 1; done",
+              "until ping -c1 h; do /bin/usleep 9; done",
+              "while ! a | grep -q x && sleep 1; do :; done",
+              "while :; do [ -e f ] && break; sleep 1; done",
+              "while sleep 1; do if a; then return 0; fi; done",
+              "until x=$(a); do sleep 1; done",
+              "while [ -z \"$x\" ]; do x=$(a); sleep 1; done",
+              "until [ $ok ]; do a && ok=1; sleep 1; done",
+              "while true; do a; [ $? = 0 ] && exit; sleep 1; done",
+              "until read x <f; do sleep 1; done",
+              "while :; do case $(a) in up) break;; esac; sleep 1; done",
+              "until timeout 1 a; do sleep 1; done",
+              "while :; do for d in a b; do [ -e $d ] && break 2; done; sleep 1; done",
+              "while :; do a || { sleep 1; continue; }; break; done",
+              "while a; do sleep 1 & wait; done",
+              "until a; do read -rt 1 x; done",
+              "while has_error; do sleep 1; done",
+              "until with_timeout 1 a; do sleep 1; done",
+              "while :; do [ -e f ] && exec init; sleep 1; done",
+              "nap() { sleep 1; }; while :; do if a; then nap; break; fi; nap; done",
+              "f() { until ready; do nap; done; }; nap() { sleep 1; nap; }; ready() { [ -e f ]; }"});
 }
 
 TEST_CASE("other loops are no polls") {
   expect_clean({"while :; do a; sleep 60; done", "while sleep 1; do a || exit 1; done",
                 "while [ $running ]; do a; sleep 1; done", "while read x; do a || break; sleep 1; done <f",
                 "while [ $# -gt 0 ]; do a && break; sleep 1; shift; done", "until a; do b; done",
-                "for i in 1 2 3; do a && break; sleep 1; done", "while a; do sleep 1 & wait; done",
+                "for i in 1 2 3; do a && break; sleep 1; done",
+                "while a; do if b; then sleep 1; exit; fi; done",
                 "while :; do for d in a b; do [ -e $d ] && break; done; sleep 1; done",
                 "while :; do (a && exit); sleep 1; done"});
 }
@@ -174,7 +186,8 @@ TEST_CASE("a counter or a deadline that can end a poll bounds it") {
         "[ $((i += 1)) -lt 9 ] || return 1", ": $((--i)); if [ $i = 0 ]; then die no; fi",
         "let i=i+1; [ $i = 9 ] && stop=1", "((i++ > 9)) && break", "x=.$x; case $x in ....) break; esac",
         "i=$((${i:-0} + 1)); [ $i -lt 9 ]", "[ $(date +%s) -gt $end ] && break",
-        "[ $SECONDS -lt 9 ] || panic",
+        "[ $SECONDS -lt 9 ] || panic", "[ $((--i)) -gt 0 ] || exec sulogin", "[ $((--i)) = 0 ] && kill -9 $$",
+        "[ $((--i)) -gt 0 ] || give_up", "t=$(awk \"BEGIN { print $t + .5 }\"); [ $t = 9 ] && break",
         "read now _ </proc/uptime; left=$((end - ${now%.*})); [ $left -gt 0 ] || break",
         "[ \"$(time_elapsed)\" -ge 9 ] && break", "local i=$((i + 1)); [ $i -lt 9 ] && continue; break",
         "check() { [ $1 -lt 9 ] || exit 1; }; i=$((i + 1)); check $i",
@@ -217,8 +230,7 @@ TEST_CASE("escapes in backquotes do not shift a position") {
 }
 
 TEST_CASE("what cannot be parsed is unchecked") {
-  expect_one(kUnchecked, {"curl u\nif", "echo 'a", std::string("a\0b", 3), "#!/bin/sh\rcurl u\r",
-                          std::string(1'000'000, '(')});
+  expect_one(kUnchecked, {"curl u\nif", "echo 'a", std::string("a\0b", 3), std::string(1'000'000, '(')});
 }
 
 }  // namespace

@@ -117,6 +117,9 @@ class Files(InFolder):
         for text in (script, "\ufeff" + script, script.replace("\n", "\r\n")):
             self.write("a", text)
             self.expect(["."], 1, ["a:6:1: unbounded-network"])
+        self.write("a", script.replace("\n", "\r"))
+        self.expect(["."], 2, ["a:1:1: unchecked"])
+        self.expect_refusal(["--baseline", "a", "."], "its lines end in a bare carriage return")
 
     def test_usage(self):
         self.assertIn("Usage: liveness-check", self.check("--help").stdout)
@@ -145,7 +148,9 @@ class Choices(InFolder):
         self.expect(["--baseline", "base", "--write-baseline", "."], 0, [])
         self.expect(["--enable", "unbounded-poll", "--baseline", "base", "."], 0, [])
         self.write("a.sh", ":")
-        self.expect(["--enable", "unbounded-poll", "--baseline", "base", "."], 1, ["base:2:1: stale-baseline"])
+        self.expect(
+            ["--enable", "unbounded-poll", "--baseline", "base", "."], 1, ["base:2:1: stale-baseline"]
+        )
 
     def test_excluded_scripts_are_counted_and_not_judged(self):
         self.write("bash/b.sh", "a=(1 2)")
