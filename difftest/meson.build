@@ -32,6 +32,7 @@ difftest_dep = declare_dependency(
     'cases/case.cpp',
     'cases/first_line.cpp',
     'cases/libraries.cpp',
+    'cases/line_ends.cpp',
     'cases/pattern.cpp',
     'cases/quoting.cpp',
     'cases/source.cpp',

@@ -242,7 +242,8 @@ auto with_document(const fs::path& file, const auto& use) {
 }  // namespace
 
 bool is_brush_suite(const fs::path& file) {
-  return file.extension() == ".yaml" || file.extension() == ".yml";
+  static const Pattern kExtension(R"((?i)\A\.ya?ml\z)");
+  return kExtension.found_in(file.extension().native());
 }
 
 BrushSuite read_brush_suite(const fs::path& file) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "difftest/cases/first_line.h"
+#include "difftest/cases/line_ends.h"
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 
@@ -176,7 +177,7 @@ class CaseReader {
     if (depth_ == kDeepestInclude) throw std::runtime_error("includes are nested too deeply");
     const fs::path included = folder_ / line.word("the file");
     if (!fs::is_regular_file(included)) throw std::runtime_error(included.string() + " is not a file");
-    const std::string text = read_file(included);
+    const std::string text = read_text(included);
     try {
       CaseReader(test_, included.parent_path(), directory_, depth_ + 1).read(text);
     } catch (const std::runtime_error& error) {
@@ -320,7 +321,7 @@ Case plain_case(std::string name, std::string text) {
 std::string read_script(const fs::path& file) {
   if (const std::string_view kind = binary_kind(read_head(file, kHeadSize)); !kind.empty())
     throw std::runtime_error(fmt::format("it is not a script but {}", kind));
-  return read_file(file);
+  return read_text(file);
 }
 
 template <typename Item>
@@ -384,7 +385,7 @@ Case load_image_case(const std::string& path, const fs::path& file, bool parse_o
 }
 
 Case load_directives(const fs::path& file, std::string_view directory) {
-  const std::string text = read_file(file);
+  const std::string text = read_text(file);
   const std::vector<std::string_view> lines = split_lines(text);
   for (std::size_t line = 0; line < lines.size(); ++line) {
     // Otherwise a directive that lacks its mark, or a script named by mistake, would do nothing in silence.

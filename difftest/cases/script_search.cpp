@@ -8,6 +8,7 @@
 #include "difftest/cases/brush.h"
 #include "difftest/cases/first_line.h"
 #include "difftest/cases/libraries.h"
+#include "difftest/cases/line_ends.h"
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "shell/syntax/script.h"
@@ -187,8 +188,12 @@ std::optional<Case> ScriptSearch::next_library() {
 }
 
 Case ScriptSearch::load(const fs::path& path, bool parse_only) const {
-  return options_.root != nullptr ? load_image_case(path.lexically_normal(), on_machine(path), parse_only)
-                                  : load_case(path.lexically_normal(), parse_only);
+  Case test = options_.root != nullptr
+                  ? load_image_case(path.lexically_normal(), on_machine(path), parse_only)
+                  : load_case(path.lexically_normal(), parse_only);
+  if (options_.warn && test.script.find(kCrlf) != std::string::npos)
+    options_.warn(test.origin + ": it has CRLF line ends, and a shell takes the CR for part of the line");
+  return test;
 }
 
 bool ScriptSearch::is_objected_to(const Case& script) const {

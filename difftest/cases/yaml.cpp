@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <span>
 
+#include "difftest/cases/text.h"
+
 namespace simi::difftest {
 namespace {
 
@@ -58,8 +60,11 @@ class Parser {
     const std::size_t line = parser_.error == YAML_READER_ERROR
                                  ? std::ranges::count(text_.substr(0, parser_.problem_offset), '\n')
                                  : parser_.problem_mark.line;
-    throw std::runtime_error(
-        fmt::format("line {}: {}", line + 1, parser_.problem ? parser_.problem : "not YAML"));
+    const std::vector<std::string_view> lines = split_lines(text_);
+    const bool has_tab = line < lines.size() && lines[line].find('\t') < lines[line].find_first_not_of(" \t");
+    throw std::runtime_error(fmt::format("line {}: {}{}", line + 1,
+                                         parser_.problem ? parser_.problem : "not YAML",
+                                         has_tab ? "; YAML is indented with spaces, not tabs" : ""));
   }
 
   std::string_view text_;

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "difftest/cases/brush.h"
+#include "difftest/cases/line_ends.h"
 #include "difftest/cases/text.h"
 
 namespace simi::difftest {
@@ -45,7 +46,7 @@ void KnownFailures::load(const fs::path& path) {
 }
 
 void KnownFailures::load_list(const fs::path& file) {
-  const std::string text = read_file(file);
+  const std::string text = read_text(file);
   std::size_t number = 0;
   for (std::string_view line : split_lines(text)) {
     ++number;

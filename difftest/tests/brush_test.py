@@ -176,6 +176,7 @@ class Suites(LabTest):
             b"- expected_exit_code: 256": "line 2: the exit code must be",
             b"- timeout_in_seconds: soon": "line 2: a timeout must be",
             b"- min_oracle_version: new": "line 2: 'new' is not a version",
+            b"\t- stdin: a": "line 2: found character that cannot start any token; YAML is indented with spaces",
             b"- pty: maybe": "line 2: expected true or false",
             b"- stdin: a\n  stdin: b": "line 3: 'stdin' is given twice",
             b"- stdin: \xe9\n": "line 2: incomplete UTF-8",
@@ -190,7 +191,7 @@ class Suites(LabTest):
 
     def test_every_suite_below_a_folder(self):
         self.suite("- {name: t, known_failure: true, stdin: 'echo {a,b}'}", name="all/one/s.yaml")
-        self.suite("- {name: t, stdin: echo}", name="all/two/deep/s.yaml")
+        self.suite("- {name: t, stdin: echo}", name="all/two/deep/s.YAML")
         self.write("all/settings.yml", "- no suite\n")
         self.write("all/helper.sh", "exit 1\n")
         for marks in ((), ("--known-failures", "all")):

@@ -201,6 +201,16 @@ class Shells(LabTest):
                     "#: expect stdout $'a\\n'\nsh -c 'echo a'; find /tmp >/list", candidate=candidate
                 )
 
+    def test_line_ends_that_a_shell_misreads_are_named(self):
+        self.write("a.sh", b"#: simi-case 1\r\n#: expect stdout $'a\\r\\n'\r\necho a\r\n")
+        done = self.run_cases("a.sh")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertIn("warning: a.sh: it has CRLF line ends", done.stderr)
+        self.write("mac.sh", b"#: simi-case 1\r#: expect status 1\recho a\r")
+        self.assertRegex(self.run_cases("mac.sh").stdout, r"ERROR(.|\n)*bare carriage return")
+        for option in ("--with", "--known-failures"):
+            self.assert_refused(self.run_cases(option, "mac.sh", "a.sh"), "bare carriage return")
+
 
 if __name__ == "__main__":
     unittest.main()
