@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "difftest/cases/line_ends.h"
+#include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "shell/syntax/source.h"
 
@@ -38,10 +40,8 @@ class Locator {
   Finding place_;
 };
 
-}  // namespace
-
-std::vector<Finding> findings_in(const std::string& script, std::string_view text, const Usage& usage,
-                                 const CheckOptions& options) {
+std::vector<Finding> locate(const std::string& script, std::string_view text, const Usage& usage,
+                            const CheckOptions& options) {
   std::vector<Finding> findings;
   Locator locator(script, text);
   for (const Use& use : usage.uses) {
@@ -52,6 +52,23 @@ std::vector<Finding> findings_in(const std::string& script, std::string_view tex
   if (usage.stop)
     findings.push_back(Locator(script, text).at(usage.stop->offset, kUnchecked, usage.stop->message));
   return findings;
+}
+
+}  // namespace
+
+std::vector<Finding> findings_in(const std::string& script, std::string_view text, const Usage& usage,
+                                 const CheckOptions& options) {
+  const std::size_t first_crlf = text.find(kCrlf);
+  if (first_crlf == std::string_view::npos) return locate(script, text, usage, options);
+  // No shell can run it as it is, but a checkout may have added the CRs.
+  static const Pattern kLineEnd(std::string(kCrlf), "\n");
+  std::string clean(text);
+  kLineEnd.replace_in(clean);
+  Usage clean_usage = usage_of(clean);
+  std::vector<Use>& uses = clean_usage.uses;
+  uses.insert(std::ranges::lower_bound(uses, first_crlf, {}, &Use::offset),
+              {Category::kForeign, "CRLF", first_crlf});
+  return locate(script, clean, clean_usage, options);
 }
 
 }  // namespace simi::difftest

@@ -71,6 +71,7 @@ std::optional<ForeignSyntax> replace_foreign_syntax(std::string& script, std::si
       {"&>>file", R"(((&)>>))", "", ' '},
       {"select", R"(\b((select)\s+\w+(?:\s+in\b[^;\n]*)?[;\s]+do\b))", "for", ' '},
       {"function name", R"((?:^|[\s;])((\w*[-.:][-.:\w]*)\s*\(\s*\)?))", "", '_'},
+      {"function name", R"(\bfunction\s+((\w*[-.:][-.:\w]*)\s*\S?))", "", '_'},
   };
   error = std::min(error, script.size());
   for (const Rule& rule : kRules) {

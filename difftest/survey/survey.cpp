@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "difftest/cases/first_line.h"
+#include "difftest/cases/line_ends.h"
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "difftest/cli/locations.h"
@@ -93,8 +94,8 @@ Survey survey_of(const Request& request, const RootFolder* root) {
                 .objection = [&](const Case& script) { return objection_to(script, request); }});
   std::set<std::string> functions;
   std::map<std::string, Tally> shared_calls;
-  std::vector<std::pair<Finding, bool>>
-      candidates;  // Each with whether another script's function may be meant.
+  // Each with whether another script's function may be meant.
+  std::vector<std::pair<Finding, bool>> candidates;
   while (std::optional<Case> script = source()) {
     ++survey.scripts;
     const std::string name = printable(script->origin);
@@ -109,7 +110,10 @@ Survey survey_of(const Request& request, const RootFolder* root) {
       for (Finding& finding : findings_in(name, script->script, usage, request.check))
         candidates.emplace_back(std::move(finding), usage.shares_functions);
     }
-    if (usage.error) survey.failures.push_back({name, usage.error->line, printable(usage.error->message)});
+    if (usage.error) {
+      const char* hint = script->script.find(kCrlf) != std::string::npos ? "; it has CRLF line ends" : "";
+      survey.failures.push_back({name, usage.error->line, printable(usage.error->message) + hint});
+    }
     for (const auto& [command, uses] : usage.calls) {
       if (usage.shares_functions && !usage[Category::kExternal].contains(command)) {
         shared_calls[command].add({uses, 1, name});

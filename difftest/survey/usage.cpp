@@ -73,6 +73,11 @@ class Counter final : public Visitor {
       gathered_.assigned.insert(fmt::format("${}", command.as<ForLoop>().name->name()));
       for (const Word& word : command.as<ForLoop>().words) count_braces(word);
     }
+    if (command.kind == CommandKind::kCase) {
+      for (const CaseCommand::Item& item : command.as<CaseCommand>().items) {
+        for (const CompiledWord& pattern : item.patterns) patterns_.insert(&pattern.word);
+      }
+    }
     if (command.kind == CommandKind::kFunctionDefinition) {
       static const RE2 keyword(R"(^function\s+[^\s(])", RE2::Latin1);
       usage_.functions.emplace(command.as<FunctionDefinition>().name);
@@ -91,6 +96,9 @@ class Counter final : public Visitor {
     const auto quoted = quoted_words_.extract(&word);
     const Spelling spelling = spelling_of(word, text_, quoted ? quoted.mapped() : Surroundings::kNone);
     count_dollar_forms(spelling);
+    const bool is_pattern = patterns_.erase(&word) > 0 || word.may_glob;
+    if (const std::size_t at = spelling.shape.find("[^"); is_pattern && at != std::string::npos)
+      count(kExtension, "[^...]", spelling.shape_offsets[at]);
     for (std::size_t part = 0; part < word.count; ++part)
       count_part(word.parts()[part], spelling.part_offsets[part]);
     return true;
@@ -155,6 +163,7 @@ class Counter final : public Visitor {
     // ${UID:-0} provides for a shell that lacks the variable.
     const bool has_default =
         part.kind == PartKind::kModified && part.modifier->kind <= ModifierKind::kUseAlternative;
+    if (part.kind == PartKind::kModified && !has_default) patterns_.insert(&part.modifier->operand.word);
     if (has_default && part.quoted) quoted_words_[&part.modifier->operand.word] = Surroundings::kDoubleQuotes;
     const WordPart& subject = part.kind == PartKind::kModified ? part.modifier->subject : part;
     if (subject.kind != PartKind::kVariable || subject.name == nullptr) return;
@@ -217,12 +226,18 @@ class Counter final : public Visitor {
       gathered_.assigned.insert(fmt::format("${}", source.substr(0, source.find('='))));
   }
 
+  bool count_foreign_assignment(const Word& word) {
+    static const RE2 assignment(R"(^[A-Za-z_]\w*(?:(\[[^]]*\])\+?|\+)=)", RE2::Latin1);
+    std::string index;
+    if (!RE2::PartialMatch(source_of(word.span), assignment, &index)) return false;
+    count(kForeign, index.empty() ? "v+=text" : "array", word.span.begin);
+    return true;
+  }
+
   void count_command(Words words) {
     for (bool is_wrapped = false; !words.empty(); is_wrapped = true) {
-      static const RE2 assignment(R"(^[A-Za-z_]\w*(?:(\[[^]]*\])\+?|\+)=)", RE2::Latin1);
       const std::size_t offset = words[0].span.begin;
-      if (std::string index; RE2::PartialMatch(source_of(words[0].span), assignment, &index))
-        return count(kForeign, index.empty() ? "v+=text" : "array", offset);
+      if (count_foreign_assignment(words[0])) return;
       const std::optional<std::string> name = constant_text(words[0]);
       if (!name) return count(kConstruct, "computed command name", offset);
       count(dialect_of_command(*name), *name, offset);
@@ -233,6 +248,7 @@ class Counter final : public Visitor {
       }
       count(kBuiltin, *name, offset);
       count_arguments(*name, words.subspan(1));
+      count_form_of_call(*name, words);
       count_what_it_takes_in(*name, words.subspan(1));
       words = wrapped_command(*name, words.subspan(1));
     }
@@ -277,13 +293,40 @@ class Counter final : public Visitor {
     }
   }
 
+  // What no single option or operand shows. `words` begins with the command's name.
+  void count_form_of_call(std::string_view name, Words words) {
+    static const RE2 only_options(R"(^\S+(?:\s+-[rs]*(?:[dnptu]\s*(?:"[^"]*"|'[^']*'|[^\s"']+))?)*$)",
+                                  RE2::Latin1);
+    static const RE2 element(R"(^["']?[A-Za-z_]\w*\[)", RE2::Latin1);
+    const std::uint32_t begin = words.front().span.begin;
+    if (name == "read" && RE2::PartialMatch(source_of({begin, words.back().span.end}), only_options))
+      count(kExtension, "read without a name", begin);
+    if (name == "." && words.size() > 2 && text_of(words[1]) != "--")
+      count(kExtension, ". with arguments", words[2].span.begin);
+    const bool is_plain_echo = name == "echo" && words.size() > 1 && !is_option(text_of(words[1]));
+    for (const Word& word : words.subspan(1)) {
+      if (name == "unset" && RE2::PartialMatch(source_of(word.span), element))
+        count(kForeign, "array", word.span.begin);
+      if (is_plain_echo && std::ranges::any_of(word.parts(), has_escape))
+        count(kExtension, "echo with a backslash", word.span.begin);
+    }
+  }
+
+  // One that dash's `echo` acts on, and ash's prints.
+  static bool has_escape(const WordPart& part) {
+    static const RE2 escape(R"(\\[abcfnrtv0\\])", RE2::Latin1);
+    return part.kind == PartKind::kLiteral && RE2::PartialMatch(std::string_view(part.text()), escape);
+  }
+
   // bash's unary operators, where they stand first in an expression and have their operand.
   static bool is_test_operator(std::string_view name, Words arguments, std::size_t index) {
     const auto is_at = [&](std::size_t at, std::string_view texts) {
       return at < arguments.size() && is_among(text_of(arguments[at]), texts);
     };
-    return is_among(name, "[ [[ test") && is_at(index, "-v -R -N") &&
-           (index == 0 || is_at(index - 1, "! ( -a -o && ||")) && index + 1 < arguments.size() &&
+    const bool is_first = index == 0 || is_at(index - 1, "! ( && ||");
+    const bool is_unary =
+        is_first ? is_at(index, "-a -o -v -R -N") : is_at(index - 1, "-a -o") && is_at(index, "-v -R -N");
+    return is_among(name, "[ [[ test") && is_unary && index + 1 < arguments.size() &&
            !is_at(index + 1, "= == != ] ]]");
   }
 
@@ -294,7 +337,9 @@ class Counter final : public Visitor {
     if (name == "trap" && arguments.size() > 1 && !text_of(arguments[0]).starts_with('-'))
       count_code(arguments.first(1));
     if (is_among(name, "export local readonly")) {
-      for (const Word& word : arguments) note_assignment(word);
+      for (const Word& word : arguments) {
+        if (!count_foreign_assignment(word)) note_assignment(word);
+      }
     }
     if (name != "printf" || arguments.empty()) return;
     const std::string first = text_of(arguments[0]);
@@ -338,7 +383,9 @@ class Counter final : public Visitor {
   Usage& usage_;
   std::string text_;
   Origin origin_;
-  std::map<const Word*, Surroundings> quoted_words_;  // Of those that are about to be visited.
+  // Of the words that are about to be visited.
+  std::map<const Word*, Surroundings> quoted_words_;
+  std::set<const Word*> patterns_;
 };
 
 }  // namespace
@@ -355,8 +402,8 @@ Usage usage_of(std::string_view script) {
   Counter(gathered, std::string(script), {}).count_script();
   for (const std::string& function : usage.functions) usage.calls.erase(function);
   std::erase_if(usage.uses, [&](const Use& use) {
-    return use.category == kForeign &&
-           (usage.functions.contains(use.name) || gathered.assigned.contains(use.name));
+    return usage.functions.contains(use.name) ||
+           (use.category == kForeign && gathered.assigned.contains(use.name));
   });
   std::ranges::stable_sort(usage.uses, {}, &Use::offset);
   for (const Use& use : usage.uses) ++usage[use.category][use.name];

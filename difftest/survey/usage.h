@@ -33,8 +33,8 @@ struct Usage {
   // It reads another script, or has no #! and so is read by one.
   bool shares_functions = false;
   std::optional<SyntaxError> error;  // Where simi stops.
-  std::optional<SyntaxError>
-      stop;  // The first error that is not known syntax of another shell, and so ends the survey.
+  // The first error that is not known syntax of another shell, and so ends the survey.
+  std::optional<SyntaxError> stop;
 
   std::map<std::string, std::size_t>& operator[](Category category) {
     return counts.at(static_cast<std::size_t>(category));

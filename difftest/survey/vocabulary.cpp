@@ -45,6 +45,9 @@ Feature feature_of(const Modifier& modifier) {
     case ModifierKind::kReplaceAll:
       return {kExtension, "${v/pattern/text}"};
     case ModifierKind::kSubstring:
+      // ash cuts the joined text, where bash picks parameters.
+      if (modifier.subject.is_special('@') || modifier.subject.is_special('*'))
+        return {kForeign, "${@:offset}"};
       return {kExtension, "${v:offset:length}"};
     case ModifierKind::kInvalid:
       break;
@@ -88,9 +91,11 @@ std::optional<Category> dialect_of_variable(std::string_view variable) {
   if (is_among(variable, "EPOCHREALTIME EPOCHSECONDS FUNCNAME HOSTNAME RANDOM SHLVL")) return kExtension;
   if (is_among(
           variable,
-          "BASHOPTS BASHPID BASH_ARGC BASH_ARGV BASH_ARGV0 BASH_COMMAND BASH_EXECUTION_STRING BASH_LINENO "
-          "BASH_REMATCH BASH_SOURCE BASH_SUBSHELL BASH_VERSINFO DIRSTACK EUID GROUPS HOSTTYPE MACHTYPE "
-          "OSTYPE PIPESTATUS SECONDS SHELLOPTS SRANDOM UID")) {
+          "BASHOPTS BASHPID BASH_ALIASES BASH_ARGC BASH_ARGV BASH_ARGV0 BASH_CMDS BASH_COMMAND "
+          "BASH_EXECUTION_STRING BASH_LINENO BASH_REMATCH BASH_SOURCE BASH_SUBSHELL BASH_VERSINFO COMP_CWORD "
+          "COMP_WORDS COPROC DIRSTACK EUID GROUPS HISTCMD HOSTTYPE MACHTYPE MAPFILE OSTYPE PIPESTATUS "
+          "SECONDS "
+          "SHELLOPTS SRANDOM UID")) {
     return kForeign;
   }
   return std::nullopt;
@@ -101,12 +106,24 @@ std::optional<Category> dialect_of_option(std::string_view command, char option)
     std::string_view command, extensions, foreign;
   };
   constexpr Options kOptions[] = {
-      {"alias", "", "p"},        {"echo", "neE", ""},       {"exec", "a", "cl"},
-      {"export", "n", "f"},      {"hash", "", "dlpt"},      {"jobs", "", "nrsx"},
-      {"kill", "", "n"},         {"local", "", "aAilnrux"}, {"printf", "", "v"},
-      {"read", "npstu", "aeiN"}, {"readonly", "", "aAf"},   {"set", "E", "BHkpPtT"},
-      {"trap", "", "l"},         {"type", "p", "aftP"},     {"ulimit", "eilmqrux", "bkpPRT"},
-      {"umask", "", "p"},        {"unset", "", "n"},        {"wait", "n", "fp"},
+      {"alias", "", "p"},
+      {"echo", "neE", ""},
+      {"exec", "a", "cl"},
+      {"export", "n", "f"},
+      {"hash", "", "dlpt"},
+      {"jobs", "", "nrsx"},
+      {"kill", "", "n"},
+      {"local", "", "aAilnrux"},
+      {"printf", "", "v"},
+      {"read", "npstu", "aAceEilN"},
+      {"readonly", "", "aAf"},
+      {"set", "E", "BHkpPtT"},
+      {"trap", "", "l"},
+      {"type", "p", "aftP"},
+      {"ulimit", "eilmqrux", "bkpPRT"},
+      {"umask", "", "p"},
+      {"unset", "", "n"},
+      {"wait", "n", "fp"},
   };
   const Options* options = std::ranges::find(kOptions, command, &Options::command);
   if (options == std::end(kOptions)) return std::nullopt;
@@ -122,9 +139,11 @@ bool is_foreign_shell_option(std::string_view name) {
 }
 
 std::optional<Category> dialect_of_operand(std::string_view command, std::string_view operand) {
-  const bool is_extension = (is_among(command, "[ test") && operand == "==") ||
-                            (command == "[[" && operand == "=~") || (command == "trap" && operand == "ERR") ||
-                            (command == "local" && operand == "-");
+  const bool is_extension =
+      (is_among(command, "[ test") && operand == "==") || (command == "[[" && operand == "=~") ||
+      (command == "trap" && operand == "ERR") || (command == "local" && operand == "-") ||
+      (command == "trap" && operand.starts_with("SIG")) ||
+      (command == "kill" && (operand.starts_with("-SIG") || operand.starts_with("SIG")));
   if (is_extension) return kExtension;
   if (command == "set" && operand == "pipefail") return kConstruct;
   if (command == "trap" && is_among(operand, "DEBUG RETURN")) return kForeign;
@@ -166,6 +185,7 @@ std::optional<Feature> feature_of(const Command& command) {
 std::optional<Feature> feature_of(const WordPart& part) {
   switch (part.kind) {
     case PartKind::kTilde:
+      if (is_among(part.text(), "~+ ~-")) return {{kForeign, "~+"}};
       return {{kConstruct, "tilde"}};
     case PartKind::kModified:
       return feature_of(*part.modifier);

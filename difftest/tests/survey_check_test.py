@@ -32,6 +32,8 @@ FOREIGN = [
     ),
     ("‸for ((i=0; i<3; i++)); do ‸((a = b*(c+1))); ‸((a++)) >f; done", ["for (( ))", "(( ))", "(( ))"]),
     ("‸select a in b c; do ‸shopt -s x; done; ‸a-b() { :; }", ["select", "shopt", "function name"]),
+    ("function ‸a-b { echo ‸${@:2} ‸~+; }", ["function name", "${@:offset}", "~+"]),
+    ("export ‸PATH+=:x; unset ‸'a[1]'; [ ‸-a f ] && [ ‸-o errexit ]", ["v+=text", "array", "[ -a", "[ -o"]),
     ("exec ‸{fd}>f ‸3>&1- ‸<>/dev/tcp/host/1", ["{fd}>file", ">&n-", "/dev/tcp"]),
     (
         "[ ! ‸-v a ]; set -o ‸physical ‸+H; read -p -e ‸-a b; trap : ‸DEBUG",
@@ -54,6 +56,11 @@ PORTABLE = r"""
     """
 
 
+def columns_of(line):
+    pieces = line.split("‸")
+    return [len("".join(pieces[:count])) + 1 for count in range(1, len(pieces))]
+
+
 class Check(LabTest):
     def check(self, *arguments, status=1):
         done = self.difftest("survey", "--check", *arguments)
@@ -66,9 +73,7 @@ class Check(LabTest):
     def test_each_use_is_named_where_it_stands(self):
         expected = []
         for number, (line, names) in enumerate(FOREIGN, 1):
-            pieces = line.split("‸")
-            columns = [len("".join(pieces[:count])) + 1 for count in range(1, len(pieces))]
-            expected += [(number, *pair) for pair in zip(columns, names, strict=True)]
+            expected += [(number, *pair) for pair in zip(columns_of(line), names, strict=True)]
         script = "".join(line.replace("‸", "") + "\n" for line, _ in FOREIGN)
         for text in (script, "\ufeff" + script):
             self.write("a.sh", text.encode())
@@ -98,6 +103,30 @@ class Check(LabTest):
         self.assertEqual(self.places("--posix", "a.sh"), ["a.sh:1:1", "a.sh:2:5", "a.sh:3:6"])
         self.assertEqual(self.places("--posix", "--allow", "local", "--allow=echo -n", "a.sh"), ["a.sh:2:5"])
         self.assert_refused(self.difftest("survey", "--posix", "a.sh"), "go with --check")
+
+    def test_what_posix_leaves_open_counts_for_posix(self):
+        lines = [
+            "‸read; ‸read -r; read -r a; . ./lib ‸a; . ./lib; trap : ‸SIGINT INT; kill ‸-SIGHUP 1",
+            r"""case ‸[^a]* in ‸[^b]) : "${a#‸[^c]}" '[^d]' ${a:-"[^e]"};; esac; echo ‸"a\n" "\$" a\ b""",
+            "help() { :; }; help; [ a -a ! b -o c ]",
+        ]
+        self.write("a.sh", "".join(line.replace("‸", "") + "\n" for line in lines))
+        expected = [
+            f"a.sh:{row}:{column}" for row, line in enumerate(lines, 1) for column in columns_of(line)
+        ]
+        self.assertEqual(self.places("--posix", "a.sh"), expected)
+        self.check("a.sh", status=0)
+
+    def test_other_line_ends_are_named(self):
+        script = b"#!/bin/sh\nif :; then\n  shopt\nfi\n"
+        self.write("a.sh", script.replace(b"\n", b"\r\n"))
+        self.assertEqual(
+            self.check("a.sh").stdout, "a.sh:1:10: not in ash: CRLF\na.sh:3:3: not in ash: shopt: shopt\n"
+        )
+        self.assertEqual(self.places("--allow", "CRLF", "a.sh"), ["a.sh:3:3"])
+        self.assertIn("; it has CRLF line ends", self.difftest("survey", "a.sh").stdout)
+        self.write("a.sh", script.replace(b"\n", b"\r"))
+        self.assertRegex(self.check("a.sh").stdout, "unchecked: .*bare carriage return")
 
     def test_scripts_for_bash_and_their_libraries_are_passed_over(self):
         self.write("bash", "#!/usr/bin/env bash\n. ./for-bash; shopt")
