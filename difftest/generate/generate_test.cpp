@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "difftest/generate/grammar.h"
+#include "difftest/generate/optional_features.h"
 #include "difftest/generate/program.h"
 #include "difftest/generate/quoting.h"
 #include "difftest/generate/torture.h"
@@ -19,6 +20,12 @@ Texts language_of(const std::string& rules) {
   Texts texts;
   for (int seed = 0; seed < 200; ++seed) texts.insert(grammar.derive("start", seed));
   return texts;
+}
+
+std::vector<std::string> all_features() {
+  std::vector<std::string> names;
+  for (const OptionalFeature& feature : kOptionalFeatures) names.emplace_back(feature.name);
+  return names;
 }
 
 TEST_CASE("a binding repeats its text, and a plain reference does not") {
@@ -61,7 +68,13 @@ TEST_CASE("each way of quoting gives the text back through the parser") {
 }
 
 TEST_CASE("programs depend on their seed alone, differ, and parse") {
-  for (auto generate : {generate_program, generate_process_program}) {
+  using Generator = std::string (*)(std::uint64_t);
+  for (const Generator generate : std::initializer_list<Generator>{
+           generate_program, generate_process_program,
+           [](std::uint64_t seed) { return generate_posix_program(seed, all_features()); },
+           [](std::uint64_t seed) {
+             return generate_posix_program(seed, {"checks", "ash"});
+           }}) {
     Texts programs;
     for (int seed = 0; seed < 300; ++seed) {
       CAPTURE(seed);
@@ -70,6 +83,20 @@ TEST_CASE("programs depend on their seed alone, differ, and parse") {
       CHECK_FALSE(Script(program).error());
     }
     CHECK(programs.contains(generate(7)));
+  }
+}
+
+TEST_CASE("an optional feature is used only if it is named") {
+  std::string with;
+  std::string without;
+  for (int seed = 0; seed < 200; ++seed) {
+    with += generate_posix_program(seed, all_features());
+    without += generate_posix_program(seed, {});
+  }
+  for (const char* use : {"$'\\x4", "pipefail", ";&", "local ", "LINENO"}) {
+    CAPTURE(use);
+    CHECK(with.find(use) != std::string::npos);
+    CHECK(without.find(use) == std::string::npos);
   }
 }
 

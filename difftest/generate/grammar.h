@@ -6,7 +6,8 @@
 //
 // A condition is a flag that must be set, or `!flag`. The condition `deep` marks an alternative that can
 // recurse: its weight falls with the depth, to nothing, so that every derivation ends. A line
-// `name: a b c` is a rule of single words with equal weights. In TEXT, ¶ is a newline, → a tab, and:
+// `name: a b c` is a rule of single words with equal weights, which further alternatives may follow.
+// In TEXT, ¶ is a newline, → a tab, and:
 //
 //     «rule»              a text of the rule
 //     «rule +flag -flag»  the same, with flags set or cleared for all that it derives

@@ -114,7 +114,7 @@ alias_check:
   2 | alias say=«alias_text single»¶say «words»¶unalias say
   1 | alias say='show «blank»' it=«plain»¶say it it; \echo it¶unalias -a
   1 | alias echo='echo «plain»'¶echo a; 'echo' b¶unalias echo¶echo c
-  1 | alias when=if say=tell tell=show¶when true; then d=1 say «plain»; fi¶unalias when say tell
+  1 | alias when=if say=tell tell=show¶eval 'when true; then d=1 say «plain»; fi'¶unalias when say tell
   1 | alias say='show «plain»'¶d=$(alias say); unalias say; eval "alias $d"¶say¶unalias say
 alias_text:
   2 | show «literal»
@@ -178,16 +178,17 @@ utility:
   1 | (echo 'echo found' >dir/.s«#»; PATH=dir:$PATH; . .s«#»)
   2 | sh «sh_option» -c 'echo "$0" "$#" "$@" ?.txt; (exit 3); echo on $u' «plain» «literals»; [ $? = 0 ]; show $?
   1 | echo 'echo "$#" "$@"; exit «small»' >.s«#»; sh .s«#» «literals»; show $?; sh -s «plain» «plain» <.s«#»; show $?
-  1 !ash | sh missing; show $?
-  1 | echo «plain» | { cat & wait; }; echo a >.t«#»; { cat <.t«#» & wait; }
+  1 checks !ash | sh missing; show $?
+  1 checks | echo «plain» | { cat & wait; }
+  1 | echo a >.t«#»; { cat <.t«#» & wait; }
   1 | (ulimit -f 1«digit»; ulimit -f)
   1 dollar-quote | show $'«plain»«escape»x' $'\x4a'
 assigning_x:
   2 | x=«plain»
   1 | : ${x=«plain»}
-  1 | : $((x = 1))
+  1 checks | : $((x = 1))
   1 | read x <a.txt
-  1 | for x in «plain»; do :; done
+  1 checks | for x in «plain»; do :; done
 large_status: 64 125 127 128 200 255
 sh_option: -e -f -u -n +e -ef
 format: %s [%s] %s-%s %5s|%-4s| %.2s %s%% %4.1s| %s%s%s
@@ -261,7 +262,7 @@ dot_end:
 signal_number: 1 2 3 6 9 14 15
 
 trap_check:
-  4 | (trap «trap_action single» «exit_name»; «subshell»)¶show $?
+  4 | (trap «trap_action single» «exit_name»; «subshell +trapped»)¶show $?
   1 | (trap «trap_action single» EXIT; «trap_change» EXIT; «status»)¶show $?
   1 | (trap 'echo outer' EXIT; (echo in); d=$(echo in); show "$d"; (trap 'echo inner' EXIT; exit «small»))¶show $?
   1 | d=$(trap «trap_action single» EXIT; «status»)¶show $? "$d"
@@ -324,7 +325,7 @@ unset_use: $u ${#u} ${u%a} "$9"
 readonly_change:
   2 | r=2
   1 | export r=2
-  1 | unset r
+  1 checks | unset r
   1 | : $((r = 2))
 survivable:
   1 | cat <missing

@@ -84,7 +84,7 @@ command:
   4 f0 | «call»
   4 | «jump»
   16 deep | «compound»
-  2 deep | «redirected»
+  2 deep !trapped | «redirected»
   2 deep | «here_document»
   3 deep | «pipeline»
 

@@ -49,7 +49,8 @@ word:
   1 | "«plain»$@«plain»"
   4 wild | «glob»
   1 wild | «quoted_glob»
-quoted_glob: "dir"/*."c" '*'.txt \*.txt [\a"b"].txt "c d"* ${u-*.txt} ${u-"*".txt}
+quoted_glob: "dir"/*."c" '*'.txt \*.txt [\a"b"].txt ${u-*.txt} ${u-"*".txt}
+  1 | "c d"*
 part:
   5 | «literal»
   8 | «expansion -quoted -wild»

@@ -33,12 +33,14 @@ extern const char* const kProcessRules;
 // statements that each show one rule of the standard at work. Its flags are the names in optional_features.h,
 // those above from `f0` to `quoted`, and:
 //
-//   checks  the program is a long row of checks and nothing else
-//   ash     it may use ash's extensions, and steers round ash's defects
-//   open    what is printed here goes to standard output, and so never into a variable
-//   wild    the word is only printed, so it may hold backslashes and pattern characters; no value does, since
-//           a pattern that ends in a backslash or matches `..` is unspecified
-//   pure    no expansion may assign, since it is unspecified where the assignment would last
+//   checks   the program is a long row of checks and nothing else. Only such a program has the checks that
+//            bash, dash or yash is known to fail (docs/shell-bugs.md), which would spoil one program in ten
+//   ash      it may use ash's extensions, and steers round ash's defects
+//   open     what is printed here goes to standard output, and so never into a variable
+//   wild     the word is only printed, so it may hold backslashes and pattern characters; no value does,
+//            since a pattern that ends in a backslash or matches `..` is unspecified
+//   pure     no expansion may assign, since it is unspecified where the assignment would last
+//   trapped  an EXIT trap is set, and the standard is unclear on which redirections its action is under
 extern const char* const kPosixCommandRules;
 extern const char* const kPosixCheckRules;
 extern const char* const kPosixWordRules;
