@@ -72,6 +72,26 @@ TEST_CASE("a script that does not parse is cut by lines and pieces") {
   CHECK(reduce_to("a\nif b; then\nc=(1 2)\nfi\nd\n", "c=(1 2)") == "c=(1 2)");
 }
 
+TEST_CASE("a number falls to the threshold at which the script is interesting") {
+  const auto is_large = [](const std::string& text) {
+    return text.starts_with("seq ") && std::strtol(&text[4], nullptr, 10) >= 137;
+  };
+  CHECK(reduce_by("seq 10000", is_large) == "seq 137");
+}
+
+TEST_CASE("a value takes the place of its variable") {
+  const auto passes_it = [](const std::string& text) {
+    return has(text, "use needle") || (has(text, "v=needle") && has(text, "use $v"));
+  };
+  CHECK(trim(reduce_by("v=needle\nuse $v\n", passes_it)) == "use needle");
+}
+
+TEST_CASE("the result does not depend on the number of lanes") {
+  const std::string script = "a one; if b; then c two; d one; fi\nfor i in 1 2; do e two; done\nf one two\n";
+  const auto has_both = [](const std::string& text) { return has(text, "one") && has(text, "two"); };
+  CHECK(reduce_by(script, has_both, {.lanes = 4}) == reduce_by(script, has_both));
+}
+
 TEST_CASE("a symptom is the first difference of each column, wherever it stands") {
   const auto printing = [](const char* output) {
     return Observation{.ending = Ending::kFinished, .output = output};

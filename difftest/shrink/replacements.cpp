@@ -65,6 +65,7 @@ struct CommandFinder final : Visitor {
         text.substr(0, command.words()[1].span.begin).find('\\') == std::string_view::npos &&
         text.find('\\', command.words()[1].span.end) == std::string_view::npos;
     if (may_echo) cuts.push_back({{{name.span.begin, command.words()[1].span.end}, "echo"}});
+    if (may_echo && command.word_count == 2) cuts.push_back({{name.span, "echo"}});
     if (name.bare_text() == "read")
       cuts.push_back({{{name.span.begin, command.words().back().span.end}, "cat"}});
     if (!functions.contains(name.bare_text())) return;

@@ -223,7 +223,7 @@ class Collector final : public Visitor {
   void note_format(std::span<const Word> operands) {
     const std::optional<std::string> format = operands.empty() ? std::nullopt : constant_text(operands[0]);
     if (!format || format->starts_with('-')) return specific("printf with an odd format");
-    explained_.insert(operands.data());
+    if (format->find_first_of("%\\") != std::string::npos) explained_.insert(operands.data());
     for (std::size_t at = 0; (at = format->find_first_of("%\\", at)) != std::string::npos; ++at) {
       const bool converts = (*format)[at++] == '%';
       const std::size_t end = converts ? format->find_first_not_of("0123456789.-+ #$*", at) : at;

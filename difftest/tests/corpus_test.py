@@ -27,6 +27,7 @@ class Corpus(LabTest):
 
     def test_simi_on_generated_programs(self):
         self.assert_all_ways_agree("fuzz", "--count", 300)
+        self.assert_all_ways_agree("fuzz", "--grammar", "checks", "--count", 60)
 
     def test_bash_diverges_in_known_ways(self):
         done = self.run_cases("--corpus", CORPUS, candidate="bash")

@@ -3,11 +3,12 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import unittest
 from pathlib import Path
 
-from harness import DASH, LabTest
+from harness import DASH, DIFFTEST, LabTest
 
 BASH = ("--timeout", "120", "--candidate", "bash")
 PADDING = "".join(f'v{i}=$(echo {i}); if [ -n "$v{i}" ]; then echo "line $v{i}"; fi\n' for i in range(8))
@@ -79,6 +80,39 @@ class Shrink(LabTest):
         crashing = self.wrapper("crashing", f'grep -qs fatal "$1" && kill -SEGV $$\nexec {DASH} "$@"')
         short = self.shrink("echo a\n: fatal b\necho c\n", "--timeout", "120", "--candidate", crashing)
         self.assertEqual(short, ": fatal\n")
+
+    def test_one_round_of_a_long_loop(self):
+        script = """
+            i=0 total=0
+            while [ $i -lt 2000 ]; do
+              i=$((i + 1))
+              total=$((total + i))
+              if [ $i = 1234 ]; then echo $total {a,b}; fi
+            done
+            echo $total
+        """
+        self.assertEqual(self.shrink(script), "echo {a,b}\n")
+
+    def test_the_users_own_test(self):
+        script = PADDING + "sleep 5000 needle\n"
+        self.assertEqual(self.shrink(script, "--test", "grep -q needle"), "sleep needle\n")
+        self.assertEqual(self.shrink(script, "--test", """grep -q 'sleep [1-9]' <"$1" """), "sleep 1\n")
+        done = self.difftest("shrink", "--test", "grep -q absent", "long.sh")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+
+    def test_the_best_so_far_is_printed_when_the_budget_ends(self):
+        done = self.difftest("shrink", *BASH, "--budget", "0.001", self.write("long.sh", "echo a {a,b}\n"))
+        self.assertEqual((done.returncode, done.stdout), (0, "echo a {a,b}\n"))
+        self.assertIn("the budget has ended", done.stderr)
+
+    def test_the_best_so_far_is_printed_on_an_interrupt(self):
+        script = self.write("long.sh", "first\nsecond\nthird\nneedle\n")
+        # It interrupts the shrinker in the first trial after the script has been cut to two lines.
+        test = 'grep -q needle "$1" || exit; [ $(wc -l <"$1") -gt 1 ] || { kill -INT $(cat pid); sleep 60; }'
+        command = ("sh", "-c", 'echo $$ >pid; exec "$@"', "sh", DIFFTEST)
+        done = self.difftest("shrink", "--jobs=1", "--test", test, script, program=command)
+        self.assertEqual((done.returncode, done.stdout), (-signal.SIGINT, "third\nneedle\n"))
+        self.assertIn("interrupted", done.stderr)
 
     def test_a_script_that_does_not_diverge(self):
         done = self.difftest("shrink", *BASH, self.write("same.sh", "echo a\n"))
