@@ -26,6 +26,7 @@ CutFinder command_cuts;  // Runs of commands go, and a construct gives way to on
 CutFinder line_cuts;     // Runs of lines go: comments, here-document text, and whatever does not parse.
 CutFinder word_cuts;     // Arguments, assignments and redirections go.
 CutFinder piece_cuts;    // Parts of a word go, or of any line if the script does not parse.
+CutFinder loops_by_their_parts;  // A loop gives way to a command at any depth in it, or to nothing.
 
 // Replacements.
 CutFinder plainer_commands;  // A call becomes printf, a substitution a subshell, a loop one of its rounds.

@@ -137,7 +137,10 @@ void Divergence::anchor(std::string script, Sighting sighting) {
 Case Divergence::trial(Case world, const std::string& script, int slack) const {
   const milliseconds allowed = slack * world.timeout.value_or(workers_[0].lab().options().timeout);
   world.script = prefix_ + script + (script.ends_with('\n') ? "" : "\n");
-  world.timeout = trial_timeout(is_patient_ ? allowed : slack * best_.time, allowed, options_.deadline);
+  // In a hurry, a suspect that is only slow would seem to hang as it did before.
+  world.timeout = is_hurried && !hangs(best_.suspect)
+                      ? hurried_timeout(best_.time, allowed, options_.deadline)
+                      : trial_timeout(is_patient_ ? allowed : slack * best_.time, allowed, options_.deadline);
   return world;
 }
 

@@ -55,6 +55,7 @@ class Divergence final : public Oracle {
   [[nodiscard]] const Sighting& best_sighting() const { return best_; }
 
   bool holds(const std::string& script, Likeness likeness, unsigned lane) override;
+  [[nodiscard]] std::chrono::milliseconds usual_time() const override { return best_.time; }
   void adopt(const std::string& script) override;
   std::optional<std::pair<std::string, std::string>> outputs(const std::string& script) override;
 

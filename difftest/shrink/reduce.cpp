@@ -18,6 +18,8 @@ namespace {
 using enum Likeness;
 using Subject = Snapshots::Subject;
 
+constexpr std::chrono::milliseconds kSlow{500};
+
 struct OutOfTime {};
 
 // A here-document without its delimiter parses, but POSIX does not say what it means.
@@ -73,9 +75,7 @@ class Reducer {
 
   Reduction run() {
     try {
-      // While a long loop is there every trial is slow, and many never end.
-      sweep(smaller_counts, kSimilar);
-      while (use_snapshots(Subject::kLongLoops)) continue;
+      shorten_loops();
       while (remove_coarsely() || replace() || remove_finely()) continue;
       while (sweep(joined_lines, kExact)) continue;
     } catch (const OutOfTime&) {
@@ -87,6 +87,21 @@ class Reducer {
   }
 
  private:
+  // While a long loop is there every trial is slow, and many never end. So the first cuts are those that do
+  // away with it, and a trial that is still slow is given up early.
+  void shorten_loops() {
+    if (oracle_.usual_time() >= kSlow) {
+      oracle_.is_hurried = true;
+      sweep(smaller_counts, kSimilar);
+      if (oracle_.usual_time() >= kSlow) sweep(loops_by_their_parts, kSimilar);
+      oracle_.is_hurried = false;
+      failed_.clear();
+      while (oracle_.usual_time() >= kSlow && use_snapshots(Subject::kLongLoops)) continue;
+    }
+    while (sweep(smaller_counts, kSimilar)) continue;
+    while (use_snapshots(Subject::kLongLoops)) continue;
+  }
+
   // A finer grain has many more cuts, so it waits until the coarser ones have nothing left to give.
   bool remove_coarsely() {
     const Likeness likeness = options_.is_canonical ? kSimilar : kExact;
@@ -187,6 +202,11 @@ std::chrono::milliseconds trial_timeout(std::chrono::milliseconds usual, std::ch
   using namespace std::chrono_literals;
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
   return std::max(1ms, std::min({3 * usual + 250ms, longest, left}));
+}
+
+std::chrono::milliseconds hurried_timeout(std::chrono::milliseconds usual, std::chrono::milliseconds longest,
+                                          Deadline deadline) {
+  return trial_timeout(usual / 100, longest, deadline);
 }
 
 Reduction reduce(std::string script, Oracle& oracle, const ReduceOptions& options) {

@@ -17,6 +17,10 @@ inline constexpr Deadline kNoDeadline = Deadline::max();
 std::chrono::milliseconds trial_timeout(std::chrono::milliseconds usual, std::chrono::milliseconds longest,
                                         Deadline deadline);
 
+// The time to allow a trial that is worth having only if it is much quicker than `usual`.
+std::chrono::milliseconds hurried_timeout(std::chrono::milliseconds usual, std::chrono::milliseconds longest,
+                                          Deadline deadline);
+
 // How closely a trial must resemble the script so far. Fewer rounds or plainer words change what is printed.
 enum class Likeness : std::uint8_t { kExact, kSimilar };
 
@@ -31,10 +35,15 @@ class Oracle {
   // A script that holds has become the best one.
   virtual void adopt(const std::string& /*script*/) {}
 
+  // How long the best script takes.
+  [[nodiscard]] virtual std::chrono::milliseconds usual_time() const { return {}; }
+
   // What the two shells print for a script, if the oracle has shells.
   virtual std::optional<std::pair<std::string, std::string>> outputs(const std::string& /*script*/) {
     return std::nullopt;
   }
+
+  bool is_hurried = false;  // Trials get the hurried timeout.
 };
 
 struct ReduceOptions {

@@ -79,6 +79,37 @@ TEST_CASE("a number falls to the threshold at which the script is interesting") 
   CHECK(reduce_by("seq 10000", is_large) == "seq 137");
 }
 
+// A script that has its long loop is slow. Only the trials that wait for one are counted.
+struct SlowLoop final : Oracle {
+  explicit SlowLoop(Predicate wanted) : wanted(std::move(wanted)) {}
+  bool holds(const std::string& script, Likeness /*likeness*/, unsigned /*lane*/) override {
+    if (has(script, "10000") && is_hurried) return false;
+    slow_trials += has(script, "10000");
+    return wanted(script);
+  }
+  void adopt(const std::string& script) override { is_slow = has(script, "10000"); }
+  [[nodiscard]] std::chrono::milliseconds usual_time() const override {
+    return std::chrono::seconds(is_slow ? 5 : 0);
+  }
+  Predicate wanted;
+  bool is_slow = true;
+  int slow_trials = 0;
+};
+
+TEST_CASE("a long loop goes without a slow trial") {
+  const std::string script = "a\nwhile below 10000; do b; if at 7777; then c; needle; fi; done\nd\n";
+  SlowLoop needs_the_round([](const std::string& text) {
+    return has(text, "needle") && has(text, "while below 1") && has(text, "at 7777") == has(text, "10000");
+  });
+  SlowLoop needs_no_loop([](const std::string& text) {
+    return has(text, "needle") && has(text, "while") == has(text, "10000");
+  });
+  for (SlowLoop* oracle : {&needs_the_round, &needs_no_loop}) {
+    CHECK_FALSE(has(reduce(script, *oracle).script, "10000"));
+    CHECK(oracle->slow_trials == 0);
+  }
+}
+
 TEST_CASE("a value takes the place of its variable") {
   const auto passes_it = [](const std::string& text) {
     return has(text, "use needle") || (has(text, "v=needle") && has(text, "use $v"));

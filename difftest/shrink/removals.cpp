@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t kLongestRun = 12;
 // Up to this many lines, every pair is tried as well: the two ends of a construct that does not parse.
 constexpr std::size_t kFewLines = 16;
+constexpr std::size_t kMostLoopCuts = 100;
 
 enum class Grain : std::uint8_t { kCommands, kWords, kPieces };
 
@@ -190,6 +191,31 @@ class Finder final : public Visitor {
 
 std::vector<Cut> command_cuts(std::string_view text, const Script& parsed) {
   return Finder(text, Grain::kCommands).find(parsed);
+}
+
+std::vector<Cut> loops_by_their_parts(std::string_view /*text*/, const Script& parsed) {
+  struct LoopFinder final : Visitor {
+    bool enter(const Command& command) override {
+      const bool is_loop = command.kind == CommandKind::kFor || command.kind == CommandKind::kWhile ||
+                           command.kind == CommandKind::kUntil;
+      if (is_loop && loop == nullptr) {
+        loop = &command;
+        cuts.push_back({{command.span, ":"}});
+      } else if (loop != nullptr && command.span.end <= loop->span.end) {
+        cuts.push_back(
+            {{{loop->span.begin, command.span.begin}, "{ "}, {{command.span.end, loop->span.end}, "; }"}});
+      }
+      return true;
+    }
+    void leave(const Command& command) override {
+      if (&command == loop) loop = nullptr;
+    }
+    const Command* loop = nullptr;  // The outermost.
+    std::vector<Cut> cuts;
+  } finder;
+  for (const Command* command : parsed.commands()) walk(*command, finder);
+  finder.cuts.resize(std::min(finder.cuts.size(), kMostLoopCuts));
+  return std::move(finder.cuts);
 }
 
 std::vector<Cut> word_cuts(std::string_view text, const Script& parsed) {

@@ -47,7 +47,18 @@ std::vector<Cut> smaller_counts(std::string_view text, const Script& /*parsed*/)
   std::vector<Cut> cuts = number_cuts(text, kSlowCount, [](std::uint64_t) {
     return std::vector<std::uint64_t>{1, 2, 10};
   });
-  if (cuts.size() > kMostCountCuts) cuts.clear();
+  if (cuts.size() > kMostCountCuts) return {};
+  // A loop's bound and the round that it waits for must fall together.
+  std::map<std::string, std::map<uint32_t, Edit>> by_number;
+  for (const Cut& cut : cuts) {
+    for (const Edit& edit : cut) by_number[edit.text][edit.span.begin] = edit;
+  }
+  std::vector<Cut> together;
+  for (const auto& [number, edits] : by_number) {
+    Cut& cut = together.emplace_back();
+    for (const auto& [place, edit] : edits) cut.push_back(edit);
+  }
+  cuts.insert(cuts.begin(), together.begin(), together.end());
   return cuts;
 }
 

@@ -48,7 +48,8 @@ std::optional<std::string> UserCommand::start(const std::string& script) {
 }
 
 bool UserCommand::holds(const std::string& script, Likeness /*likeness*/, unsigned lane) {
-  return !objection(script, trial_timeout(usual_time_, timeout_, deadline_), lane);
+  const auto timeout = is_hurried ? hurried_timeout : trial_timeout;
+  return !objection(script, timeout(usual_time_, timeout_, deadline_), lane);
 }
 
 std::optional<std::string> UserCommand::objection(const std::string& script, milliseconds timeout,

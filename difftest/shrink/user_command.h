@@ -20,6 +20,7 @@ class UserCommand final : public Oracle {
   std::optional<std::string> start(const std::string& script);
 
   bool holds(const std::string& script, Likeness likeness, unsigned lane) override;
+  [[nodiscard]] std::chrono::milliseconds usual_time() const override { return usual_time_; }
 
  private:
   std::optional<std::string> objection(const std::string& script, std::chrono::milliseconds timeout,
