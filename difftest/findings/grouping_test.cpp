@@ -16,6 +16,11 @@ TEST_CASE("scripts that need one operator are a group, whatever carries it") {
   CHECK(groups[1].trait == "$(( << ))");
 }
 
+TEST_CASE("an arithmetic operator is the same before a sign") {
+  CHECK(group_by_cause({"echo $((0<=0))", "echo $((-1<=-1))"}).size() == 1);
+  CHECK(group_by_cause({"echo $((1<<1))", "echo $((1<=1))", "echo $((a<<=1))"}).size() == 3);
+}
+
 TEST_CASE("a construct is the cause if it is all that many different scripts share") {
   const std::vector<Group> groups =
       group_by_cause({"(cd /); echo a", "(umask 0); echo a", "(set -f); echo a", "(shift); echo a"});

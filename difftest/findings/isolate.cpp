@@ -1,6 +1,7 @@
 #include "difftest/findings/isolate.h"
 
 #include <algorithm>
+#include <sstream>
 
 #include "difftest/cases/first_line.h"
 #include "difftest/compare/judge.h"
@@ -11,11 +12,25 @@
 namespace simi::difftest {
 namespace {
 
+// The world that they describe is in the Case, and is written anew for the small script.
+std::string without_directives(const std::string& script) {
+  if (!has_case_marker(script)) return script;
+  std::string body;
+  std::istringstream lines(script);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("#:") && !line.starts_with("#|")) body += line + '\n';
+  }
+  return body;
+}
+
 // A test of a suite gives the shell its own arguments; a case file has three ways to hand over a script.
 std::vector<Case> as_case_files(Case test) {
   test.expectations.clear();
   test.control_defect.clear();
-  if (test.via != Via::kArguments) return {test};
+  if (test.via != Via::kArguments) {
+    test.script = without_directives(test.script);
+    return {test};
+  }
   if (test.home)
     test.environment.push_back("HOME=" + (kWorkingDirectory / std::filesystem::path(*test.home)).string());
   test.home.reset();

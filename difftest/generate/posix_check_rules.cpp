@@ -29,7 +29,9 @@ gap:
   1 | :
   1 | → «»
   1 |
-size: 100 1000 5000 70000
+size: 100 1000 5000
+# Where printf is no built-in, the system limits its operands.
+  1 ash | 70000
 long_use:
   1 | b=$(printf '%s\n' "$d"); show ${#b}
   1 | printf '%s\n' "$d" x >.t«#»; { read -r a; read -r b; } <.t«#»; show ${#a} "$b"; : >.t«#»

@@ -23,6 +23,13 @@ std::set<std::string> specific_traits_of(const std::string& script) {
   return names;
 }
 
+// Each complaint from its last colon on.
+std::set<std::string> reasons_in(const std::set<std::string>& complaints) {
+  std::set<std::string> reasons;
+  for (const std::string& complaint : complaints) reasons.insert(complaint.substr(complaint.rfind(':') + 1));
+  return reasons;
+}
+
 }  // namespace
 
 bool is_suspect(const Comparison& comparison, std::size_t shell) {
@@ -166,11 +173,12 @@ std::optional<Sighting> Divergence::run(const Case& test, Likeness likeness, uns
 }
 
 // A new complaint means that the cut broke the script, and shells differ most on broken scripts. Some name
-// the function that they come from, so a canonical form may reword one.
+// the function or file that they are about, and a canonical form may change those names.
 bool Divergence::is_sound(const Observation& reference, Likeness likeness) const {
   if (reference.ending != Ending::kFinished) return false;
   const std::set<std::string> complaints = complaints_of(reference);
-  if (options_.is_canonical && likeness == Likeness::kSimilar) return complaints.size() <= complaints_.size();
+  if (options_.is_canonical && likeness == Likeness::kSimilar)
+    return std::ranges::includes(reasons_in(complaints_), reasons_in(complaints));
   return std::ranges::includes(complaints_, complaints);
 }
 

@@ -51,18 +51,21 @@ struct Complexity {
     } counter;
     for (const Command* command : parsed.commands()) walk(*command, counter);
     loops = counter.loops;
-    for (const Trait& trait : traits_of(script, parsed))
+    for (const Trait& trait : traits_of(script, parsed)) {
       weight += trait.tier == Tier::kSpecific ? kSpecific : kConstruct;
+      unspecified += trait.is_unspecified;
+    }
   }
 
   bool operator<(const Complexity& other) const {
     // The tree of a script that does not parse ends early, so nothing but the length counts there.
     if (is_broken && other.is_broken) return text.size() < other.text.size();
-    return std::tie(is_broken, loops, weight, text) <
-           std::tie(other.is_broken, other.loops, other.weight, other.text);
+    return std::tie(is_broken, unspecified, loops, weight, text) <
+           std::tie(other.is_broken, other.unspecified, other.loops, other.weight, other.text);
   }
 
   bool is_broken;
+  std::size_t unspecified = 0;
   std::size_t loops = 0;
   std::size_t weight;
   std::string_view text;

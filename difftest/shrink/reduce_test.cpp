@@ -54,6 +54,16 @@ TEST_CASE("a here-document stays with its operator, and goes with it") {
 
 TEST_CASE("words are cut inside") { CHECK(reduce_to("echo a\"b $c ${v%x} d\"'e'", "${v%") == "echo ${v%}"); }
 
+TEST_CASE("a redirection takes its plainest operator") {
+  CHECK(reduce_to("a >>needle", ">needle").find(">>") == std::string::npos);
+}
+
+TEST_CASE("no cut leads to a script whose result is up to the shell") {
+  const auto sets = [](const std::string& text) { return text.starts_with("set ") && has(text, "$v"); };
+  CHECK(reduce_by("set -- $v", sets) == "set a $v");
+  CHECK(reduce_to("f() { a; }", "f()").find_first_of("{(", 3) != std::string::npos);
+}
+
 TEST_CASE("only scripts that parse are tried, and few of them") {
   std::string script;
   for (int i = 0; i < 2000; ++i)

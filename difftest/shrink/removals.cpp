@@ -94,7 +94,15 @@ class Finder final : public Visitor {
   }
 
   bool visit(const Redirection& redirection) override {
-    if (grain_ == Grain::kWords) cuts_.push_back({{with_leading_blanks(redirection.span)}});
+    if (grain_ != Grain::kWords) return true;
+    cuts_.push_back({{with_leading_blanks(redirection.span)}});
+    // Each of these operators is a plainer one and a last character.
+    for (const std::string_view name : {"<<-", ">>", ">|"}) {
+      const std::size_t at = text_of(text_, redirection.span).find(name);
+      if (at == std::string_view::npos) continue;
+      const auto end = static_cast<uint32_t>(redirection.span.begin + at + name.size());
+      cuts_.push_back({{{end - 1, end}}});
+    }
     return true;
   }
 

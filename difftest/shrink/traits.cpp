@@ -33,6 +33,23 @@ std::string skeleton_of(const Word& word) {
   return text;
 }
 
+// Whether the word may expand to no field at all.
+bool may_vanish(const Word& word) {
+  return std::ranges::all_of(word.parts(), [](const WordPart& part) {
+    return part.is_special('@') ||
+           (!part.quoted && part.kind != PartKind::kLiteral && part.kind != PartKind::kArithmetic);
+  });
+}
+
+// Of the name, number or operator with which an arithmetic expression begins; 0 for anything else.
+std::size_t token_length(std::string_view text) {
+  if (is_name_byte(text[0])) return std::ranges::find_if_not(text, is_name_byte) - text.begin();
+  if (!has("+-*/%<>=!&|^~?#,", text.substr(0, 1))) return 0;
+  const std::size_t length =
+      text.size() > 1 && text[1] == text[0] && has("+-*<>&|", text.substr(0, 1)) ? 2 : 1;
+  return length + text.substr(length).starts_with('=');
+}
+
 class Collector final : public Visitor {
  public:
   Collector(std::string_view text, std::vector<Trait>& traits) : text_(text), traits_(traits) {}
@@ -77,6 +94,8 @@ class Collector final : public Visitor {
         functions_.emplace(command.as<FunctionDefinition>().name);
         construct({"function"});
         if (text_of(text_, command.span).starts_with("function ")) specific("function keyword");
+        if (command.as<FunctionDefinition>().body->kind == CommandKind::kSimple)
+          unspecified("function with a simple body");
         break;
       case CommandKind::kList:
       case CommandKind::kBraceGroup:
@@ -157,6 +176,10 @@ class Collector final : public Visitor {
 
  private:
   void specific(std::string name) { traits_.push_back({std::move(name), Tier::kSpecific, commands_.back()}); }
+  void unspecified(std::string name) {
+    specific(std::move(name));
+    traits_.back().is_unspecified = true;
+  }
   void construct(std::initializer_list<std::string> names) {
     for (const std::string& name : names) traits_.push_back({name, Tier::kConstruct, commands_.back()});
   }
@@ -178,9 +201,11 @@ class Collector final : public Visitor {
     if (is_one_of(*name, {"[", "test", "[["})) return note_test(*name, operands);
     // These list the shell's state when they have no operand, each shell in its own way.
     if (is_one_of(*name, {"alias", "export", "local", "readonly", "set", "trap", "umask"}) &&
-        std::ranges::all_of(operands, [](const Word& word) { return word.bare_text() == "-p"; }))
-      specific(*name + " as a listing");
+        std::ranges::all_of(operands,
+                            [](const Word& word) { return word.bare_text() == "-p" || may_vanish(word); }))
+      unspecified(*name + " as a listing");
     if (is_one_of(*name, {"eval", "trap"}) && !operands.empty()) note_code(operands[0]);
+    if (*name == "sh" && operands.size() > 1 && operands[0].bare_text() == "-c") note_code(operands[1]);
     if (is_one_of(*name, {"exit", "exec", "eval", "."})) {
       construct({*name});
     } else if (const std::string marks = punctuation_of(*name); !marks.empty() && marks != ":") {
@@ -242,7 +267,7 @@ class Collector final : public Visitor {
     explained_.insert(&word);
     for (Trait& trait : traits_of(*code)) {
       if (!functions_.contains(trait.name))
-        traits_.push_back({trait.name, trait.tier, commands_.back()});
+        traits_.push_back({trait.name, trait.tier, commands_.back(), trait.is_unspecified});
       else
         construct({"function"});
     }
@@ -272,10 +297,7 @@ class Collector final : public Visitor {
     construct({"$(( ))"});
     std::size_t operators = 0;
     while (!text.empty()) {
-      const auto same_kind = [&](char c) {
-        return is_name_byte(text[0]) ? is_name_byte(c) : has("+-*/%<>=!&|^~?#,", {&c, 1});
-      };
-      const std::size_t length = std::ranges::find_if_not(text, same_kind) - text.begin();
+      const std::size_t length = token_length(text);
       const std::string token(text.substr(0, length));
       text.remove_prefix(std::max<std::size_t>(length, 1));
       if (token.empty()) continue;
@@ -334,7 +356,7 @@ Trait failing_syntax(std::string_view text, const SyntaxError& error) {
     while (begin > 0 && is_mark(text[begin - 1])) --begin;
   }
   const bool has_marks = begin < end && is_mark(text[begin]);
-  return {"syntax " + (has_marks ? std::string(text.substr(begin, end - begin)) : "error: " + error.message),
+  return {has_marks ? "syntax " + std::string(text.substr(begin, end - begin)) : error.message,
           Tier::kSpecific,
           {0, static_cast<uint32_t>(text.size())}};
 }

@@ -20,7 +20,8 @@ enum class Tier : std::uint8_t {
 struct Trait {
   std::string name;
   Tier tier;
-  Span command;  // The innermost one that has it.
+  Span command;                 // The innermost one that has it.
+  bool is_unspecified = false;  // Shells differ on it by right, so no cut may bring it in.
 };
 
 // One for each use. A script that does not parse has a single trait: the syntax at which that fails.
