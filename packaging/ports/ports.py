@@ -10,14 +10,8 @@ from emulation import OUTSIDE, OUTSIDE_SUITES, SCRIPT_TESTS, RunnerError, Shell,
 from targets import SMALL, TOP, WITH_GCC, build
 
 NATIVE = TOP / "build" / "bin" / "simi"
-EVERY_TARGET = ""
 # The cases that are not run, by target, with the reasons.
 LEFT_OUT = {
-    EVERY_TARGET: {
-        "processes: endless recursion through substitutions ends with a message": (
-            "qemu-user ignores `ulimit -s`, so it would fork thousands of emulators"
-        ),
-    },
     "mips": {
         "expansion: characters are UTF-8 when the locale says so": (
             "glibc takes the classes of characters from this machine's locale files, which are little-endian"
@@ -28,7 +22,7 @@ LEFT_OUT = {
 
 def check(target: str, shell: Shell, suite: Suite, only: str) -> tuple[int, int]:
     """Prints what did not pass at once, and returns how many cases passed and how many failed."""
-    left_out = LEFT_OUT[EVERY_TARGET] | LEFT_OUT.get(target, {}) if suite is SCRIPT_TESTS else {}
+    left_out = LEFT_OUT.get(target, {}) if suite is SCRIPT_TESTS else {}
     skipped = {name: reason for name, reason in left_out.items() if re.search(only, name)}
     verdict = suite.run(shell, "^" + "".join(f"(?!{re.escape(name)}$)" for name in skipped) + f".*(?:{only})")
     # Some cases order their events by sleeps of 10 ms, which is less than the emulator may take to start.
