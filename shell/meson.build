@@ -3,7 +3,7 @@
 hot_syntax_sources = files(
   'base/arena.cpp', 'base/buffer.cpp', 'base/symbol.cpp', 'base/text.cpp', 'base/utf8.cpp',
   'syntax/dollar_syntax.cpp', 'syntax/input.cpp', 'syntax/lexer.cpp', 'syntax/parser.cpp',
-  'syntax/word_reader.cpp',
+  'syntax/part_pool.cpp', 'syntax/word_reader.cpp',
 )
 cold_syntax_sources = files(
   'base/escape.cpp', 'base/result.cpp', 'sys/stack.cpp',

@@ -88,7 +88,8 @@ class Finder final : public Visitor {
   bool visit(const Word& word) override {
     // A command's name stays whole: half a name is only another way to fail.
     const Command& owner = *parents_.back();
-    const bool is_name = owner.kind == CommandKind::kSimple && owner.as<SimpleCommand>().first_word == &word;
+    const bool is_name =
+        owner.kind == CommandKind::kSimple && owner.as<SimpleCommand>().words().data() == &word;
     if (grain_ == Grain::kPieces && (!is_name || word.has_expansion)) remove_pieces(text_, word.span, cuts_);
     return true;
   }

@@ -147,7 +147,7 @@ struct WordFinder final : Visitor {
 
   bool enter(const Command& command) override {
     if (command.kind != CommandKind::kSimple) return true;
-    names.insert(command.as<SimpleCommand>().first_word);
+    if (const auto words = command.as<SimpleCommand>().words(); !words.empty()) names.insert(words.data());
     for (const Assignment& assignment : command.as<SimpleCommand>().assignments())
       name_lengths[&assignment.value] = assignment.name->name().size() + 1;
     return true;

@@ -73,8 +73,8 @@ class Snapshots::Finder final : public Visitor {
     if (command.kind != CommandKind::kSimple) return true;
     const auto& simple = command.as<SimpleCommand>();
     for (const Assignment& assignment : simple.assignments()) note(assignment.name->name());
-    const bool computes = simple.word_count == 0 && simple.assignment_count == 1 &&
-                          simple.first_assignment->value.has_expansion;
+    const bool computes =
+        simple.word_count == 0 && simple.assignment_count == 1 && simple.assignments()[0].value.has_expansion;
     if (computes && out_.subject_ == Subject::kAssignments) out_.places_.push_back(&command);
     return true;
   }
@@ -130,7 +130,7 @@ std::vector<Cut> Snapshots::cuts(std::string_view one, std::string_view other) c
     if (place >= places_.size() || (subject_ == Subject::kLongLoops && last.count < kManyRounds)) continue;
     const Command& command = *places_[place];
     if (subject_ == Subject::kAssignments) {
-      const std::string_view name = command.as<SimpleCommand>().first_assignment->name->name();
+      const std::string_view name = command.as<SimpleCommand>().assignments()[0].name->name();
       cuts.push_back({{command.span, fmt::format("{}={}", name, quoted(last.values[name]))}});
       continue;
     }

@@ -194,7 +194,7 @@ class Collector final : public Visitor {
     if (command.assignment_count > 0) specific("assignment before a command");
     const std::optional<std::string> name = constant_text(command.words()[0]);
     if (!name) return construct({"computed command name"});
-    if (command.words()[0].bare_text() == *name) explained_.insert(command.first_word);
+    if (command.words()[0].bare_text() == *name) explained_.insert(command.words().data());
     const std::span<const Word> operands = command.words().subspan(1);
     if (functions_.contains(*name)) return construct({"function"});
     if (*name == "printf") return note_format(operands);

@@ -25,9 +25,11 @@ CString Arena::copy(std::string_view text) {
   return CString::terminated(bytes, text.size());
 }
 
-Symbol* Arena::intern(SymbolTable& table, std::string_view name) {
-  held_ = make(Held{held_, table.intern(name)});
-  return held_->symbol;
+Symbol* Arena::intern(SymbolTable& table, std::string_view name) { return hold(table.intern(name)); }
+
+Symbol* Arena::hold(Symbol* symbol) {
+  held_ = make(Held{held_, symbol});
+  return symbol;
 }
 
 std::span<Symbol* const> Arena::hold_sorted(SymbolTable& table) {
@@ -36,10 +38,14 @@ std::span<Symbol* const> Arena::hold_sorted(SymbolTable& table) {
   return copy<Symbol*>(symbols);
 }
 
-// Blocks grow slowly: a function keeps its whole arena alive, unused tail included.
+// Blocks grow slowly: a function keeps its whole arena alive, unused tail included. Those of a large arena
+// are large enough for the allocator to give them back to the system.
 [[gnu::noinline]] void Arena::add_block(size_t size) {
+  constexpr size_t kLargeArena = size_t{128} << 10;
+  constexpr size_t kLargeBlock = size_t{32} << 10;
   const size_t total = block_ ? block_->total : 0;
-  size = std::max(size + sizeof(Block), std::bit_floor(std::clamp<size_t>(total / 8, 512, 16384)));
+  const size_t usual = total < kLargeArena ? std::bit_floor(std::max<size_t>(total / 8, 512)) : kLargeBlock;
+  size = std::max(size + sizeof(Block), usual);
   block_ = new (::operator new(size)) Block{block_, size, total + size};
   next_ = reinterpret_cast<char*>(block_ + 1);
   end_ = reinterpret_cast<char*>(block_) + size;

@@ -33,6 +33,13 @@ class Arena : Pinned {
     return std::exchange(next_, next_ + size);
   }
 
+  // Gives back an array if it is the latest allocation.
+  template <class T>
+  void take_back(std::span<const T> items) {
+    if (items.size_bytes() % kAlignment != 0) return;
+    if (static_cast<const void*>(items.data() + items.size()) == next_) next_ -= items.size_bytes();
+  }
+
   void reserve(size_t size) { add_block(size); }
 
   template <class T>
@@ -60,6 +67,8 @@ class Arena : Pinned {
 
   // Interns a name and keeps it alive with the arena.
   Symbol* intern(SymbolTable& table, std::string_view name);
+  // Takes over a reference.
+  Symbol* hold(Symbol* symbol);
   // All the names of a table in order, kept alive likewise.
   std::span<Symbol* const> hold_sorted(SymbolTable& table);
 

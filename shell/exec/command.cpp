@@ -148,7 +148,10 @@ Progress run_case(Shell& shell, const CaseCommand& command) {
       builtin && builtin->is(Builtin::kSpecial)) {
     return shell.fail(error(definition.name, "bad function name: it is a special built-in"));
   }
-  if (shell.tree->source_name.empty()) shell.tree->source_name = shell.tree->copy(shell.source_name);
+  if (Tree& tree = *shell.tree; tree.source_name.empty()) {
+    const std::string_view file = tree.place_of(0).file;
+    tree.source_name = file == shell.source_name ? file : tree.copy(shell.source_name);
+  }
   shell.commands.set_function(definition.name, std::make_unique<Function>(*definition.body, *shell.tree));
   return 0;
 }
@@ -178,7 +181,7 @@ Outcome checked(Shell& shell, Outcome outcome) {
     case CommandKind::kList:
       return run_list(shell, command.as<CompoundList>());
     case CommandKind::kBackground:
-      return run_in_background(shell, *command.as<Group>().body);
+      return run_in_background(shell, command.as<Background>());
     case CommandKind::kBraceGroup:
       return command.as<Group>().body;
     case CommandKind::kSubshell:

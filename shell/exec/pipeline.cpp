@@ -23,13 +23,10 @@ Result<> start_stages(Shell& shell, Stages stages, Subshell::Kind kind, Job& job
 
 }  // namespace
 
-Job make_job(const Shell& shell, const Command& command, bool in_background) {
-  constexpr size_t kLongestText = 200;
+Job make_job(const Shell& shell, const Command& command) {
   Job job;
   job.pipefail = shell.options.pipefail;
-  if (in_background || shell.jobs.has_control()) {
-    job.text = shell.tree->text_of(command).substr(0, kLongestText);
-  }
+  if (shell.jobs.has_control()) job.text = shell.tree->text_of(command).substr(0, Background::kLongestText);
   return job;
 }
 
@@ -47,11 +44,13 @@ Outcome wait_for_job(Shell& shell, Job& job) {
   return started ? outcome : failure;
 }
 
-[[gnu::noinline]] Outcome run_in_background(Shell& shell, const Command& command) {
+[[gnu::noinline]] Outcome run_in_background(Shell& shell, const Background& background) {
   if (const Result<> forked = shell.take_process(); !forked) return shell.fail(forked.error());
   shell.note_background_pid();
   watch_children(shell);
-  Job job = make_job(shell, command, true);
+  const Command& command = *background.body;
+  Job job = make_job(shell, command);
+  job.text = background.text;
   const Command* const whole = &command;
   const bool is_pipeline = command.kind == CommandKind::kPipeline && !command.as<Pipeline>().negated;
   const Stages stages = is_pipeline ? command.as<Pipeline>().commands : Stages(&whole, 1);

@@ -16,6 +16,7 @@ Result<> ScriptSource::open(CString path) {
   const Result<sys::Fd> file = shell_.gateway.open(path, O_RDONLY);
   SIMI_TRY(file);
   origin.file = path_ = counted_path(path);
+  may_hold_nul = false;
   const Result<> kept = file_.copy_from((*file).get());
   return kept ? kept : error("cannot copy its descriptor", kept.error());
 }
@@ -40,16 +41,19 @@ Result<std::string_view> ScriptSource::next_line(bool /*continues_command*/) {
 }
 
 Result<std::string_view> ScriptSource::line_of_file() {
-  constexpr size_t kBlock = 8191;
+  // A short script does with a buffer that shares its page with other data.
+  constexpr size_t kShortScript = 4096;
   size_t end = text_.view().find('\n', position_);
   while (end == std::string_view::npos) {
     const size_t kept = text_.size() - position_;
     if (position_ > 0) std::memmove(text_.data(), text_.data() + position_, kept);
     text_.set_size(kept);
     position_ = 0;
-    const Result<size_t> count =
-        sys::read_some(file_.get(), text_, kept < kBlock / 2 ? kBlock - kept : kBlock);
+    const size_t block = bytes_read_ < kShortScript ? 1023 : 8191;
+    const Result<size_t> count = sys::read_some(file_.get(), text_, kept < block / 2 ? block - kept : block);
     SIMI_TRY(count);
+    bytes_read_ += *count;
+    may_hold_nul = may_hold_nul || contains(text_.view(kept), '\0');
     end = *count == 0 ? kept - 1 : text_.view().find('\n', kept);
     if (*count == 0) break;
   }

@@ -29,6 +29,7 @@ class ScriptSource final : public Source, Pinned {
   sys::PrivateFd file_;
   Buffer text_;
   size_t position_ = 0;
+  uint64_t bytes_read_ = 0;
   bool is_first_line_ = true;
 };
 

@@ -44,7 +44,7 @@ class Invocation : Pinned {
   // Expands words until there is a field at `index`, and tells whether there is.
   Result<bool> expand_through(size_t index) {
     while (fields_.size() <= index && next_word_ < command_.word_count) {
-      SIMI_TRY(shell_.expander.expand_fields(command_.first_word[next_word_++], fields_));
+      SIMI_TRY(shell_.expander.expand_fields(command_.words()[next_word_++], fields_));
     }
     return index < fields_.size();
   }
@@ -58,7 +58,7 @@ class Invocation : Pinned {
   // The name comes first, because it decides how the other words expand.
   Result<> expand() {
     if (command_.name) {
-      fields_.push(command_.first_word[next_word_++].first->text());
+      fields_.push(command_.words()[next_word_++].first->text());
       select(command_.name);
     } else {
       SIMI_TRY(find_name());
@@ -82,7 +82,7 @@ class Invocation : Pinned {
     SIMI_TRY(has_name);
     if (!*has_name) return {};
     const bool is_fixed =
-        shell_.shortcuts && command_.first_word->is_literal() && !command_.first_word->may_glob;
+        shell_.shortcuts && command_.words()[0].is_literal() && !command_.words()[0].may_glob;
     Symbol* const name =
         (is_fixed ? *shell_.tree : shell_.scratch).intern(shell_.commands.names(), fields_.all()[0]);
     if (is_fixed) command_.name = name;

@@ -28,8 +28,9 @@ class Fields : Pinned {
  private:
   static constexpr size_t kFirstCapacity = 8;
 
+  // By much, since the old list stays in the arena and the unused end of a large one takes no memory.
   [[gnu::noinline]] void grow() {
-    auto* const larger = arena_.allocate_array<CString>(capacity_ *= 2);
+    auto* const larger = arena_.allocate_array<CString>(capacity_ *= 4);
     for (size_t i = 0; i < size_; ++i) larger[i] = data_[i];
     data_ = larger;
   }

@@ -10,7 +10,7 @@
 namespace simi {
 namespace {
 
-constexpr size_t kScratchSize = 4072;
+constexpr size_t kScratchSize = 2000;
 
 struct Predefined {
   char name[14];

@@ -51,7 +51,7 @@ Symbol* WordReader::read_name() {
     name = text_.view();
     text_.clear();
   }
-  return arena_->intern(names_, name);
+  return pool.hold(names_.intern(name));
 }
 
 bool WordReader::read_parameter(WordPart& part, bool in_braces) {

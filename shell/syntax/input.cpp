@@ -62,9 +62,10 @@ char Input::fetch_line() {
     } else {
       add_anchor({position_, next_offset_, last_anchor_.line + 1});
       next_offset_ += (*line).size();
-      if (last_anchor_.line == 1) starts_with_crlf_ = (*line).ends_with("\r\n");
+      if ((*line).size() > 1 && (*line).end()[-2] == '\r' && (*line).back() == '\n')
+        (last_anchor_.line == 1 ? starts_with_crlf_ : has_crlf_) = true;
       text_.append(*line);
-      if (contains(*line, '\0')) {
+      if (source_.may_hold_nul && contains(*line, '\0')) {
         char* const start = text_.data() + position_;
         text_.set_size(std::remove(start, start + (*line).size(), '\0') - text_.data());
       }
@@ -96,6 +97,7 @@ void Input::start_command() {
   ended_ = false;                        // A terminal gives more lines after an end of file.
   if (position_ < text_.size()) return;  // The value of an alias holds further lines.
   aliases_.clear();
+  has_crlf_ = false;
   earlier_anchors_.truncate(0);
   base_offset_ = next_offset_;
   last_anchor_.position = 0;
@@ -104,13 +106,22 @@ void Input::start_command() {
   terminate();
 }
 
+void Input::forget_beyond(size_t size) {
+  if (position_ <= size || position_ < text_.size() || !aliases_.empty()) return;
+  earlier_anchors_.truncate(0);
+  last_anchor_.position = 0;
+  base_offset_ += position_ - size;
+  position_ = size;
+  text_.set_size(size);
+  terminate();
+}
+
 void Input::fail(Pieces message, uint32_t line) {
   if (!error_) {
     error_ = SyntaxError{join(message), line, offset(), 0};
     // Where the source's first line has one too, whoever reads the source has said so already.
-    if (!starts_with_crlf_ && text_.view().find("\r\n") != std::string_view::npos) {
+    if (has_crlf_ && !starts_with_crlf_)
       error_->message += "; some lines here end in carriage returns (CRLF)";
-    }
   }
   position_ = text_.size();
   ended_ = true;

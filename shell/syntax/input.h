@@ -93,6 +93,9 @@ class Input : Pinned {
 
   // Forgets the text that has been parsed and, after an error, the rest of its line.
   void start_command();
+  // Between two lines of a long command: forgets the text after its first `size` bytes. Later positions go on
+  // from there, and nothing may go back to an earlier one.
+  void forget_beyond(size_t size);
   [[nodiscard]] bool is_excerpt() const { return outer_ != nullptr; }
   [[nodiscard]] const Place& origin() const { return source_.origin; }
   [[nodiscard]] bool is_exhausted() const { return position_ == text_.size() && source_.is_exhausted(); }
@@ -137,10 +140,11 @@ class Input : Pinned {
   Anchor last_anchor_;
   Buffer anchor_stack_;
   Pile<Anchor> earlier_anchors_{anchor_stack_};
-  uint32_t base_offset_;  // Of position 0.
+  uint32_t base_offset_;  // Of position 0, had no text been forgotten.
   uint32_t next_offset_;  // Of the line that is fetched next.
   bool ended_ = false;
-  bool starts_with_crlf_ = false;
+  bool starts_with_crlf_ = false;  // The source.
+  bool has_crlf_ = false;          // A later line of this command.
   std::vector<ActiveAlias> aliases_;
   std::optional<SyntaxError> error_;
   SyntaxWarning warning_{};

@@ -14,6 +14,16 @@ constexpr char kSpellings[][12] = {
     "while",       "in",      "}",    "do", "done", "elif", "else", "esac",     "fi", "then",
 };
 
+// A reserved word takes no memory in the tree.
+constexpr auto kSpelledParts = [] {
+  std::array<WordPart, std::size(kSpellings)> parts{};
+  for (size_t kind = 0; kind < parts.size(); ++kind) {
+    const auto size = static_cast<uint32_t>(std::string_view(kSpellings[kind]).size());
+    parts[kind] = {PartKind::kLiteral, false, size, {kSpellings[kind]}};
+  }
+  return parts;
+}();
+
 // A perfect hash of the reserved words: the table below does not compile if two collide.
 constexpr size_t slot_of(std::string_view text) {
   return (static_cast<unsigned char>(text.front()) * 1U + static_cast<unsigned char>(text.back()) * 10U +
@@ -43,7 +53,12 @@ constexpr auto kReservedWords = [] {
 
 [[gnu::always_inline]] inline char skip_plain_blanks(Input& input) {
   char c;
-  while (is_blank(c = input.peek())) input.advance();
+  while (is_blank(c = input.peek())) {
+    const char* end = input.here() + 1;
+    while (is_blank(*end)) ++end;
+    input.advance(end - input.here());
+    if (*end != Input::kEnd) return *end;
+  }
   return c;
 }
 
@@ -84,7 +99,15 @@ char Lexer::skip_blanks() {
     const size_t position = input_.position();
     int fd = -1;
     bool is_operator = starts_operator(input_.here());
-    if (!is_operator) {
+    if (const std::string_view plain = is_operator ? std::string_view() : words_.read_plain_word();
+        !plain.empty()) {
+      const Span span = input_.span_since(position);
+      token_.kind = classify(plain);
+      token_.word =
+          token_.kind == TokenKind::kWord
+              ? words_.make_word(plain, span)
+              : Word{.first = &kSpelledParts[static_cast<size_t>(token_.kind)], .count = 1, .span = span};
+    } else if (!is_operator) {
       // Reading a word may run the parser, and so this function, again: the token is filled in afterwards.
       const Word word = words_.read_word();
       token_.word = word;

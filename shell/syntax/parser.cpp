@@ -2,6 +2,8 @@
 // After an error every token is kEnd, so each rule stops by itself.
 #include "shell/syntax/parser.h"
 
+#include <algorithm>
+
 #include "shell/base/text.h"
 #include "shell/sys/stack.h"
 
@@ -25,7 +27,7 @@ Parser::Parser(Source& source, SymbolTable& names, const ParseEnvironment* envir
 
 void Parser::start(Tree& tree) {
   tree_ = &tree;
-  has_background_ = false;
+  needed_text_ = SIZE_MAX;
   input_.start_command();
   words_.start_command(tree);
   lexer_.start_command();
@@ -33,12 +35,14 @@ void Parser::start(Tree& tree) {
 
 const Command* Parser::parse_complete_command(Tree& tree, bool keep_text) {
   start(tree);
+  if (!keep_text) needed_text_ = 0;
   const Command* command = list(true);
   if (lexer_.peek().kind > TokenKind::kNewline) unexpected();
+  words_.pool.finish();
   met_end_ = !error() && lexer_.peek().kind == TokenKind::kEnd;
   if (error() || !command) return nullptr;
   tree.set_origin(input_.origin());
-  if (keep_text || has_background_) tree.keep_text(input_.text_since(0), input_.offset_of(0));
+  if (keep_text) tree.keep_text(input_.text_since(0), input_.offset_of(0));
   return command;
 }
 
@@ -49,6 +53,7 @@ Word Parser::parse_expandable_text(Tree& tree) {
 
 const Command* Parser::parse_parenthesized(std::string_view opener) {
   const Lexer::NestedScope nested(lexer_);
+  const ScopedValue all_text(needed_text_, SIZE_MAX);
   const Opening opening{opener, input_.line()};
   const Command* body = list(false);
   expect(TokenKind::kCloseParenthesis, opening);
@@ -66,7 +71,6 @@ const Command* Parser::parse_backquoted(const Excerpt& excerpt) {
     input_.warn({found.message}, found.line, found.may_be_meant);
   }
   if (inner.error()) input_.fail({inner.error()->message}, inner.error()->line);
-  has_background_ = has_background_ || inner.has_background_;
   return body;
 }
 
@@ -77,13 +81,20 @@ const Command* Parser::list(bool ends_at_newline) {
     const TokenKind first = (ends_at_newline ? lexer_.peek_command() : skip_to_command()).kind;
     if (ends_list(first) || first == TokenKind::kNewline) break;
     const Opening opening = opening_here();
+    const size_t position = lexer_.peek().position;
+    const size_t needed_outside = needed_text_;
+    needed_text_ = std::max(needed_outside, position + Background::kLongestText);
     const Command* command = and_or();
+    needed_text_ = needed_outside;
     if (!command) return nullptr;
     const TokenKind separator = lexer_.peek().kind;
-    if (separator == TokenKind::kAmpersand || separator == TokenKind::kSemicolon) lexer_.consume();
     if (separator == TokenKind::kAmpersand) {
-      has_background_ = true;
-      command = tree_->make(Group{header(CommandKind::kBackground, opening), command});
+      command = background(*command, opening, position);
+    } else if (separator == TokenKind::kSemicolon) {
+      lexer_.consume();
+    } else if (separator == TokenKind::kNewline && !ends_at_newline && input_.position() > needed_text_) {
+      input_.forget_beyond(needed_text_);
+      words_.forget_positions();
     }
     commands.push(command);
     if (separator == TokenKind::kEnd || separator > TokenKind::kAmpersand) break;
@@ -92,6 +103,16 @@ const Command* Parser::list(bool ends_at_newline) {
   const auto items = commands.copy_to(*tree_);
   const Span span{items.front()->span.begin, items.back()->span.end};
   return tree_->make(CompoundList{{CommandKind::kList, items.front()->line, span}, items});
+}
+
+// At the `&` after `body`, which began at `position`.
+[[gnu::noinline]] const Command* Parser::background(const Command& body, const Opening& opening,
+                                                    size_t position) {
+  const size_t size = std::min<size_t>(
+      {body.span.end - body.span.begin, lexer_.peek().position - position, Background::kLongestText});
+  const CString text = tree_->copy(slice(input_.text_since(position), 0, size));
+  lexer_.consume();
+  return tree_->make(Background{{header(CommandKind::kBackground, opening), &body}, text});
 }
 
 const Command* Parser::and_or() {
@@ -156,21 +177,19 @@ const Command* Parser::simple_command() {
   const Opening opening = opening_here();
   SimpleCommand command{};
   const Redirection** link = &command.redirections;
-  {
-    Pile<Assignment> assignments(stack_);
-    for (;; lexer_.peek_command()) {
-      if (lexer_.peek().kind == TokenKind::kRedirection) {
-        if (!redirection(link)) return nullptr;
-      } else if (lexer_.peek().is_word() && lexer_.peek().word.is_assignment) {
-        assignments.push(assignment(lexer_.peek().word));
-        lexer_.consume();
-      } else {
-        break;
-      }
+  const size_t items_begin = stack_.size();
+  Pile<Assignment> assignments(stack_);
+  for (;; lexer_.peek_command()) {
+    if (lexer_.peek().kind == TokenKind::kRedirection) {
+      if (!redirection(link)) return nullptr;
+    } else if (lexer_.peek().is_word() && lexer_.peek().word.is_assignment) {
+      assignments.push(assignment(lexer_.peek().word));
+      lexer_.consume();
+    } else {
+      break;
     }
-    if (assignments.size() > 0) command.first_assignment = assignments.copy_to(*tree_).data();
-    command.assignment_count = assignments.size();
   }
+  command.assignment_count = assignments.size();
   Pile<Word> words(stack_);
   for (;;) {
     if (const Token& token = lexer_.peek_argument(); token.is_word()) {
@@ -187,26 +206,36 @@ const Command* Parser::simple_command() {
       command.assignment_count == 0 && !command.redirections) {
     return function_definition(Word(words.items()[0]), opening);
   }
-  command.first_word = words.copy_to(*tree_).data();
   command.word_count = words.size();
   command.kind = CommandKind::kSimple;
   command.line = opening.line;
   command.span = {opening.begin, lexer_.last_end()};
-  return tree_->make(command);
+  // The two piles lie end to end, as they do after the node.
+  const std::string_view items = stack_.view(items_begin);
+  char* const node = static_cast<char*>(tree_->allocate(sizeof command + items.size()));
+  copy_bytes(node + sizeof command, items.data(), items.size());
+  return new (node) SimpleCommand(command);
 }
 
 Assignment Parser::assignment(const Word& word) {
-  // The word was made for this token alone, so its first part can be cut in place.
+  // The pool shares no part of such a word, so the first can be cut in place.
   auto& head = const_cast<WordPart&>(*word.first);
-  const size_t length = head.text().find('=');
-  Assignment result{tree_->intern(names_, slice(head.text(), 0, length)), word};
+  size_t length = 1;
+  while (head.characters[length] != '=') ++length;
+  const std::string_view name = slice(head.text(), 0, length);
+  Word value = word;
   head.characters += length + 1;
   head.number -= length + 1;
   if (head.number == 0 && word.count > 1) {
-    ++result.value.first;
-    --result.value.count;
+    ++value.first;
+    --value.count;
   }
-  return result;
+  if (value.count == 1) {
+    const WordPart only = *value.first;
+    tree_->take_back(word.parts());
+    value.first = words_.pool.part(only);
+  }
+  return {words_.pool.hold(names_.intern(name)), value};
 }
 
 bool Parser::redirection(const Redirection**& link) {

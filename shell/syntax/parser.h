@@ -44,6 +44,7 @@ class Parser final : NestedCommands, Pinned {
 
   const Command* list(bool ends_at_newline);
   const Command* required_list(TokenKind closer, const Opening& opening);
+  const Command* background(const Command& body, const Opening& opening, size_t position);
   const Command* and_or();
   const Command* pipeline();
   const Command* command();
@@ -79,7 +80,9 @@ class Parser final : NestedCommands, Pinned {
   Tree* tree_ = nullptr;
   Buffer stack_;
   bool met_end_ = false;
-  bool has_background_ = false;
+  // How much of the input's text is still needed: all of it within a word or on request, and otherwise the
+  // start of each open command, which may turn out to run in the background.
+  size_t needed_text_ = 0;
 };
 
 }  // namespace simi

@@ -205,6 +205,32 @@ TEST_CASE("a command's place is its line in a file, or the place of what made it
   }
 }
 
+TEST_CASE("late in a long command, nodes have the shapes and places that they have in a short one") {
+  const std::string lines =
+      "x=a x=a a 'a' \"$x\" $x $1 \"$1\" $@ ~ '~' abcd axcd ${x-a} $((a) ) <<E\na$x\nE\n";
+  const std::string shape = shape_of(lines);
+  const std::string text = "{\n" + repeated(lines, 300) + "}";
+  const Script script(text);
+  REQUIRE(script.commands().size() == 1);
+  uint32_t line = 2;
+  size_t offset = 2;
+  for (const Command* command : script.commands()[0]->as<Group>().body->as<CompoundList>().commands) {
+    CHECK(shape_of(*command) == shape);
+    CHECK(command->line == std::exchange(line, line + 3));
+    CHECK(command->span.begin == std::exchange(offset, offset + lines.size()));
+  }
+  CHECK(offset == text.size() - 1);
+}
+
+TEST_CASE("a background command keeps the start of its text, however long it and those before it are") {
+  const std::string body = "{\n" + repeated("a b c\n", 100) + "}";
+  const Script script("(\n" + repeated("d\n", 200) + body + " &\ne  f &\n)");
+  REQUIRE(script.commands().size() == 1);
+  const auto commands = script.commands()[0]->as<Group>().body->as<CompoundList>().commands;
+  CHECK(commands[200]->as<Background>().text == body.substr(0, Background::kLongestText));
+  CHECK(commands[201]->as<Background>().text == "e  f");
+}
+
 TEST_CASE("after an error the parser goes on with the next line") {
   StringSource source("a <<E ) b\nc\n");
   SymbolTable names;

@@ -19,6 +19,7 @@ class Source {
   // Where the text comes from. A whole file has line 0. Text that a command made, as for `eval`, has that
   // command's place.
   Place origin{};
+  bool may_hold_nul = true;  // A source that knows better spares the parser a search of each line.
 
   // The next line with its newline, valid until the next call; empty at the end. The parser asks for no line
   // beyond the command in hand. `continues_command` tells a second line of a command from a first.

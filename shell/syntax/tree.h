@@ -96,8 +96,10 @@ enum class ModifierKind : uint8_t {
 // A word that is used as a pattern or as an arithmetic expression, with its compiled form.
 struct CompiledWord {
   Word word;
-  mutable const Pattern* pattern;
-  mutable const CompiledArithmetic* arithmetic;
+  union {
+    mutable const Pattern* pattern;
+    mutable const CompiledArithmetic* arithmetic;
+  };
 };
 
 struct Arithmetic : CompiledWord {};
@@ -164,18 +166,19 @@ struct Command {
   }
 };
 
-// kSimple. `[[ ... ]]` is one too, with its operators as words.
+// kSimple. `[[ ... ]]` is one too, with its operators as words. Its assignments and then its words follow it
+// in memory, so it cannot be copied out of its tree.
 struct SimpleCommand : Command {
-  const Assignment* first_assignment;
-  const Word* first_word;
   uint32_t assignment_count;
   uint32_t word_count;
   mutable Symbol* name;  // A cache, where the first word is always the same name.
 
   [[nodiscard]] std::span<const Assignment> assignments() const {
-    return {first_assignment, assignment_count};
+    return {reinterpret_cast<const Assignment*>(this + 1), assignment_count};
   }
-  [[nodiscard]] std::span<const Word> words() const { return {first_word, word_count}; }
+  [[nodiscard]] std::span<const Word> words() const {
+    return {reinterpret_cast<const Word*>(assignments().data() + assignment_count), word_count};
+  }
 };
 
 // kList.
@@ -197,9 +200,16 @@ struct AndOrList : Command {
   std::span<const Item> items;
 };
 
-// kBackground, kBraceGroup and kSubshell.
+// kBraceGroup and kSubshell.
 struct Group : Command {
   const Command* body;
+};
+
+// kBackground.
+struct Background : Group {
+  static constexpr size_t kLongestText = 200;
+
+  std::string_view text;  // The start of the body's source, for `jobs`.
 };
 
 // kIf.
@@ -261,7 +271,7 @@ class Tree : public Arena {
   // The script that messages blame while one of this tree's functions runs. It lies in the tree.
   std::string_view source_name;
 
-  // The source of a node, if the parser kept it: it does for background commands, and on request.
+  // The source of a node, if the parser was asked to keep it.
   [[nodiscard]] std::string_view text_of(const Command& command) const {
     const size_t begin = command.span.begin - text_offset_;
     return begin < text_.size() ? text_.substr(begin, command.span.end - command.span.begin)

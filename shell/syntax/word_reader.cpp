@@ -56,21 +56,21 @@ bool expands_to_fields(const WordPart& part) {
 }  // namespace
 
 Word WordReader::make_word(std::string_view text, Span span) {
-  WordPart* const part =
-      arena_->make(WordPart{PartKind::kLiteral, false, static_cast<uint32_t>(text.size())});
-  part->characters = arena_->copy(text).data();
-  return {.first = part, .count = 1, .span = span};
+  const WordPart part{PartKind::kLiteral, false, static_cast<uint32_t>(text.size()), {pool.text(text)}};
+  return {.first = pool.part(part), .count = 1, .span = span};
+}
+
+std::string_view WordReader::read_plain_word() {
+  const size_t run = ordinary_run(input_.here(), kQuoting | kEndsWord | kPatternOrTilde | kEquals);
+  const char next = input_.here()[run];
+  if (!(class_of(next) & kEndsWord) || next == '<' || next == '>') return {};
+  const std::string_view text(input_.here(), run);
+  input_.advance(run);
+  return text;
 }
 
 Word WordReader::read_word() {
   const size_t begin = input_.position();
-  // Most words are a run of ordinary characters and nothing else.
-  const size_t run = ordinary_run(input_.here(), kQuoting | kEndsWord | kPatternOrTilde | kEquals);
-  if (const char next = input_.here()[run]; (class_of(next) & kEndsWord) && next != '<' && next != '>') {
-    const std::string_view text(input_.here(), run);
-    input_.advance(run);
-    return make_word(text, input_.span_since(begin));
-  }
   Parts parts(stack_);
   read_parts(parts, Context::kWord);
   return finish(parts, begin, true);
@@ -270,7 +270,7 @@ void WordReader::add_text(Parts& parts, std::string_view text, bool quoted) {
 void WordReader::end_text(Parts& parts) {
   if (!has_text_) return;
   WordPart part{PartKind::kLiteral, text_is_quoted_, static_cast<uint32_t>(text_.size())};
-  part.characters = arena_->copy(text_.view()).data();
+  part.characters = pool.text(text_.view());
   parts.push(part);
   text_.clear();
   has_text_ = false;
@@ -304,7 +304,8 @@ Word WordReader::finish(Parts& parts, size_t begin, bool with_tildes) {
     mark_tildes(parts, word.is_assignment, *input_.here() == '}' || *input_.here() == '/');
     for (const WordPart& part : parts.items()) word.has_expansion |= part.kind != PartKind::kLiteral;
   }
-  word.first = parts.copy_to(*arena_).data();
+  word.first =
+      parts.size() == 1 && !word.is_assignment ? pool.part(parts.items()[0]) : parts.copy_to(*arena_).data();
   word.count = parts.size();
   return word;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "shell/syntax/input.h"
+#include "shell/syntax/part_pool.h"
 #include "shell/syntax/pile.h"
 #include "shell/syntax/tree.h"
 
@@ -37,9 +38,13 @@ class WordReader : Pinned {
 
   void start_command(Arena& arena) {
     arena_ = &arena;
-    not_arithmetic_.clear();
+    pool.start(arena);
+    forget_positions();
   }
+  void forget_positions() { not_arithmetic_.clear(); }
 
+  // Most words are a run of ordinary characters and nothing else. At any other, this reads nothing.
+  std::string_view read_plain_word();
   Word read_word();
   // A word in which `|`, and parentheses with whatever they hold, are text.
   Word read_regular_expression();
@@ -51,6 +56,8 @@ class WordReader : Pinned {
 
   // A word of unquoted text.
   Word make_word(std::string_view text, Span span);
+
+  PartPool pool;
 
  private:
   using Parts = Pile<WordPart>;
