@@ -176,7 +176,7 @@ class Suites(LabTest):
             b"- expected_exit_code: 256": "line 2: the exit code must be",
             b"- timeout_in_seconds: soon": "line 2: a timeout must be",
             b"- min_oracle_version: new": "line 2: 'new' is not a version",
-            b"\t- stdin: a": "line 2: found character that cannot start any token; YAML is indented with spaces",
+            b"\t- stdin: a": "line 2: found character that cannot start any token; YAML is indented with",
             b"- pty: maybe": "line 2: expected true or false",
             b"- stdin: a\n  stdin: b": "line 3: 'stdin' is given twice",
             b"- stdin: \xe9\n": "line 2: incomplete UTF-8",

@@ -134,9 +134,8 @@ Result<> UtilityGateway::prepare_output(size_t size, sys::FileStatus& status) {
   if (S_ISREG(status.st_mode)) {
     const Result<sys::Limit> limit = sys::get_limit(RLIMIT_FSIZE);
     if (!limit || (*limit).rlim_cur != RLIM_INFINITY) return kUnfit;
-  } else if (!S_ISFIFO(status.st_mode)) {
-    return kUnfit;
-  } else if (!is_the_program() && (size > sys::kPipeCapacity || !sys::takes_output_now(1))) {
+  } else if (!S_ISFIFO(status.st_mode) ||
+             (!is_the_program() && (size > sys::kPipeCapacity || !sys::takes_output_now(1)))) {
     return kUnfit;
   }
   // A light subshell may have an effect as its very last step, since no signal can then come too late.

@@ -68,7 +68,7 @@ Result<> expand(std::string_view text, std::string& members) {
       SIMI_TRY(last = take_character(text));
       if (*last < *first || (text.size() > 1 && text[0] == '-')) return kForProgram;
     }
-    for (int c = *first; c <= *last; ++c) members += static_cast<char>(c);
+    for (int c = static_cast<unsigned char>(*first); c <= *last; ++c) members += static_cast<char>(c);
   }
   return members.empty() ? kForProgram : Result<>();
 }
@@ -115,7 +115,7 @@ Result<int> tr(Run& run) {
     for (size_t c = 0; c < map.size(); ++c) map[c] = chosen[c] ? strings[1][0] : map[c];
   } else if (translates) {
     for (size_t i = 0; i < strings[0].size(); ++i) {
-      map[static_cast<size_t>(strings[0][i])] = strings[1][std::min(i, strings[1].size() - 1)];
+      map[static_cast<unsigned char>(strings[0][i])] = strings[1][std::min(i, strings[1].size() - 1)];
     }
   }
 

@@ -18,7 +18,7 @@ size_t* header_of(void* memory) {
 extern "C" {
 
 void* malloc(size_t size) {
-  void* block = size <= PTRDIFF_MAX ? ::operator new(size + kHeaderSize, std::nothrow_t{}) : nullptr;
+  void* block = size <= PTRDIFF_MAX ? ::operator new (size + kHeaderSize, std::nothrow_t{}) : nullptr;
   if (!block) return nullptr;
   *static_cast<size_t*>(block) = size;
   return static_cast<char*>(block) + kHeaderSize;
