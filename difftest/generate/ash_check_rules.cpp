@@ -20,7 +20,11 @@ ash_check:
   1 | (export x=1; export -n x; sh -c 'echo "${x-U}"')
   1 | (PS4='«plain» '; set -x; d=«plain»; : «plain» $n) 2>&1
   1 | (alias say=«literal»; alias say; trap 'echo «plain»' USR1; trap; umask «mask»; umask)
+  1 | type «command_name»; show $?
+  1 | printf '%«float_format»|\n' 1.5 -0.25 100
+  1 | (set -- a b; shift «digit»; show $? "$@")
   1 | function k«#» { show "$FUNCNAME" $LINENO; }; k«#»
+float_format: f .1f 8.2f e g
 search: a b ab ? a* *b [ab] [!a] . : \* [[:digit:]]
 conditional:
   1 | «equality» «conditional_pattern»

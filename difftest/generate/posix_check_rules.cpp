@@ -119,9 +119,14 @@ alias_check:
   1 | alias when=if say=tell tell=show¶eval 'when true; then d=1 say «plain»; fi'¶unalias when say tell
   1 | alias say='show «plain»'¶d=$(alias say); unalias say; eval "alias $d"¶say¶unalias say
 alias_text:
-  2 | show «literal»
-  1 | a=«literal»; show "$a"
+  2 | show «alias_word»
+  1 | a=«alias_word»; show "$a"
   1 | ! show
+# ash counts the newlines of an alias in LINENO.
+alias_word:
+  1 !ash | «literal»
+  1 ash | «plain»
+  1 ash | «awkward»
 blank: «» x
 
 utility:
@@ -150,7 +155,12 @@ utility:
   4 | (unset x; «export_step»; «export_step»; show "${x-U}"; sh -c 'echo "${x-U}"')
   1 | x=«plain» sh -c 'echo "$x" "$0" "$#" "$1"' «plain» «plain»; show "${x-U}"
   1 declarations | (d='«text»'; «declaring» x=$d y=~/a; show "$x" "$y")
-  1 | (export x=«literal»; d=$(export -p); unset x; eval "$d"; show "$x")
+  2 | (export x=«hard_to_quote»; d=$(export -p); unset x; eval "$d"; show "$x")
+  1 | (x=«hard_to_quote»; d=$(readonly x; readonly -p | grep ' x='); unset x; eval "$d"; show "$x")
+  3 | «status»; «without_a_body»; show $?
+  1 | for d in 1 2; do for k in 1 2; do show $d $k; «leave» «loop_count»; done; show no; done; show $?
+  1 | d=$$; (show $((d == $$)) $((d == $(echo $$)))); sh -c '[ $PPID = $1 ]' sh $$; show $?
+  1 | (k() { :; }; unset -f k; command -v k || echo none; command -p true; show $?)
   1 | (k() { show "$a"; }; a=«literal» k)
   1 | (k() { echo y; }; k=1; unset «unset_option» k; show "${k-U}"; command -v k || echo none)
   3 | (cd «folder»; «cd_step»; show "${PWD##*/}" "${OLDPWD##*/}"; d=$(pwd); show "${d##*/}" *)
@@ -185,6 +195,18 @@ utility:
   1 | echo a >.t«#»; { cat <.t«#» & wait; }
   1 | (ulimit -f 1«digit»; ulimit -f)
   1 dollar-quote | show $'«plain»«escape»x' $'\x4a'
+hard_to_quote: "it's" "a''b" "'" '$a"' 'a\b' 'a;b' «plain»
+without_a_body:
+  1 | if (exit «nonzero»); then :; fi
+  1 | for d in $e; do :; done
+  1 | while (exit «nonzero»); do :; done
+  1 | until :; do :; done
+  1 | case a in b) :;; esac
+  1 | case a in a) ;; esac
+  1 | k«#»() { :; }
+  1 | d=«plain»
+  1 | $e
+loop_count: 1 2 3 9
 assigning_x:
   2 | x=«plain»
   1 | : ${x=«plain»}

@@ -114,7 +114,7 @@ operand:
   3 !quoted | "«quoted_text +quoted»"
   1 !quoted | «plain» "«text»"
   2 !quoted | «literal»
-  1 quoted | '«plain»'
+  1 quoted !pure | '«plain»'
   1 | \}
 
 pattern:
