@@ -1,0 +1,5 @@
+# Broken by ksh93. XCU 2.2.1: A backslash and newline are removed before the input is split into tokens.
+#: simi-case 1
+v=a; echo $\
+v
+#: expect stdout $'a\n'
