@@ -200,7 +200,8 @@ class Collector final : public Visitor {
     if (*name == "printf") return note_format(operands);
     if (is_one_of(*name, {"[", "test", "[["})) return note_test(*name, operands);
     // These list the shell's state when they have no operand, each shell in its own way.
-    if (is_one_of(*name, {"alias", "export", "local", "readonly", "set", "trap", "umask"}) &&
+    if (is_one_of(*name,
+                  {"alias", "env", "export", "local", "printenv", "readonly", "set", "trap", "umask"}) &&
         std::ranges::all_of(operands,
                             [](const Word& word) { return word.bare_text() == "-p" || may_vanish(word); }))
       unspecified(*name + " as a listing");
