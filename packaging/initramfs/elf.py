@@ -4,7 +4,8 @@ import struct
 from dataclasses import dataclass
 
 PT_INTERP = 3
-PROCESSORS = {3: "i386", 40: "arm", 62: "x86_64", 183: "aarch64", 243: "riscv"}
+PROCESSORS = {3: "i386", 8: "mips", 40: "arm", 62: "x86_64", 183: "aarch64", 243: "riscv"}
+OF_EITHER_SIZE = (8, 243)
 
 
 @dataclass(frozen=True)
@@ -24,4 +25,7 @@ def inspect(data: bytes) -> Program | None:
         types = [struct.unpack_from(order + "I", data, table + index * size)[0] for index in range(count)]
     except (struct.error, OverflowError):
         return None
-    return Program(PROCESSORS.get(machine, f"ELF machine {machine}"), PT_INTERP not in types)
+    name = PROCESSORS.get(machine, f"ELF machine {machine}")
+    if machine in OF_EITHER_SIZE:
+        name += "64" if data[4:5] == b"\2" else "32"
+    return Program(f"big-endian {name}" if order == ">" else name, PT_INTERP not in types)

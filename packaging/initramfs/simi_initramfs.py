@@ -15,6 +15,11 @@ from sources import open_root, read_initramfs
 from swap import ASH, Swap
 from writers import changes_of, unpack, write_folder, write_initramfs
 
+HOW_TO_GET_STATIC = (
+    "in simi's source folder, `./dev shell --version` builds a static one, build/bin/simi;"
+    " give that with --shell"
+)
+
 
 def printable(text: str) -> str:
     """Names and messages come from the image, so control characters are not passed to the terminal."""
@@ -109,7 +114,7 @@ def run(arguments: argparse.Namespace) -> None:
         program = shell.read_bytes()
         properties = elf.inspect(program)
         if not properties or not properties.is_static:
-            raise Refusal(f"{shell}: not a static program; give the one from `./dev build` with --shell")
+            raise Refusal(f"{shell}: not a static program; {HOW_TO_GET_STATIC}")
     try:
         if arguments.unpack:
             unpack_for_lab(old, new)

@@ -223,7 +223,9 @@ class InitramfsTest(unittest.TestCase):
 
     def test_a_shell_that_could_not_start_is_refused(self):
         self.shell.write_bytes(elf(b"", dynamic=True))
-        self.assertIn("not a static program", self.refusal(cpio(*BASE)))
+        self.assertRegex(self.refusal(cpio(*BASE)), "not a static program.*dev shell.*--shell")
+        self.shell.write_bytes(b"\x7fELF\1\2" + struct.pack(">12xH8xI10xHH6xI28x", 8, 52, 32, 1, 1))
+        self.assertIn("this simi for big-endian mips32", self.refusal(cpio(*BASE)))
         self.shell.write_bytes(elf(b"", machine=183))
         self.assertIn("it is for x86_64 and this simi for aarch64", self.refusal(cpio(*BASE)))
 
