@@ -34,7 +34,7 @@ const char* PartPool::shared_text(std::string_view text) {
   if (texts_stored_ == kVeryLongCommand) recent_ = std::vector<Slot>(kManySlots);
   if (text.empty()) return "";
   const auto byte = [&](size_t at) { return uint64_t{static_cast<unsigned char>(text[at])}; };
-  const size_t size = text.size();
+  const uint64_t size = text.size();
   const char*& slot =
       slot_for(size << 32 | byte(0) << 24 | byte(size / 3) << 16 | byte(size * 2 / 3) << 8 | byte(size - 1))
           .text;
