@@ -1,7 +1,7 @@
-"""Plants one fault at a time in simi, and sees whether `simi-difftest fuzz --findings` finds and explains it.
+"""Plants one fault at a time in simi, and sees whether `simi-difftest fuzz --findings` finds it.
 
-A fault is found if within two minutes there are one to three findings, each of at most five lines. The check passes
-if four fifths of the faults are found, and simi itself gives no finding.
+A fault is found if within two minutes there are one to three findings, each of at most five lines. The check
+passes if four fifths of the faults are found, and simi itself gives no finding.
 """
 
 import argparse
@@ -69,6 +69,8 @@ def build(tree: Path, fault: Fault, program: Path) -> None:
     output = linking.index("-o") + 1
     linking[output : output + 1] = [str(program), str(target)]
     subprocess.run(linking, cwd=tree, check=True)
+    # Finding a shell that does not even start would prove nothing.
+    subprocess.run([program, "/dev/null"], check=True)
 
 
 def cpu_seconds() -> float:
@@ -93,6 +95,7 @@ def main() -> int:
     parser.add_argument("--faults", type=Path, default=Path(__file__).with_suffix(".toml"))
     arguments = parser.parse_intermixed_args()
     tree, faults = arguments.tree.resolve(), read_faults(arguments.faults)
+    subprocess.run(["ninja", "-C", tree, "shell/simi", "difftest/simi-difftest"], check=True)
     found = 0
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

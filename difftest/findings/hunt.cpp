@@ -22,6 +22,7 @@ constexpr std::size_t kOtherScripts = 10;
 
 std::vector<std::string> bodies_of(const auto& leads) {
   std::vector<std::string> bodies;
+  bodies.reserve(leads.size());
   for (const auto* lead : leads) bodies.push_back(lead->isolated->body);
   return bodies;
 }

@@ -122,8 +122,8 @@ class WrittenList(LabTest):
         self.results("--write-known-failures", "list", "cases", candidate=faulty, status=1)
         self.assertEqual(
             (self.folder / "list").read_text(),
-            "#: simi-known-failures 1\ncases/crashes.sh CRASH\ncases/floods.sh OVERFLOW\ncases/hangs.sh TIMEOUT\n"
-            "'cases/it differs.sh' DIVERGE: status, stdout\n",
+            "#: simi-known-failures 1\ncases/crashes.sh CRASH\ncases/floods.sh OVERFLOW\n"
+            "cases/hangs.sh TIMEOUT\n'cases/it differs.sh' DIVERGE: status, stdout\n",
         )
         self.results("--known-failures", "list", "cases", candidate=faulty, status=0)
 
