@@ -1,6 +1,7 @@
-"""Usage: boots.py KERNEL FOLDER
+"""Usage: boots.py x86_64|armv7 KERNEL FOLDER
 
-Boots the images that boot-test has made in FOLDER, and holds a dialogue on each one's serial console.
+Boots the images that boot-test or boot-test-armv7 has made in FOLDER, and holds a dialogue on each one's
+serial console.
 """
 
 import os
@@ -10,11 +11,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 PATIENCE_SECONDS = 180  # For each step: the processor is emulated, and the machine may be busy.
 # On a busy host the kernel's check of its timer fails. A label makes the boot depend on udev's scripts too.
-COMMAND_LINE = "console=ttyS0 loglevel=1 no_timer_check cryptomgr.notests root=LABEL=simi-root ro"
+COMMAND_LINE = "loglevel=1 no_timer_check cryptomgr.notests root=LABEL=simi-root ro"
 UTILITIES = "SIMI_UTILITIES=on"  # The kernel puts a setting that it does not know in /init's environment.
 PROMPT = "(initramfs) "
 SHELL_ERROR = re.compile(r"^.*(?:: line \d+: |: not found|[Ss]yntax error).*$", re.MULTILINE)
@@ -52,11 +54,15 @@ class Console:
         self.expect(answer)
 
 
-def reach_root(console: Console, shell: str = "simi") -> None:
+def name_the_shell(console: Console, shell: str) -> None:
     console.expect("shells of /init and of a boot script:")
     console.expect("\n")
     if f"boot script: {shell} {shell}." not in console.transcript:
         raise BootFailure(f"the shell is not {shell}")
+
+
+def reach_root(console: Console, shell: str = "simi") -> None:
+    name_the_shell(console, shell)
     console.expect("real init: PID 1 on /dev/nvme0n1, ext4.")
     if error := SHELL_ERROR.search(console.transcript):
         raise BootFailure(f"a script complained: {error[0]}")
@@ -68,18 +74,32 @@ def reach_root_with_utilities(console: Console) -> None:
         raise BootFailure("the shell did not do the work of cat")
 
 
-def work_at_prompt(console: Console) -> None:
-    console.command('cmp /proc/$$/exe /bin/simi && echo "this is simi, $((6 * 7))"', "this is simi, 42\n")
-    console.command("echo /scripts/func\t", "\n/scripts/functions\n")
+def interrupt_and_leave(console: Console) -> None:
     console.command("sh -c 'echo \"asleep $((1 + 1))\"; exec sleep 600'", "asleep 2\n")
     console.type("\x03")
     console.command('echo "status $?"', "status 130\n")
     console.command("exit", "\n")
+
+
+def work_at_prompt(console: Console) -> None:
+    console.command('cmp /proc/$$/exe /bin/simi && echo "this is simi, $((6 * 7))"', "this is simi, 42\n")
+    console.command("echo /scripts/func\t", "\n/scripts/functions\n")
+    interrupt_and_leave(console)
     reach_root(console)
 
 
+def work_on_armv7(console: Console) -> None:
+    name_the_shell(console, "simi")
+    for text in ("2040 is later.", "the end of 5 GiB", "PID 1 on armv7l."):
+        console.expect(text)
+    console.command("echo /name-t\t", "\n/name-the-shell\n")
+    interrupt_and_leave(console)
+    console.expect("the prompt has ended.")
+
+
 # The title, the image, more for the kernel's command line, and the dialogue.
-BOOTS: tuple[tuple[str, str, str, Callable[[Console], None]], ...] = (
+Boot = tuple[str, str, str, Callable[[Console], None]]
+X86_64_BOOTS: tuple[Boot, ...] = (
     ("control: the stock image does not pass for simi", "stock", "", lambda c: reach_root(c, "other")),
     ("hook: boots to the real root", "hook", "", reach_root),
     ("klibc: the same without busybox", "hook-klibc", "", reach_root),
@@ -90,15 +110,34 @@ BOOTS: tuple[tuple[str, str, str, Callable[[Console], None]], ...] = (
     ("dracut-utilities: dracut's with them on", "dracut", UTILITIES, reach_root_with_utilities),
     ("prompt: break=top gives a working prompt, and the boot goes on", "hook", "break=top", work_at_prompt),
 )
+ARMV7_BOOTS: tuple[Boot, ...] = (
+    ("small-armv7: clang and musl", "small-armv7", "", work_on_armv7),
+    ("armv7: GCC and glibc", "armv7", "", work_on_armv7),
+)
 
 
-def boot(kernel: str, image: Path, options: str, dialogue: Callable[[Console], None], log: Path) -> None:
+@dataclass(frozen=True)
+class Machine:
+    qemu: str  # The command's first words.
+    console: str
+    boots: tuple[Boot, ...]
+
+
+DISK = "-drive file=disk.ext4,format=raw,if=none,id=root,snapshot=on -device nvme,drive=root,serial=1"
+MACHINES = {
+    "x86_64": Machine(f"qemu-system-x86_64 {DISK}", "ttyS0", X86_64_BOOTS),
+    "armv7": Machine("qemu-system-arm -machine virt,highmem=off -cpu cortex-a15", "ttyAMA0", ARMV7_BOOTS),
+}
+
+
+def boot(
+    machine: Machine, kernel: str, image: Path, options: str, dialogue: Callable[[Console], None], log: Path
+) -> None:
     command = [
-        *("qemu-system-x86_64", "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot", "-m", "512"),
+        *machine.qemu.split(),
+        *("-nodefaults", "-nic", "none", "-display", "none", "-no-reboot", "-m", "512"),
         *("-serial", "stdio", "-kernel", kernel, "-initrd", str(image)),
-        *("-drive", "file=disk.ext4,format=raw,if=none,id=root,snapshot=on"),
-        *("-device", "nvme,drive=root,serial=1"),
-        *("-append", f"{COMMAND_LINE} {options}"),
+        *("-append", f"console={machine.console} {COMMAND_LINE} {options}"),
     ]
     pipe = subprocess.PIPE
     with subprocess.Popen(
@@ -113,19 +152,19 @@ def boot(kernel: str, image: Path, options: str, dialogue: Callable[[Console], N
             log.write_text(console.transcript)
 
 
-def main(kernel: str, folder: Path) -> int:
+def main(machine: Machine, kernel: str, folder: Path) -> int:
     failed = 0
-    for title, image, options, dialogue in BOOTS:
+    for title, image, options, dialogue in machine.boots:
         log = folder / f"{title.partition(':')[0]}.log"
         try:
-            boot(kernel, folder / f"{image}.img", options, dialogue, log)
+            boot(machine, kernel, folder / f"{image}.img", options, dialogue, log)
             print(f"ok   {title}", flush=True)
         except BootFailure as failure:
             failed += 1
             print(f"FAIL {title}: {failure}\n{log.read_text()[-1500:]}\n(the end of {log})", flush=True)
-    print(f"{len(BOOTS) - failed} passed, {failed} failed")
+    print(f"{len(machine.boots) - failed} passed, {failed} failed")
     return 1 if failed else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1], Path(sys.argv[2])))
+    sys.exit(main(MACHINES[sys.argv[1]], sys.argv[2], Path(sys.argv[3])))
