@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Measure simi beside busybox ash, dash, ksh93 and bash, and hold the ratios against the project's goals.
 
+ash-musl and dash-musl are built like simi, static on musl, from Debian's sources; the others are Debian's.
 The status is 1 if a shell fails or the shells' outputs differ. A missed goal is only printed.
 """
 
@@ -16,13 +17,14 @@ from statistics import median
 import presenting
 import utility_goals
 import workload_set
-from figures import EMPTY, SIMI, Row, judge
-from measuring import BenchError, Job, cpu_seconds, cpu_seconds_together, peak_kibibytes
-from workload_set import CONFIGURE, START_UP, Workload
+from figures import ASH_ON_MUSL, DASH_ON_MUSL, EMPTY, SIMI, Row, judge
+from measuring import BenchError, Job, cpu_seconds, cpu_seconds_together, peak_memory
+from workload_set import CONFIGURE, PEERS, START_UP, Workload
 
-DEFAULT_PEERS = {"ash": "busybox", "dash": "dash", "ksh93": "ksh93", "bash": "bash"}
+MUSL_PEERS = {ASH_ON_MUSL: str(PEERS / "ash"), DASH_ON_MUSL: str(PEERS / "dash")}
+DEFAULT_PEERS = {**MUSL_PEERS, "ash": "busybox", "dash": "dash", "ksh93": "ksh93", "bash": "bash"}
 STARTS_PER_ROUND = 200
-CONFIGURE_ROUNDS = 2  # Side by side on one core, its times hardly vary.
+CONFIGURE_ROUNDS = 1  # Side by side on one core, its times hardly vary.
 
 
 @dataclass
@@ -72,7 +74,8 @@ class Bench:
         print(f"bench: {workload.name}", file=sys.stderr)
         # The traced run for memory comes first, and so warms the caches for the timed ones.
         row = Row(workload.name)
-        row.kibibytes = {shell: peak_kibibytes(self.job(workload, shell)) for shell in self.shells}
+        tracer = workload_set.build_tracer()
+        row.memory = {shell: peak_memory(self.job(workload, shell), tracer) for shell in self.shells}
         for number in range(
             min(self.rounds, CONFIGURE_ROUNDS) if workload.name == CONFIGURE else self.rounds
         ):
@@ -120,7 +123,7 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
         metavar="NAME=PROGRAM",
         help=f"add a peer, or replace one of {', '.join(DEFAULT_PEERS)}",
     )
-    add("--rounds", type=int, default=7, help="timed runs of each shell on each workload (default: 7)")
+    add("--rounds", type=int, default=5, help="timed runs of each shell on each workload (default: 5)")
     add("--chart", type=Path, metavar="FILE", help="also draw the CPU times, as SVG")
     arguments = parser.parse_args()
     for name in (*arguments.workloads, *arguments.skip):
@@ -137,6 +140,8 @@ def run(scratch: Path) -> None:
     arguments = parse_arguments([each.name for each in workloads] + [job.name for job in utility_goals.JOBS])
     workloads = [workload for workload in workloads if workload.name in arguments.workloads]
     programs = {SIMI: arguments.simi, **DEFAULT_PEERS, **dict(arguments.peer)}
+    if any(programs[name] == program for name, program in MUSL_PEERS.items()):
+        workload_set.build_musl_peers()
     shells = {name: link_shell(name, program, scratch) for name, program in programs.items()}
     workload_set.prepare_inputs(workloads)
     rows, note = [], ""
@@ -148,7 +153,7 @@ def run(scratch: Path) -> None:
                 "\nIn configure, ash is Debian's dynamic busybox: the static one runs its own sed and ar.\n"
             )
         rows.append(Bench(contestants, scratch, arguments.rounds).measure(workload))
-    goals = judge(rows, shells[SIMI].stat().st_size)
+    goals = judge(rows, {name: shells[name].stat().st_size for name in (SIMI, *MUSL_PEERS)})
     for job in utility_goals.JOBS:
         if job.name in arguments.workloads:
             goals += utility_goals.measure(job, shells, scratch, arguments.rounds)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from statistics import geometric_mean, median
 
+from measuring import Memory
 from workload_set import CONFIGURE, START_UP, SUBSTITUTION
 
 SIMI, EMPTY = "simi", "empty"
+ASH_ON_MUSL, DASH_ON_MUSL = "ash-musl", "dash-musl"
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Row:
 
     workload: str
     seconds: dict[str, list[float]] = field(default_factory=dict)  # One CPU time for each round.
-    kibibytes: dict[str, int] = field(default_factory=dict)
+    memory: dict[str, Memory] = field(default_factory=dict)
 
     def time(self, shell: str) -> float:
         return median(self.seconds[shell])
@@ -43,11 +45,11 @@ class Row:
 class Goal:
     what: str
     measured: float
-    limit: float
+    limit: float | None = None  # Without one, it is a figure for the manual.
 
     @property
-    def met(self) -> bool:
-        return self.measured <= self.limit
+    def result(self) -> str:
+        return "" if self.limit is None else "met" if self.measured <= self.limit else "MISSED"
 
 
 def script_goals(rows: list[Row]) -> list[Goal]:
@@ -66,19 +68,42 @@ def script_goals(rows: list[Row]) -> list[Goal]:
     return goals
 
 
-def judge(rows: list[Row], binary_bytes: int) -> list[Goal]:
-    """The goals on which these rows have a bearing."""
+def memory_goals(rows: list[Row]) -> list[Goal]:
+    def at_worst(what: str, kind: str, peers: list[str], limit: float | None) -> Goal:
+        def ratio(row: Row) -> float:
+            return float(getattr(row.memory[SIMI], kind) / min(getattr(row.memory[p], kind) for p in peers))
+
+        worst = max(rows, key=ratio)
+        return Goal(f"{kind} memory / {what}, at worst ({worst.workload})", ratio(worst), limit)
+
+    everyone = [shell for shell in rows[0].memory if shell != SIMI]
+    return [
+        at_worst(ASH_ON_MUSL, "private", [ASH_ON_MUSL], 1.10),
+        at_worst("smallest peer", "private", everyone, None),
+        at_worst("smallest peer", "resident", everyone, None),
+        at_worst("ash", "resident", ["ash"], 1.0),
+    ]
+
+
+def judge(rows: list[Row], sizes: dict[str, int]) -> list[Goal]:
+    """The goals on which these rows have a bearing. `sizes` has the bytes of the static shells."""
     goals = script_goals(rows)
     for row in rows:
         small_peer = min("ash", "dash", key=row.time)
         against_small_peer = row.ratio(small_peer).median
+        if row.workload in (START_UP, CONFIGURE):
+            goals.append(
+                Goal(f"{row.workload} / fastest peer ({row.fastest_peer()})", row.against_fastest(), 1.0)
+            )
         if row.workload == START_UP:
             goals.append(Goal("start-up / empty static musl program", row.ratio(EMPTY).median, 1.25))
             goals.append(Goal(f"start-up / faster of ash and dash ({small_peer})", against_small_peer, 0.60))
         elif row.workload == CONFIGURE:
             goals.append(Goal(f"configure / faster of ash and dash ({small_peer})", against_small_peer, 0.93))
     if rows:
-        memory, workload = max((row.kibibytes[SIMI] / row.kibibytes["ash"], row.workload) for row in rows)
-        goals.append(Goal(f"peak memory / ash, at worst ({workload})", memory, 1.0))
-    goals.append(Goal("binary size, bytes", binary_bytes, 380_000))
+        goals += memory_goals(rows)
+    goals += [
+        Goal(f"size of {name}, bytes", size, 380_000 if name == SIMI else None)
+        for name, size in sizes.items()
+    ]
     return goals

@@ -1,17 +1,10 @@
-"""Start one program and measure it: CPU time from wait4, peak memory from /proc as it exits."""
+"""Start one program and measure it: CPU time from wait4, peak memory from /proc."""
 
-import ctypes
 import os
-import re
-import signal
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-PTRACE_TRACEME, PTRACE_CONT, PTRACE_SETOPTIONS = 0, 7, 0x4200
-PTRACE_O_TRACEEXEC, PTRACE_O_TRACEEXIT, PTRACE_EVENT_EXIT = 0x10, 0x40, 6
-LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 class BenchError(Exception):
@@ -66,30 +59,16 @@ def cpu_seconds_together(jobs: Sequence[Job]) -> list[float]:
             process.kill()
 
 
-def ptrace(request: int, pid: int = 0, data: int = 0) -> None:
-    if LIBC.ptrace(request, pid, None, ctypes.c_long(data)) != 0:
-        raise OSError(ctypes.get_errno(), "ptrace")
+@dataclass(frozen=True)
+class Memory:
+    """The most that a job's own process held, in KiB."""
+
+    resident: int
+    private: int
 
 
-def peak_kibibytes(job: Job) -> int:
-    """The largest resident set of the job's own process.
-
-    wait4's figure will not do: it includes the launcher's memory from before the exec, and that of every
-    command the shell runs. VmHWM has neither, but vanishes with the process, so that is stopped as it exits.
-    """
-    try:
-        process = job.start(lambda: ptrace(PTRACE_TRACEME))
-    except subprocess.SubprocessError as error:
-        raise BenchError("measuring memory needs ptrace, which is not allowed here") from error
-    os.waitpid(process.pid, 0)
-    ptrace(PTRACE_SETOPTIONS, process.pid, PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT)
-    peak = pending_signal = 0
-    while True:
-        ptrace(PTRACE_CONT, process.pid, pending_signal)
-        _, status = os.waitpid(process.pid, 0)
-        if not os.WIFSTOPPED(status):
-            job.conclude(process, status)
-            return peak
-        pending_signal = 0 if os.WSTOPSIG(status) == signal.SIGTRAP else os.WSTOPSIG(status)
-        if status >> 16 == PTRACE_EVENT_EXIT:
-            peak = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0])
+def peak_memory(job: Job, tracer: Path) -> Memory:
+    """`tracer` is built from peak_memory.cpp."""
+    report = job.folder.with_suffix(".memory")
+    cpu_seconds(Job([str(tracer), str(report), *job.command], job.environment, job.folder))
+    return Memory(*map(int, report.read_text().split()))

@@ -41,14 +41,14 @@ def ratio_table(rows: list[Row], peers: list[str]) -> str:
     return table([["simi / peer (range)", *peers, "fastest peer"], *lines])
 
 
-def memory_table(rows: list[Row], shells: list[str]) -> str:
-    lines = [[row.workload, *(f"{row.kibibytes[shell]:,}" for shell in shells)] for row in rows]
-    return table([["peak memory, KiB", *shells], *lines])
+def memory_table(rows: list[Row], shells: list[str], kind: str) -> str:
+    lines = [[row.workload, *(f"{getattr(row.memory[shell], kind):,}" for shell in shells)] for row in rows]
+    return table([[f"{kind} memory, KiB", *shells], *lines])
 
 
 def goal_table(goals: list[Goal]) -> str:
     lines = [
-        [goal.what, digits(goal.measured), digits(goal.limit), "met" if goal.met else "MISSED"]
+        [goal.what, digits(goal.measured), digits(goal.limit) if goal.limit else "", goal.result]
         for goal in goals
     ]
     return table([["goal", "measured", "at most", "result"], *lines])
@@ -56,7 +56,8 @@ def goal_table(goals: list[Goal]) -> str:
 
 def tables(rows: list[Row], shells: list[str], goals: list[Goal]) -> str:
     peers = [shell for shell in shells if shell != SIMI]
-    parts = [time_table(rows, shells), ratio_table(rows, peers), memory_table(rows, shells)] if rows else []
+    memory = [memory_table(rows, shells, kind) for kind in ("private", "resident")]
+    parts = [time_table(rows, shells), ratio_table(rows, peers), *memory] if rows else []
     return "\n".join([*parts, goal_table(goals)])
 
 

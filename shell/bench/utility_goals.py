@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 import workload_set
-from figures import SIMI, Goal
+from figures import ASH_ON_MUSL, DASH_ON_MUSL, SIMI, Goal
 from measuring import BenchError, Job, cpu_seconds, cpu_seconds_together
 from workload_set import BINUTILS, CACHE, PATH
 
@@ -17,14 +17,15 @@ SCRIPTS = Path(__file__).resolve().parent / "utility_jobs"
 LIBLTDL = CACHE / "ltdl" / "libltdl"
 UNSET = "simi with the variable unset"
 ON_PATH, APPLETS = "ash with busybox on PATH", "static busybox with its applets"
-LONG_ROUNDS = 2  # Side by side on one core, the times hardly vary.
+LONG_ROUNDS, SHORT_ROUNDS = 1, 3  # At most. Side by side on one core, the times hardly vary.
+ON_MUSL: dict[str, float | None] = {ASH_ON_MUSL: None, DASH_ON_MUSL: None}
 
 
 @dataclass(frozen=True)
 class UtilityJob:
     name: str
     script: Path
-    limits: dict[str, float]  # By peer.
+    limits: dict[str, float | None]  # By peer.
 
     @property
     def is_configure(self) -> bool:
@@ -38,9 +39,9 @@ class Contestant:
 
 
 JOBS = (
-    UtilityJob("libsframe", BINUTILS / "libsframe" / "configure", {"dash": 0.72}),
-    UtilityJob("libltdl", LIBLTDL / "configure", {"dash": 0.72}),
-    UtilityJob("libtool", SCRIPTS / "libtool.sh", {"dash": 0.40}),
+    UtilityJob("libsframe", BINUTILS / "libsframe" / "configure", {"dash": 0.72, **ON_MUSL}),
+    UtilityJob("libltdl", LIBLTDL / "configure", {"dash": 0.72, **ON_MUSL}),
+    UtilityJob("libtool", SCRIPTS / "libtool.sh", {"dash": 0.40, **ON_MUSL}),
     UtilityJob("boot", SCRIPTS / "boot.sh", {ON_PATH: 0.15, APPLETS: 0.30}),
     UtilityJob("large-files", SCRIPTS / "large-files.sh", {UNSET: 1.10}),
 )
@@ -127,7 +128,7 @@ def measure(job: UtilityJob, shells: dict[str, Path], scratch: Path, rounds: int
     prepare_inputs(job)
     contestants = {name: contestant(name, shells, scratch) for name in (SIMI, UNSET, *job.limits)}
     ratios: dict[str, list[float]] = {peer: [] for peer in job.limits}
-    for _ in range(min(rounds, LONG_ROUNDS) if job.is_configure else rounds):
+    for _ in range(min(rounds, LONG_ROUNDS if job.is_configure else SHORT_ROUNDS)):
         runs = {}
         for number, (name, each) in enumerate(contestants.items()):
             folder = scratch / "utilities" / str(number)

@@ -17,6 +17,7 @@ from measuring import BenchError
 SCRIPTS = Path(__file__).resolve().parent / "workloads"
 TOP = Path(__file__).resolve().parents[2]
 CACHE = TOP / "build" / "bench"
+PEERS = CACHE / "peers"
 BINUTILS = CACHE / "binutils"
 START_UP, PARSE, SUBSTITUTION, CONFIGURE = "start-up", "parse", "substitution", "configure"
 # Scripts get these by full path, like configure's $SED: a static busybox would otherwise run its own.
@@ -92,6 +93,17 @@ def fetch_plain_busybox() -> Path:
     """Debian's other busybox, which cannot be installed beside the static one. It runs what is on PATH."""
     subprocess.run([TOP / "packaging" / "unpack-packages", CACHE / "busybox", "busybox"], check=True)
     return CACHE / "busybox" / "bin" / "busybox"
+
+
+def build_musl_peers() -> None:
+    subprocess.run([SCRIPTS.parent / "build-peers", PEERS], check=True)
+
+
+@cache
+def build_tracer() -> Path:
+    program = CACHE / "peak-memory"
+    subprocess.run(["g++", "-std=c++20", SCRIPTS.parent / "peak_memory.cpp", "-o", program], check=True)
+    return program
 
 
 @cache
