@@ -1,0 +1,26 @@
+# The source is the checkout that holds this external tree.
+SIMI_SITE = $(BR2_EXTERNAL_SIMI_PATH)/../..
+SIMI_SITE_METHOD = local
+SIMI_OVERRIDE_SRCDIR_RSYNC_EXCLUSIONS = --exclude /build
+
+SIMI_CONF_OPTS = \
+	--bindir=/bin \
+	-Dlab=false \
+	-Dtests=false \
+	-Dinteractive=$(if $(BR2_PACKAGE_SIMI_INTERACTIVE),true,false) \
+	-Dutilities=$(if $(BR2_PACKAGE_SIMI_UTILITIES),true,false)
+
+define SIMI_ADD_TO_SHELLS
+	grep -qsx /bin/simi $(TARGET_DIR)/etc/shells || echo /bin/simi >>$(TARGET_DIR)/etc/shells
+endef
+SIMI_TARGET_FINALIZE_HOOKS += SIMI_ADD_TO_SHELLS
+
+# The hooks of an external tree run after the one with which Buildroot sets its own choice of /bin/sh.
+ifeq ($(BR2_PACKAGE_SIMI_BIN_SH),y)
+define SIMI_SET_BIN_SH
+	ln -sf simi $(TARGET_DIR)/bin/sh
+endef
+SIMI_TARGET_FINALIZE_HOOKS += SIMI_SET_BIN_SH
+endif
+
+$(eval $(meson-package))
