@@ -75,7 +75,7 @@ command:
   4 | «identity»
   4 | «signalling»
   1 | «reading»
-  1 f0 | f0
+  1 f0 !ignoring | f0
 context:
   10 | «subshell»
   4 deep | «compound»
