@@ -5,6 +5,7 @@ machine=$INPUTS/machine
 round=0
 while [ "$round" -lt 12 ]; do
   round=$((round + 1))
+  # shellcheck disable=SC2013 # words are what is wanted
   for word in $(cat "$machine/cmdline"); do
     name=$(echo "$word" | cut -d= -f1)
     value=$(echo "$word" | sed -e 's/^[^=]*=//' -e 's/,/ /g')

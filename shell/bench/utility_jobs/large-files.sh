@@ -5,4 +5,5 @@ cat "$file" >/dev/null
 grep -c 'timed out' "$file"
 sed -n '$p' <"$file"
 wc -l <"$file"
+# shellcheck disable=SC2002 # the pipe is what is measured
 cat "$file" | grep -v unit1 | wc -c
