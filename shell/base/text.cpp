@@ -11,8 +11,8 @@ namespace {
 constexpr std::string_view kHexDigits = "0123456789abcdef";
 
 struct CharacterRange {
-  char16_t first;
-  char16_t last;
+  uint16_t first;
+  uint16_t last;
 };
 
 // Controls, spaces that are no blanks to the shell, and characters without width or that turn text around.
