@@ -32,9 +32,10 @@ shell_link_args += target + [
   # Start-up time is mostly page faults, and this layout needs the fewest. Others would pad to 64 KiB pages.
   '-Wl,--no-rosegment' + (machine == 'x86_64' ? ',-z,separate-loadable-segments' : ''),
   '-Wl,--no-warn-symbol-ordering,--symbol-ordering-file=' + meson.current_source_dir() / 'startup.order',
+  '-Wl,--script=' + meson.current_source_dir() / 'startup.ld',
   musl_lib / 'crt1.o', musl_lib / 'libc.a', libgcc,
 ]
-shell_link_depends = files('startup.order')
+shell_link_depends = files('startup.order', 'startup.ld')
 cold_sources += files('malloc.cpp', 'no_library.cpp', 'signal_action.cpp')
 if machine in ['x86_64', 'aarch64']
   hot_sources += files('byte_search.cpp')
