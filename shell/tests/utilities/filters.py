@@ -88,7 +88,8 @@ def grep(dice: Dice, lines: list[str], own: Files) -> list[str]:
         if kind == "-F" or dice.chance(0.15):
             return line[dice.pick((0, 0, 1, 3)) :][: dice.pick((2, 4, 99))] or "a"
         text = Expression(dice, line, kind == "-E").text
-        return text.swapcase() if dice.chance(0.03) and "\\" not in text and "[:" not in text else text
+        swapped = text.encode("latin-1").swapcase().decode("latin-1")  # Each character stands for a byte.
+        return swapped if dice.chance(0.03) and "\\" not in text and "[:" not in text else text
 
     flags = [
         dice.word("-v -v -q -q -c -i -i -n -l -s -x", "-w -o -h -H -L -a -m1 -A1 -b -z -r --color=never")
