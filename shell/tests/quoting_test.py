@@ -39,7 +39,8 @@ class ReadBack(unittest.TestCase):
     def shell(self, script, arguments=()):
         (self.folder / "script").write_bytes(script)
         done = subprocess.run(
-            [SHELL, "script", *arguments],
+            # `trap` also lists the signals that were ignored on entry, as two are in a background job.
+            ["/usr/bin/env", "--default-signal", SHELL, "script", *arguments],
             cwd=self.folder,
             env={"PATH": "/nonexistent", "LC_ALL": self.locale},
             stdin=subprocess.DEVNULL,
