@@ -10,6 +10,9 @@ unit_test_sources = files(
   '../state/parameters_test.cpp', '../state/variables_test.cpp',
   '../expand/expander_test.cpp', '../expand/field_splitting_test.cpp',
 )
+if get_option('utilities')
+  unit_test_sources += files('../utilities/regex_test.cpp')
+endif
 test(
   'shell-units',
   # Tests derive from classes of the shell, which has no type information.

@@ -133,7 +133,7 @@ class Evaluator {
     SIMI_TRY(regex);
     const RegexFacts& facts = (*regex)->facts();
     if (facts.is_ambiguous) return kForProgram;
-    Regex::Groups groups;
+    RegexGroups groups;
     SIMI_TRY((*regex)->search(text, 0, &groups, effort_));
     return facts.groups > 0 ? std::string(groups[1]) : decimal(static_cast<int64_t>(groups[0].size()));
   }

@@ -57,7 +57,7 @@ class Search {
  private:
   Result<bool> matches(CString line) {
     for (const std::unique_ptr<Regex>& pattern : patterns_) {
-      Regex::Groups groups;
+      RegexGroups groups;
       const Result<bool> found = pattern->search(line, 0, is_whole_ ? &groups : nullptr, effort_);
       if (!found || (*found && (!is_whole_ || groups[0].size() == line.size()))) return found;
     }

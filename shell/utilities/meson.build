@@ -1,4 +1,6 @@
-utility_engine_sources = files('expr_evaluator.cpp', 'regex.cpp', 'regex_syntax.cpp', 'sed_machine.cpp', 'sed_parser.cpp')
+utility_engine_sources = files(
+  'expr_evaluator.cpp', 'regex.cpp', 'regex_chain.cpp', 'regex_syntax.cpp', 'sed_machine.cpp', 'sed_parser.cpp',
+)
 utilities_sources = files('none.cpp')
 if get_option('utilities')
   utilities_sources = utility_engine_sources + files(

@@ -18,22 +18,17 @@ std::string in_lower_case(std::string_view text) {
 
 }  // namespace
 
-// A step is about what the C library takes for one byte of text.
-Result<> Effort::spend(size_t steps) {
-  constexpr size_t kMostSteps = 24000;
-  return (spent_ += steps) <= kMostSteps ? Result<>() : kForProgram;
-}
-
 Regex::~Regex() {
   if (is_compiled_) ::regfree(&compiled_);
 }
 
 Result<> Regex::assign(std::string_view source, RegexDialect dialect) {
-  Result<RegexFacts> facts = study_regex(source, dialect);
+  Result<RegexFacts> facts = study_regex(source, dialect, chain_);
   SIMI_TRY(facts);
   source_ = source;
   dialect_ = dialect;
   facts_ = std::move(*facts);
+  if (facts_.is_literal || facts_.is_ambiguous) chain_ = {};
   if (dialect.ignores_case) facts_.literal = in_lower_case(facts_.literal);
   return {};
 }
@@ -46,7 +41,9 @@ size_t Regex::find_literal(std::string_view text, size_t from) const {
   return at >= from && !(facts_.anchors_start && at > 0) && drop(text, at).starts_with(literal) ? at : kNone;
 }
 
-Result<bool> Regex::search(CString text, size_t from, Groups* groups, Effort& effort) {
+Result<bool> Regex::search(CString text, size_t from, RegexGroups* groups, Effort& effort) {
+  // At worst, most of a long literal is found at every position.
+  SIMI_TRY(effort.spend((text.size() - from) / 16 * (facts_.literal.size() / 64)));
   const size_t found =
       dialect_.ignores_case ? find_literal(in_lower_case(text), from) : find_literal(text, from);
   if (found == kNone) return false;
@@ -54,14 +51,20 @@ Result<bool> Regex::search(CString text, size_t from, Groups* groups, Effort& ef
     if (groups) (*groups)[0] = slice(text, found, found + facts_.literal.size());
     return true;
   }
-  // The matcher may follow every position of a long expression at once.
-  SIMI_TRY(effort.spend((text.size() - from + 8) * (1 + facts_.size / 64)));
+  return facts_.is_ambiguous ? ask_library(text, from, groups, effort)
+                             : chain_.search(text, from, groups, effort);
+}
+
+Result<bool> Regex::ask_library(CString text, size_t from, RegexGroups* groups, Effort& effort) {
+  constexpr size_t kStepsForByte = 24;
+  // It may follow every position of a long expression at once.
+  SIMI_TRY(effort.spend((text.size() - from + 8) * kStepsForByte * (1 + facts_.size / 64)));
   if (!is_compiled_) {
     const int flags = (dialect_.is_extended ? REG_EXTENDED : 0) | (dialect_.ignores_case ? REG_ICASE : 0);
     if (::regcomp(&compiled_, source_.c_str(), flags) != 0) return kForProgram;
     is_compiled_ = true;
   }
-  regmatch_t matches[std::tuple_size_v<Groups>];
+  regmatch_t matches[std::tuple_size_v<RegexGroups>];
   const size_t count = groups ? std::min(facts_.groups + 1, groups->size()) : 0;
   const int result =
       ::regexec(&compiled_, text.from(from).c_str(), count, matches, from > 0 ? REG_NOTBOL : 0);

@@ -1,9 +1,9 @@
-// A regular expression that every program reads alike, matched by the C library.
+// A regular expression that every program reads alike. It is matched as plain text or as a chain where it is
+// one, and otherwise by the C library.
 #pragma once
 
 #include <regex.h>
 
-#include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -14,34 +14,24 @@
 
 namespace simi::utilities {
 
-// Limits the matching in one run of a utility to about the time that starting the real program takes.
-class Effort {
- public:
-  Result<> spend(size_t steps);
-
- private:
-  size_t spent_ = 0;
-};
-
 class Regex : Pinned {
  public:
-  // What the whole expression and each group matched.
-  using Groups = std::array<std::string_view, 10>;
-
   Regex() = default;
   ~Regex();
   Result<> assign(std::string_view source, RegexDialect dialect);
 
   [[nodiscard]] const RegexFacts& facts() const { return facts_; }
   // Looks for the first match that begins at `from` or later, in text that is ASCII. `groups` may be null.
-  Result<bool> search(CString text, size_t from, Groups* groups, Effort& effort);
+  Result<bool> search(CString text, size_t from, RegexGroups* groups, Effort& effort);
 
  private:
   [[nodiscard]] size_t find_literal(std::string_view text, size_t from) const;
+  Result<bool> ask_library(CString text, size_t from, RegexGroups* groups, Effort& effort);
 
   std::string source_;
   RegexDialect dialect_{};
   RegexFacts facts_{};
+  RegexChain chain_;
   bool is_compiled_ = false;  // That waits until a text holds the literal.
   regex_t compiled_;
 };

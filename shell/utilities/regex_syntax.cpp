@@ -45,7 +45,8 @@ Result<> check_bracket(std::string_view members, RegexDialect dialect) {
 
 class Reader {
  public:
-  Reader(std::string_view source, RegexDialect dialect) : rest_(source), dialect_(dialect) {}
+  Reader(std::string_view source, RegexDialect dialect, RegexChain& chain)
+      : rest_(source), dialect_(dialect), chain_(chain) {}
 
   Result<RegexFacts> read() {
     facts_.is_literal = true;
@@ -87,7 +88,7 @@ class Reader {
     for (;;) {
       const Result<size_t> more = branch(depth);
       SIMI_TRY(more);
-      size += *more;
+      if ((size += *more) > kLargestSize) return kForProgram;
       if (!dialect_.is_extended || !accept('|')) return size;
       has_alternatives_ |= depth == 0;
       facts_.is_ambiguous = true;
@@ -97,12 +98,12 @@ class Reader {
 
   Result<size_t> branch(int depth) {
     if (ends_branch()) return kForProgram;
-    if (accept_plain('^')) SIMI_TRY(anchor(facts_.anchors_start, depth));
+    if (accept_plain('^')) SIMI_TRY(anchor(RegexChain::Anchor::kStart, depth));
     size_t size = 1;
     while (!ends_branch()) {
       if (accept_plain('$')) {
         if (ends_branch()) {
-          SIMI_TRY(anchor(facts_.anchors_end, depth));
+          SIMI_TRY(anchor(RegexChain::Anchor::kEnd, depth));
           break;
         }
         // Within a basic expression it is an ordinary character.
@@ -117,9 +118,10 @@ class Reader {
   }
 
   // In a group of a basic expression, POSIX does not say whether it is one.
-  Result<> anchor(bool& is_anchored, int depth) {
+  Result<> anchor(RegexChain::Anchor kind, int depth) {
     ++anchors_;
-    is_anchored = true;
+    (kind == RegexChain::Anchor::kStart ? facts_.anchors_start : facts_.anchors_end) = true;
+    chain_.add(kind);
     return depth > 0 && !dialect_.is_extended ? kForProgram : Result<>();
   }
 
@@ -145,8 +147,10 @@ class Reader {
 
   Result<size_t> group(int depth) {
     if (depth > kDeepestGroup) return kForProgram;
-    ++facts_.groups;
+    const size_t number = ++facts_.groups;
+    chain_.open_group(number);
     const Result<size_t> size = alternatives(depth);
+    chain_.close_group(number);
     return size && !accept(')') ? kForProgram : size;
   }
 
@@ -167,13 +171,18 @@ class Reader {
       if (contains(special, c) && (dialect_.is_extended || c == '*')) return kForProgram;
       character = c;
     }
+    chain_.add(slice(rest_, 0, length), dialect_.ignores_case);
     rest_.remove_prefix(length);
     return 1;
   }
 
   // How many copies of the atom it takes, or 0 if there is no repetition.
   Result<size_t> repetition() {
-    if (accept_plain('*') || (dialect_.is_extended && (accept('+') || accept('?')))) return 1;
+    const std::string_view sign = rest_.substr(0, 1);
+    if (accept_plain('*') || (dialect_.is_extended && (accept('+') || accept('?')))) {
+      chain_.repeat_last(sign == "+", sign == "?" ? 1 : RegexChain::kUnbounded);
+      return 1;
+    }
     if (!accept('{')) return 0;
     const size_t end = rest_.find(dialect_.is_extended ? "}" : "\\}");
     if (end == kNone) return kForProgram;
@@ -184,11 +193,13 @@ class Reader {
     if (least < 0 || most < least || most > kLargestCount || (most == 0 && !is_open)) return kForProgram;
     rest_.remove_prefix(end);
     accept('}');
+    chain_.repeat_last(least, is_open ? RegexChain::kUnbounded : most);
     return most + is_open;
   }
 
   std::string_view rest_;
   RegexDialect dialect_;
+  RegexChain& chain_;
   RegexFacts facts_{};
   std::string run_;  // Of ordinary characters, up to here.
   size_t anchors_ = 0;
@@ -209,12 +220,12 @@ size_t bracket_length(std::string_view text) {
   return at < text.size() ? at + 1 : 0;
 }
 
-Result<RegexFacts> study_regex(std::string_view source, RegexDialect dialect) {
+Result<RegexFacts> study_regex(std::string_view source, RegexDialect dialect, RegexChain& chain) {
   if (source.empty() || !is_ascii_text(source) || (dialect.ignores_case && !dialect.has_plain_locale)) {
     return kForProgram;
   }
   if (dialect.is_fixed) return RegexFacts{.literal = std::string(source), .is_literal = true};
-  return Reader(source, dialect).read();
+  return Reader(source, dialect, chain).read();
 }
 
 }  // namespace simi::utilities

@@ -1,5 +1,4 @@
-// Decides whether a regular expression (XBD 9) means the same to every program, and what is known of it
-// without compiling it.
+// Reads a regular expression (XBD 9), and decides whether it means the same to every program.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +6,7 @@
 #include <string_view>
 
 #include "shell/base/result.h"
+#include "shell/utilities/regex_chain.h"
 
 namespace simi::utilities {
 
@@ -33,7 +33,8 @@ struct RegexFacts {
   size_t size;  // Roughly, once its counts are written out.
 };
 
-Result<RegexFacts> study_regex(std::string_view source, RegexDialect dialect);
+// `chain` matches the expression, unless that is ambiguous or a literal.
+Result<RegexFacts> study_regex(std::string_view source, RegexDialect dialect, RegexChain& chain);
 
 // The length of the bracket expression that `text` starts with, or 0 if it is not closed.
 size_t bracket_length(std::string_view text);

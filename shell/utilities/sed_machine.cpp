@@ -215,7 +215,7 @@ class SedMachine {
     size_t count = 0;
     size_t from = 0;
     while (count == 0 || (goes_on && from < text.size())) {
-      Regex::Groups groups;
+      RegexGroups groups;
       const Result<bool> found = last_pattern_->search(text, from, &groups, effort_);
       SIMI_TRY(found);
       if (!*found) break;
