@@ -27,6 +27,7 @@ hot_sources = files(
 subdir('interactive')
 subdir('utilities')
 cold_sources = interactive_sources + utilities_sources + files(
+  'base/file_mode.cpp',
   'sys/controlling_terminal.cpp', 'sys/fd.cpp', 'sys/files.cpp', 'sys/private_fd.cpp', 'sys/process.cpp',
   'sys/input_modes.cpp', 'sys/process_paths.cpp', 'sys/readable_text.cpp', 'sys/resources.cpp',
   'sys/signal_names.cpp', 'sys/signals.cpp',

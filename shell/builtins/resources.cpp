@@ -1,4 +1,5 @@
 // Built-ins for the process's own settings and accounts: umask, ulimit and times.
+#include "shell/base/file_mode.h"
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
@@ -7,48 +8,10 @@
 namespace simi::builtins {
 namespace {
 
-constexpr mode_t kEveryone = 0111;  // Times one digit of permissions, that digit for all three classes.
-constexpr std::string_view kClasses = "ogu";
-constexpr std::string_view kPermissions = "xwr";
-
-// A symbolic mode as chmod takes it, applied to the permissions that the mask allows.
-std::optional<mode_t> apply_symbolic(const char* at, mode_t allowed) {
-  const mode_t initial = allowed;
-  do {
-    mode_t who = 0;
-    for (; contains("ugoa", *at); ++at) who |= *at == 'a' ? 0777 : 7U << 3 * kClasses.find(*at);
-    if (who == 0) who = 0777;
-    if (!contains("+-=", *at)) return std::nullopt;
-    while (contains("+-=", *at)) {
-      const char operation = *at++;
-      mode_t digit = 0;
-      if (contains(kClasses, *at)) {
-        digit = allowed >> 3 * kClasses.find(*at++) & 7;
-      } else {
-        for (; contains("rwxXst", *at); ++at) {
-          digit |= contains(kPermissions, *at) ? 1U << kPermissions.find(*at)
-                                               : *at == 'X' && (initial & kEveryone);
-        }
-      }
-      const mode_t bits = digit * kEveryone & who;
-      allowed = operation == '+'   ? allowed | bits
-                : operation == '-' ? allowed & ~bits
-                                   : (allowed & ~who) | bits;
-    }
-  } while (*at++ == ',');
-  return at[-1] == '\0' ? std::optional(allowed) : std::nullopt;
-}
-
 std::optional<mode_t> parse_mask(CString text, mode_t mask) {
-  if (text.empty() || !is_digit(text[0])) {
-    const std::optional<mode_t> allowed = apply_symbolic(text.c_str(), ~mask & 0777);
-    return allowed ? std::optional(~*allowed & 0777) : std::nullopt;
-  }
-  mask = 0;
-  for (const char c : text) {
-    if (digit_value(c) >= 8 || (mask = mask * 8 + digit_value(c)) > 07777) return std::nullopt;
-  }
-  return mask;
+  if (const std::optional<mode_t> octal = parse_octal_mode(text)) return octal;
+  const std::optional<mode_t> allowed = apply_symbolic_mode(text, ~mask & 0777, 0);
+  return allowed ? std::optional(~*allowed & 0777) : std::nullopt;
 }
 
 struct Limit {
@@ -138,8 +101,8 @@ BuiltinResult umask(Call& call, Arguments arguments) {
   std::string text = line.has('S') ? "" : "0";
   for (int index = 2; index >= 0; --index) {
     const mode_t digit = mask >> 3 * index & 7;
-    text += line.has('S') ? join({kClasses.substr(index, 1), "=", digit & 4 ? "" : "r", digit & 2 ? "" : "w",
-                                  digit & 1 ? "" : "x", index ? "," : ""})
+    text += line.has('S') ? join({kModeClasses.substr(index, 1), "=", digit & 4 ? "" : "r",
+                                  digit & 2 ? "" : "w", digit & 1 ? "" : "x", index ? "," : ""})
                           : join({Decimal(digit)});
   }
   call.output.write({text, "\n"});

@@ -129,7 +129,11 @@ class Invocation : Pinned {
 
   // With redirections, assignments or a trace.
   [[gnu::noinline]] Outcome run_with_context() {
-    if (has_plain_output_redirection()) return run_into_file();
+    if (redirects_only_output()) {
+      const RedirectionKind kind = command_.redirections->kind;
+      if (kind >= RedirectionKind::kOutput && kind <= RedirectionKind::kAppend) return run_into_file();
+      if (sys::PrivateFd target; copy_target(target)) return run_builtin(&target);
+    }
     Redirections redirections(shell_);
     const ScopedValue in_hand(shell_.command_redirections, &redirections);
     if (command_.redirections) {
@@ -154,10 +158,9 @@ class Invocation : Pinned {
     return outcome;
   }
 
-  [[nodiscard]] bool has_plain_output_redirection() const {
+  [[nodiscard]] bool redirects_only_output() const {
     const Redirection* only = command_.redirections;
     return has(Builtin::kOnlyWrites) && only && !only->next && only->fd == 1 &&
-           only->kind >= RedirectionKind::kOutput && only->kind <= RedirectionKind::kAppend &&
            command_.assignment_count == 0 && !shell_.options.xtrace && shell_.shortcuts &&
            !shell_.light_subshell;
   }
@@ -172,6 +175,14 @@ class Invocation : Pinned {
     sys::PrivateFd target;
     target.adopt(std::move(*file));
     return run_builtin(&target);
+  }
+
+  // Likewise `echo ... >&2` needs three in place of six. Whatever fails is left to the plain way.
+  [[gnu::noinline]] bool copy_target(sys::PrivateFd& copy) const {
+    const Redirection& only = *command_.redirections;
+    if (only.kind != RedirectionKind::kDuplicateOutput) return false;
+    const std::optional<int> source = parse_count(only.target.bare_text());
+    return source && *source != 1 && !sys::PrivateFd::is_private(*source) && copy.copy_from(*source);
   }
 
   Result<> assign() {

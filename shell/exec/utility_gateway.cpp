@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "shell/base/text.h"
+#include "shell/exec/own_process.h"
 #include "shell/exec/subshell.h"
 #include "shell/sys/file_work.h"
 #include "shell/sys/peeking.h"
@@ -93,6 +94,8 @@ Result<> UtilityGateway::peek_at_input(Buffer& text, sys::FileStatus& status, si
     return shell.begin_work(input->unread().size());
   }
   SIMI_TRY(sys::get_status(0, status));
+  // The read tells whether it is open for that.
+  if (sys::is_null_device(status)) return sys::read_some(0, text, 1).error();
   if (S_ISFIFO(status.st_mode)) {
     SIMI_TRY(sys::peek_at_pipe(0, text, most));
   } else if (S_ISREG(status.st_mode) && status.st_blocks > 0) {
@@ -134,6 +137,8 @@ Result<> UtilityGateway::prepare_output(size_t size, sys::FileStatus& status) {
   if (S_ISREG(status.st_mode)) {
     const Result<sys::Limit> limit = sys::get_limit(RLIMIT_FSIZE);
     if (!limit || (*limit).rlim_cur != RLIM_INFINITY) return kUnfit;
+    // Programs differ in what they say to a write that fails halfway.
+    if (size > sys::kPipeCapacity && !sys::has_room_for(1, size)) return kUnfit;
   } else if (!S_ISFIFO(status.st_mode) ||
              (!is_the_program() && (size > sys::kPipeCapacity || !sys::takes_output_now(1)))) {
     return kUnfit;
@@ -170,6 +175,14 @@ Result<std::string> UtilityGateway::real_path(CString path) {
 
 Result<std::string> UtilityGateway::system_name(char letter) { return sys::system_name(letter); }
 
+Result<mode_t> UtilityGateway::mode_mask() {
+  const Result<OwnProcess*> process = shell.process();
+  SIMI_TRY(process);
+  const mode_t mask = (*process)->set_mode_mask(0);
+  (*process)->set_mode_mask(mask);
+  return mask;
+}
+
 Result<> UtilityGateway::change_path(CString path) {
   SIMI_TRY(use_path(path));
   return shell_.take_process();
@@ -200,6 +213,21 @@ Result<> UtilityGateway::make_directory(CString path) {
 Result<> UtilityGateway::remove_directory(CString path) {
   SIMI_TRY(change_path(path));
   return sys::remove_directory(path.c_str());
+}
+
+Result<> UtilityGateway::make_file(CString path) {
+  SIMI_TRY(change_path(path));
+  return sys::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL).error();
+}
+
+Result<> UtilityGateway::make_link(CString text, CString path) {
+  SIMI_TRY(change_path(path));
+  return sys::make_link(text.c_str(), path.c_str());
+}
+
+Result<> UtilityGateway::change_mode(CString path, mode_t mode) {
+  SIMI_TRY(change_path(path));
+  return sys::change_mode(path.c_str(), mode);
 }
 
 }  // namespace simi

@@ -59,6 +59,7 @@ class UtilityGateway : Pinned {
   Result<std::string> read_link(CString path);
   Result<std::string> real_path(CString path);
   static Result<std::string> system_name(char letter);
+  Result<mode_t> mode_mask();
 
   Result<> remove_file(CString path);
   // It gives up midway on a large one.
@@ -66,6 +67,10 @@ class UtilityGateway : Pinned {
   Result<> rename(CString from, CString to);
   Result<> make_directory(CString path);
   Result<> remove_directory(CString path);
+  // These two fail if the name is taken.
+  Result<> make_file(CString path);
+  Result<> make_link(CString text, CString path);
+  Result<> change_mode(CString path, mode_t mode);
 
  private:
   Result<> use_path(CString path);

@@ -44,6 +44,10 @@ Result<> make_directory(const char* path) { return checked(::mkdir(path, 0777));
 
 Result<> remove_directory(const char* path) { return checked(::rmdir(path)); }
 
+Result<> make_link(const char* text, const char* path) { return checked(::symlink(text, path)); }
+
+Result<> change_mode(const char* path, mode_t mode) { return checked(::chmod(path, mode)); }
+
 Result<std::string> real_path(const char* path) {
   char resolved[PATH_MAX];
   if (!::realpath(path, resolved)) return Error{errno};

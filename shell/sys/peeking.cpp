@@ -5,6 +5,7 @@
 #include <sys/auxv.h>
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -69,6 +70,11 @@ Result<> skip_input(int fd, const FileStatus& status, size_t size) {
 
 bool is_null_device(const FileStatus& status) {
   return S_ISCHR(status.st_mode) && status.st_rdev == makedev(1, 3);
+}
+
+bool has_room_for(int fd, size_t size) {
+  struct statfs disk;
+  return ::fstatfs(fd, &disk) == 0 && (disk.f_blocks == 0 || uint64_t{disk.f_bavail} * disk.f_bsize >= size);
 }
 
 Result<> write_some_without_signal(int fd, std::string_view& text) {

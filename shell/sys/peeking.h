@@ -26,6 +26,8 @@ Result<> peek_at_pipe(int fd, Buffer& out, size_t most);
 Result<> skip_input(int fd, const FileStatus& status, size_t size);
 
 bool is_null_device(const FileStatus& status);
+// Whether the disk of a regular file has so many bytes free, or sets no limit.
+bool has_room_for(int fd, size_t size);
 // As write_some, but a pipe without a reader gives EPIPE and no signal.
 Result<> write_some_without_signal(int fd, std::string_view& text);
 

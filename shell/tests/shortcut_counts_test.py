@@ -120,6 +120,10 @@ class Utilities(unittest.TestCase):
             "x=$(basename $(dirname $(readlink -f lines))) y=$(expr 1 + 1) z=$(uname -r)",
             "head -n 1 lines >first; mkdir -p . a/b/c; mv first a/b/first; rmdir a/b/c; rm -rf a; rm -f; :",
             "/bin/cat >file <<END\ntext\nEND\n:",
+            "touch new; chmod +x new; ln -s new other; cmp new other; rm new other; :",
+            "x=$( (hostname || uname -n) 2>/dev/null | sed 1q)",
+            "sed s/a/b/ </dev/null >copy; grep not-in-there /bin/cat >/dev/null || :",
+            "printf %400000s >large; sed 's/ *$/x/' large >short; :",
         )
 
     def test_these_start_the_program(self):
@@ -129,9 +133,11 @@ class Utilities(unittest.TestCase):
             "cat /proc/self/stat >/dev/null; :",
             "x=$(sed --version)",
             "printf '\\351\\n' >latin; x=$(grep . latin)",
-            "printf %200000s >large; wc -c large >count; :",
+            "printf %600000s >large; wc -c large >count; :",
             "LD_PRELOAD=none cat lines >/dev/null; :",
             "rm missing || :",
+            "touch lines; :",
+            "grep ELF /bin/cat >/dev/null 2>&1; :",
         )
 
     def test_only_the_variable_turns_them_on(self):
@@ -139,7 +145,7 @@ class Utilities(unittest.TestCase):
         self.check((0, 1), "cat lines >/dev/null; :", SIMI_SHORTCUTS="off")
 
     def test_a_program_elsewhere_is_run(self):
-        self.check((0, 2), "ln -s /bin/cat cat; PATH=.:$PATH; cat lines >/dev/null; :")
+        self.check((0, 1), "ln -s /bin/cat cat; PATH=.:$PATH; cat lines >/dev/null; :")
 
 
 class Calls(unittest.TestCase):
@@ -156,6 +162,7 @@ class Calls(unittest.TestCase):
 
     def test_a_direct_write_takes_three_calls(self):
         self.assertEqual(self.added_by("echo a >file").total(), 3)
+        self.assertEqual(self.added_by("echo >&2").total(), 3)
 
     def test_read_takes_one_call_for_each_line_of_a_file(self):
         loop = "while read x; do :; done <lines"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "shell/base/text.h"
 #include "shell/utilities/cache.h"
 #include "shell/utilities/options.h"
@@ -29,11 +31,14 @@ class Search {
 
   // Returns whether a line was selected.
   Result<bool> in_file(CString name) {
-    Result<std::string_view> text = run_.read_text(name);
+    Result<std::string_view> text = run_.read(name);
     SIMI_TRY(text);
+    const bool inverts = options_.has('v');
+    const auto may_match = [&](const std::unique_ptr<Regex>& pattern) { return pattern->may_match(*text); };
+    if (!inverts && std::none_of(patterns_.begin(), patterns_.end(), may_match)) *text = {};
+    if (!is_ascii_text(*text)) return kForProgram;
     const std::string prefix = names_files_ ? join({name, ":"}) : "";
     const bool counts = options_.has('c');
-    const bool inverts = options_.has('v');
     const bool is_quiet = options_.has('q');
     int64_t selected = 0;
     std::string line;

@@ -6,7 +6,8 @@ if get_option('utilities')
   utilities_sources = utility_engine_sources + files(
     '../sys/file_work.cpp', '../sys/peeking.cpp', '../exec/utility_gateway.cpp',
     'options.cpp', 'run.cpp', 'shortcuts.cpp',
-    'basename.cpp', 'cat.cpp', 'cut.cpp', 'dirname.cpp', 'expr.cpp', 'grep.cpp', 'head.cpp', 'mkdir.cpp', 'mv.cpp',
-    'readlink.cpp', 'rm.cpp', 'rmdir.cpp', 'sed.cpp', 'tr.cpp', 'uname.cpp', 'wc.cpp',
+    'basename.cpp', 'cat.cpp', 'chmod.cpp', 'cmp.cpp', 'cut.cpp', 'dirname.cpp', 'expr.cpp', 'grep.cpp', 'head.cpp',
+    'hostname.cpp', 'ln.cpp', 'mkdir.cpp', 'mv.cpp', 'readlink.cpp', 'rm.cpp', 'rmdir.cpp', 'sed.cpp', 'touch.cpp',
+    'tr.cpp', 'uname.cpp', 'wc.cpp',
   )
 endif

@@ -1,4 +1,3 @@
-#include "shell/exec/own_process.h"
 #include "shell/utilities/options.h"
 #include "shell/utilities/pathnames.h"
 #include "shell/utilities/run.h"
@@ -7,12 +6,9 @@ namespace simi::utilities {
 namespace {
 
 // The parents that `mkdir -p` makes get u+wx whatever the mask is, which takes more than a plain mkdir.
-bool mask_suits_parents(Gateway& shell) {
-  const Result<OwnProcess*> process = shell.process();
-  if (!process) return false;
-  const mode_t mask = (*process)->set_mode_mask(0);
-  (*process)->set_mode_mask(mask);
-  return (mask & (S_IWUSR | S_IXUSR)) == 0;
+bool mask_suits_parents(UtilityGateway& gateway) {
+  const Result<mode_t> mask = gateway.mode_mask();
+  return mask && (*mask & (S_IWUSR | S_IXUSR)) == 0;
 }
 
 // If it fails midway, the program would have made the same parents.
@@ -20,7 +16,7 @@ Result<> make_with_parents(UtilityGateway& gateway, const std::string& path, int
   if (*gateway.is_directory(path)) return {};
   if (!ends_in_plain_name(path) || levels_left == 0) return kForProgram;
   const Result<> made = gateway.make_directory(path);
-  if (made.error().code != ENOENT || !mask_suits_parents(gateway.shell)) return made;
+  if (made.error().code != ENOENT || !mask_suits_parents(gateway)) return made;
   SIMI_TRY(make_with_parents(gateway, std::string(parent_of(path)), levels_left - 1));
   return gateway.make_directory(path);
 }

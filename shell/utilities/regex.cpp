@@ -41,6 +41,12 @@ size_t Regex::find_literal(std::string_view text, size_t from) const {
   return at >= from && !(facts_.anchors_start && at > 0) && drop(text, at).starts_with(literal) ? at : kNone;
 }
 
+bool Regex::may_match(std::string_view bytes) const {
+  constexpr size_t kLongestSought = 32;
+  return dialect_.ignores_case ||
+         bytes.find(std::string_view(facts_.literal).substr(0, kLongestSought)) != kNone;
+}
+
 Result<bool> Regex::search(CString text, size_t from, RegexGroups* groups, Effort& effort) {
   // At worst, most of a long literal is found at every position.
   SIMI_TRY(effort.spend((text.size() - from) / 16 * (facts_.literal.size() / 64)));

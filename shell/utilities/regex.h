@@ -21,6 +21,8 @@ class Regex : Pinned {
   Result<> assign(std::string_view source, RegexDialect dialect);
 
   [[nodiscard]] const RegexFacts& facts() const { return facts_; }
+  // False only if no part of these bytes matches, whatever the locale takes them for.
+  [[nodiscard]] bool may_match(std::string_view bytes) const;
   // Looks for the first match that begins at `from` or later, in text that is ASCII. `groups` may be null.
   Result<bool> search(CString text, size_t from, RegexGroups* groups, Effort& effort);
 

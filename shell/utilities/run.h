@@ -17,8 +17,8 @@ namespace simi::utilities {
 inline constexpr Error kForProgram{ENOTSUP};
 
 // Beyond these the real program is about as fast. They also bound the memory that a run takes.
-inline constexpr size_t kLargestInput = size_t{128} << 10;
-inline constexpr size_t kLargestOutput = size_t{256} << 10;
+inline constexpr size_t kLargestInput = size_t{512} << 10;
+inline constexpr size_t kLargestOutput = size_t{1} << 20;
 
 class Run : Pinned {
  public:
@@ -67,7 +67,7 @@ inline bool is_ascii_text(std::string_view text) {
 
 using UtilityFunction = Result<int>(Run& run);
 // Each is in the file of its name.
-UtilityFunction basename, cat, cut, dirname, expr, grep, head, mkdir, mv, readlink, rm, rmdir, sed, tr, uname,
-    wc;
+UtilityFunction basename, cat, chmod, cmp, cut, dirname, expr, grep, head, hostname, ln, mkdir, mv, readlink,
+    rm, rmdir, sed, touch, tr, uname, wc;
 
 }  // namespace simi::utilities

@@ -47,14 +47,15 @@ Result<int> sed(Run& run) {
       join({{&code, 1}, *text}), [&](SedScript& fresh) { return parse_sed_script(*text, dialect, fresh); });
   SIMI_TRY(script);
 
-  std::string input;
+  std::string_view input;
+  std::string joined;
   for (const CString operand : Run::inputs(operands)) {
     const Result<std::string_view> more = run.read_text(operand);
     SIMI_TRY(more);
     // Programs differ over the operand `-` and, among several files, over one that lacks a last newline.
     if ((!operands.empty() && operand == "-") || (operands.size() > 1 && !(*more).ends_with('\n')))
       return kForProgram;
-    input += *more;
+    input = operands.size() > 1 ? std::string_view(joined += *more) : *more;
   }
   const Result<bool> has_quit = run_sed_script(**script, input, options.has('n'), run.output);
   SIMI_TRY(has_quit);

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from dice import E_ACUTE, Dice
 from expressions import Expression
-from files import TEXTS, some_line
+from files import ODD_TEXTS, TEXTS, UNREADABLE, some_line
 
 PLAIN_FILES = (*TEXTS, "empty", "link", "hard", "program", "dangling", "dir-link", "read-only")
 FOLDERS = ("dir", "void", "deep", "dir/sub", "deep/er/est")
@@ -16,7 +16,7 @@ AWKWARD = (
     *("missing/x", "dangling/x", ".", "dir/.", "dir/..", "void/."),
     *("dir/../c", "./-f", "-f", "-", "", "full", "full/new", "n" * 256, "new\nline", E_ACUTE),
 )
-WRITERS = ("mkdir", "mv", "rm", "rmdir")
+WRITERS = ("chmod", "ln", "mkdir", "mv", "rm", "rmdir", "touch")
 
 
 def operand(dice: Dice, usual: tuple[str, ...]) -> str:
@@ -65,6 +65,55 @@ def mkdir(dice: Dice) -> list[str]:
 def rmdir(dice: Dice) -> list[str]:
     options = dice.options("+ + + + -p", "-v --ignore-fail-on-non-empty", 0.15)
     return options + operands(dice, ("void", "void", "void/", "deep/er/est", "deep/er/est", "dir", "missing"))
+
+
+def ln(dice: Dice) -> list[str]:
+    options = dice.options("-s -s -s -sf -snf -s+-f -fs + -f", "-sv -sT -sb -sr -si -n -L", 0.15)
+    name = dice.pick((NEW, NEW, NEW, PLAIN_FILES, (*FOLDERS, "dir-link", "full/new")))
+    paths = [dice.pick((operand(dice, PLAIN_FILES + NEW), pathname(dice))), operand(dice, name), "void"]
+    # A hard link must not reach out of the invocation's folder.
+    if "s" not in "".join(options):
+        paths[0] = operand(dice, PLAIN_FILES)
+    return options + paths[: dice.pick((2,), (0, 1, 3), 0.1)]
+
+
+def touch(dice: Dice) -> list[str]:
+    options = dice.options("+", "-c -a -m -h -r+c -t+200001010000 -d+@1", 0.15)
+    return options + operands(dice, (*NEW, *NEW, *NEW, "c", "dir", "dangling", "read-only"))
+
+
+def symbolic_clause(dice: Dice) -> str:
+    actions = (
+        dice.pick("++--=")
+        + dice.word("x x w r rw rwx xr", "u g o X s t ug xu z 7 rr", 0.4) * dice.chance(0.9)
+        for _ in range(dice.pick((1, 1, 1, 2), (0, 3)))
+    )
+    return dice.pick(("", "", "a", "u", "g", "o", "go", "ug", "au")) + "".join(actions)
+
+
+def chmod(dice: Dice) -> list[str]:
+    if dice.chance(0.3):
+        mode = dice.word(
+            "644 755 0600 700 0 444 7", "4755 2755 1777 00755 000000644 8 77777 0x1 +644 =0", 0.5
+        )
+    else:
+        mode = ",".join(symbolic_clause(dice) for _ in range(dice.pick((1, 1, 1, 2, 3))))
+        mode += dice.pick(("",), (",",), 0.05)
+    options = dice.options("+ + + + + --", "-f -v -c", 0.15)
+    return [*options, mode, *operands(dice, (*PLAIN_FILES, *FOLDERS, "set-id", "sticky", "missing"))]
+
+
+def cmp(dice: Dice) -> list[str]:
+    options = dice.options("+ -s -s", "-l -b -ls -n+3 -i+1", 0.15)
+    pairs = (("a.txt", "link"), ("hard", "b.c"), ("c", "copy"), ("c", "longer"), ("empty", "/dev/null"))
+    names = dice.pick((*pairs, dice.choices((*PLAIN_FILES, *ODD_TEXTS), k=2), dice.choices(TEXTS, k=2)))
+    odd = (*UNREADABLE, "-", "/proc/version", "large")
+    paths = [dice.pick((name,), odd, 0.2) for name in dice.sample(names, 2)]
+    return options + [*paths, "1"][: dice.pick((2,), (0, 1, 3), 0.1)]
+
+
+def hostname(dice: Dice) -> list[str]:
+    return dice.options("+", "-s -Z", 0.6)
 
 
 def readlink(dice: Dice) -> list[str]:
@@ -134,5 +183,20 @@ def expr(dice: Dice) -> list[str]:
 
 COMMANDS: dict[str, Callable[[Dice], list[str]]] = {
     function.__name__: function
-    for function in (basename, dirname, expr, mkdir, mv, readlink, rm, rmdir, uname)
+    for function in (
+        basename,
+        chmod,
+        cmp,
+        dirname,
+        expr,
+        hostname,
+        ln,
+        mkdir,
+        mv,
+        readlink,
+        rm,
+        rmdir,
+        touch,
+        uname,
+    )
 }

@@ -73,6 +73,7 @@ def all_files(dice: Dice) -> Files:
         return Entry("file", some_text(dice) + extra, mode)
 
     folder = Entry("folder", mode=0o755)
+    original = file()
     return {
         **dict.fromkeys(("dir", "dir/sub", "void", "deep", "deep/er", "deep/er/est"), folder),
         "shut": Entry("folder", mode=0),
@@ -81,6 +82,11 @@ def all_files(dice: Dice) -> Files:
         "mixed/fixed": Entry("folder", mode=0o555),
         **{name: file() for name in (*TEXTS, "-f", "dir/sub/leaf", "shut/inner", "fixed/inner")},
         **{name: file() for name in ("mixed/a", "mixed/fixed/inner", "mixed/z")},
+        "c": original,
+        "copy": original,
+        "longer": Entry("file", original.text + "\n"),
+        "set-id": Entry("folder", mode=0o2755),
+        "sticky": Entry("folder", mode=0o1755),
         "empty": Entry("file"),
         "newline": Entry("file", "\n"),
         "unended": file("no newline"),
@@ -89,7 +95,7 @@ def all_files(dice: Dice) -> Files:
         "bytes": file(ODD_LINES[1] + "\n"),
         "dos": Entry("file", "\xef\xbb\xbf" + some_text(dice).replace("\n", "\r\n")),
         "long": Entry("file", some_text(dice, 70, 90)),
-        "large": Entry("file", some_text(dice, 20, 20) * dice.pick((20, 200, 800))),
+        "large": Entry("file", some_text(dice, 20, 20) * dice.pick((20, 200, 800, 1600))),
         "secret": file(mode=0),
         "read-only": file(mode=0o444),
         "program": file(mode=0o755),

@@ -127,7 +127,7 @@ class Builder:
             self.input_file = name
             if dice.oddly(0.1):
                 self.pathnames.append("dir")
-                return f"{command} {dice.word('<&- <dir 0>/dev/null')}"
+                return f"{command} {dice.word('<&- <dir 0>/dev/null </dev/null')}"
             return f"{{ read -r line; {command}; }} <{path}" if dice.chance(0.15) else f"{command} <{path}"
         self.has_feeder = True
         if source == "utility":

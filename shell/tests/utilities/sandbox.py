@@ -29,7 +29,8 @@ def command(shell: str, against: str) -> list[str]:
         python = python.replace("/usr/bin/", "/run/bin/")
         for folder in sorted({os.path.realpath("/bin"), "/usr/bin"}):
             words += ["--tmpfs", folder, "--ro-bind", busybox, f"{folder}/busybox"]
-            for name in (*UTILITIES, "cksum"):
+            words += ["--symlink", "/run/bin/cksum", f"{folder}/cksum"]  # Debian's busybox has none.
+            for name in UTILITIES:
                 words += ["--symlink", "busybox", f"{folder}/{name}"]
     return [*words, python, "-B"]
 

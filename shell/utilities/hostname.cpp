@@ -1,0 +1,13 @@
+#include "shell/utilities/run.h"
+
+namespace simi::utilities {
+
+Result<int> hostname(Run& run) {
+  if (run.arguments.size() > 1) return kForProgram;
+  const Result<std::string> name = UtilityGateway::system_name('n');
+  SIMI_TRY(name);
+  run.write_line(*name);
+  return 0;
+}
+
+}  // namespace simi::utilities
