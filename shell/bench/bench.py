@@ -24,7 +24,6 @@ from workload_set import CONFIGURE, PEERS, START_UP, Workload
 MUSL_PEERS = {ASH_ON_MUSL: str(PEERS / "ash"), DASH_ON_MUSL: str(PEERS / "dash")}
 DEFAULT_PEERS = {**MUSL_PEERS, "ash": "busybox", "dash": "dash", "ksh93": "ksh93", "bash": "bash"}
 STARTS_PER_ROUND = 200
-CONFIGURE_ROUNDS = 1  # Side by side on one core, its times hardly vary.
 
 
 @dataclass
@@ -76,9 +75,7 @@ class Bench:
         row = Row(workload.name)
         tracer = workload_set.build_tracer()
         row.memory = {shell: peak_memory(self.job(workload, shell), tracer) for shell in self.shells}
-        for number in range(
-            min(self.rounds, CONFIGURE_ROUNDS) if workload.name == CONFIGURE else self.rounds
-        ):
+        for number in range(self.rounds):
             for shell, seconds in self.time_round(workload, number).items():
                 row.seconds.setdefault(shell, []).append(seconds)
             self.check_agreement(workload)

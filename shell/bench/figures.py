@@ -46,6 +46,7 @@ class Goal:
     what: str
     measured: float
     limit: float | None = None  # Without one, it is a figure for the manual.
+    rounds: list[float] = field(default_factory=list)  # What `measured` is the median of, if it is one.
 
     @property
     def result(self) -> str:

@@ -49,7 +49,10 @@ def cpu_seconds(job: Job) -> float:
 
 
 def cpu_seconds_together(jobs: Sequence[Job]) -> list[float]:
-    """Runs the jobs at the same time on one core, so that whatever disturbs one disturbs all."""
+    """Runs the jobs at the same time on one core, so that whatever disturbs one disturbs all.
+
+    That ends when the first is done, so a ratio still takes several rounds.
+    """
     core = max(os.sched_getaffinity(0))
     processes = [job.start(lambda: os.sched_setaffinity(0, {core})) for job in jobs]
     try:

@@ -46,12 +46,22 @@ def memory_table(rows: list[Row], shells: list[str], kind: str) -> str:
     return table([[f"{kind} memory, KiB", *shells], *lines])
 
 
+def spread(values: list[float]) -> str:
+    return f"{digits(min(values))}-{digits(max(values))}" if values else ""
+
+
 def goal_table(goals: list[Goal]) -> str:
     lines = [
-        [goal.what, digits(goal.measured), digits(goal.limit) if goal.limit else "", goal.result]
+        [
+            goal.what,
+            digits(goal.measured),
+            digits(goal.limit) if goal.limit else "",
+            goal.result,
+            spread(goal.rounds),
+        ]
         for goal in goals
     ]
-    return table([["goal", "measured", "at most", "result"], *lines])
+    return table([["goal", "measured", "at most", "result", "range"], *lines])
 
 
 def tables(rows: list[Row], shells: list[str], goals: list[Goal]) -> str:

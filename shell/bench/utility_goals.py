@@ -17,7 +17,6 @@ SCRIPTS = Path(__file__).resolve().parent / "utility_jobs"
 LIBLTDL = CACHE / "ltdl" / "libltdl"
 UNSET = "simi with the variable unset"
 ON_PATH, APPLETS = "ash with busybox on PATH", "static busybox with its applets"
-LONG_ROUNDS, SHORT_ROUNDS = 1, 3  # At most. Side by side on one core, the times hardly vary.
 ON_MUSL: dict[str, float | None] = {ASH_ON_MUSL: None, DASH_ON_MUSL: None}
 
 
@@ -128,7 +127,7 @@ def measure(job: UtilityJob, shells: dict[str, Path], scratch: Path, rounds: int
     prepare_inputs(job)
     contestants = {name: contestant(name, shells, scratch) for name in (SIMI, UNSET, *job.limits)}
     ratios: dict[str, list[float]] = {peer: [] for peer in job.limits}
-    for _ in range(min(rounds, LONG_ROUNDS if job.is_configure else SHORT_ROUNDS)):
+    for _ in range(rounds):
         runs = {}
         for number, (name, each) in enumerate(contestants.items()):
             folder = scratch / "utilities" / str(number)
@@ -141,6 +140,6 @@ def measure(job: UtilityJob, shells: dict[str, Path], scratch: Path, rounds: int
         for peer, seen in ratios.items():
             seen.append(seconds[SIMI] / seconds[peer])
     return [
-        Goal(f"{job.name} with SIMI_UTILITIES=on / {peer}", median(ratios[peer]), limit)
+        Goal(f"{job.name} with SIMI_UTILITIES=on / {peer}", median(ratios[peer]), limit, ratios[peer])
         for peer, limit in job.limits.items()
     ]
