@@ -35,7 +35,7 @@ cold_sources = interactive_sources + utilities_sources + files(
   'arith/compile.cpp',
   'state/commands.cpp', 'state/options.cpp', 'state/shell_state.cpp',
   'expand/pathname_expansion.cpp',
-  'exec/command_search.cpp', 'exec/external_command.cpp', 'exec/job.cpp', 'exec/job_table.cpp',
+  'exec/channel.cpp', 'exec/command_search.cpp', 'exec/external_command.cpp', 'exec/job.cpp', 'exec/job_table.cpp',
   'exec/builtin.cpp', 'exec/gateway.cpp', 'exec/gateway_files.cpp', 'exec/own_process.cpp',
   'exec/line_counter.cpp', 'exec/pipeline.cpp', 'exec/redirection.cpp', 'exec/shell.cpp',
   'exec/source_runner.cpp', 'exec/subshell.cpp', 'exec/substitution.cpp', 'exec/trace.cpp', 'exec/traps.cpp',

@@ -132,6 +132,9 @@ pipeline:
   4 | { «concurrent_body»; } | lines
   1 | ( «concurrent_body» ) | cat
   3 | echo piped | { «concurrent_body»; }
+  1 | printf '%9000s\n' piped | { «concurrent_body»; }
+  1 | { printf '%9000s\n' long; «concurrent_body»; } | { read -r line; echo "$line"; lines; }
+  1 | ( echo out; { «concurrent_body -exits»; } 2>/dev/null; echo error >&2 ) 2>&1 | lines
   1 | : | { «concurrent_body»; } | lines
   1 | «probe» | lines
   1 group !ignoring | {¶#: fifo a«#» b«#»¶{ : >/case/a«#»; : </case/b«#»; } | { : </case/a«#»; «to_group»; }; }

@@ -15,8 +15,8 @@ namespace simi {
   const std::string text = visible(join({shell_.source_name, place, ": ", join(message), "\n"}));
   // Endless recursion must get its message without a process for each of thousands of levels.
   const Subshell* const light = shell_.light_subshell;
-  if (light && light->is_nested_deeply() && shell_.is_under_way() && text.size() <= sys::kPipeCapacity &&
-      sys::takes_output_now(2)) {
+  if (light && light->is_nested_deeply() && !light->lacks(2) && shell_.is_under_way() &&
+      text.size() <= sys::kPipeCapacity && sys::takes_output_now(2)) {
     (void)sys::write_all(2, text);
   } else {
     (void)write(2, text);

@@ -142,7 +142,8 @@ int Subshell::run(const Command& command) {
   if (is_group ? plan_.kind != kSubstitution
                : plan_.kind == kBackground && command.kind != CommandKind::kSimple) {
     const Arena::Scope scope(shell_.scratch);
-    if (command.redirections) outcome = redirections_.apply(command.redirections);
+    joins_outputs_ = only_joins_outputs(command);
+    if (command.redirections && !joins_outputs_) outcome = redirections_.apply(command.redirections);
     if (outcome.status == 0 && !outcome.jumps()) {
       outcome = is_group ? run_command(shell_, *command.as<Group>().body, Position::kTail)
                          : run_already_redirected(shell_, command, Position::kTail);
@@ -152,6 +153,13 @@ int Subshell::run(const Command& command) {
   }
   if (has_process_) shell_.end(outcome.status);
   return outcome.status;
+}
+
+// `( ... ) 2>&1 | ...` need not have a pipe to copy until something writes to standard error.
+bool Subshell::only_joins_outputs(const Command& command) const {
+  const Redirection* const only = command.redirections;
+  return only && !only->next && plan_.output && !has_process_ && only->fd == 2 &&
+         only->kind == RedirectionKind::kDuplicateOutput && only->target.bare_text() == "1";
 }
 
 Subshell& Subshell::outermost() {
@@ -181,14 +189,16 @@ const Subshell* Subshell::owner_of(Channel* Plan::*end) const {
 }
 
 bool Subshell::lacks(int fd) const {
+  for (const Subshell* each = this; fd == 2 && each; each = each->outer_) {
+    if (each->joins_outputs_ && !each->is_connected_) return true;
+  }
   return (fd == 0 || fd == 1) && owner_of(fd == 0 ? &Plan::input : &Plan::output);
 }
 
 bool Subshell::can_capture(size_t size) const {
   const Subshell* const owner = owner_of(&Plan::output);
   // A stage with a process would wait at a full pipe, and could be ended by SIGPIPE there.
-  return owner &&
-         (owner->plan_.kind != kStage || owner->plan_.output->text.size() + size <= sys::kPipeCapacity);
+  return owner && (owner->plan_.kind != kStage || owner->plan_.output->has_room_for(size));
 }
 
 bool Subshell::capture(std::string_view text) {
@@ -210,21 +220,18 @@ void Subshell::restore_later(Symbol* name, std::unique_ptr<Location> location) {
 // Turns the subshell's channels into descriptors.
 Result<> Subshell::open_ends(sys::Fd& input, sys::Fd& output) {
   if (is_connected_) return {};
-  if (plan_.input) {
-    input.reset(plan_.input->pipe.release());
-    Result<sys::Fd> reader = input ? std::move(input) : sys::make_readable(plan_.input->unread());
-    SIMI_TRY(reader);
-    input = std::move(*reader);
+  if (plan_.input) input.reset(plan_.input->pipe.release());
+  if (plan_.input && !input) {
+    Result<sys::Pipe> filled = plan_.input->pour();
+    SIMI_TRY(filled);
+    input = std::move(filled->reader);
   }
   if (!plan_.output) return {};
-  Result<sys::Pipe> pipe = sys::make_pipe(true);
+  Result<sys::Pipe> pipe = plan_.kind == kStage ? plan_.output->pour() : sys::make_pipe(true);
   SIMI_TRY(pipe);
   plan_.output->pipe.adopt(std::move(pipe->reader));
   output = std::move(pipe->writer);
-  if (plan_.kind != kStage) return {};
-  const Result<> written = sys::write_all(output.get(), plan_.output->text.view());
-  plan_.output->text.clear();
-  return written ? written : error("cannot write to a pipe", written.error());
+  return {};
 }
 
 Error Subshell::hand_over(Result<pid_t> process) {
@@ -251,6 +258,7 @@ Error Subshell::hand_over(Result<pid_t> process) {
     if (plan_.output) plan_.output->pipe.reset();
     if (input) require(shell_, sys::duplicate_onto(input.get(), 0));
     if (output) require(shell_, sys::duplicate_onto(output.get(), 1));
+    if (output && joins_outputs_) require(shell_, sys::duplicate_onto(1, 2));
   }
   has_process_ = true;
   redirections_.make_permanent();
@@ -283,6 +291,7 @@ Result<> Subshell::connect() {
   SIMI_TRY(open_ends(input, output));
   is_connected_ = true;
   if (output) SIMI_TRY(redirections_.duplicate(output.get(), 1));
+  if (output && joins_outputs_) SIMI_TRY(redirections_.duplicate(1, 2));
   if (input) SIMI_TRY(redirections_.duplicate(input.get(), 0));
   return {};
 }

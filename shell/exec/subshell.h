@@ -13,26 +13,12 @@
 #include <memory>
 #include <string>
 
+#include "shell/exec/channel.h"
 #include "shell/exec/job.h"
 #include "shell/exec/redirection.h"
 #include "shell/exec/shell.h"
-#include "shell/sys/private_fd.h"
 
 namespace simi {
-
-// What a subshell writes, for the shell or the next stage to read: first `text`, and then the pipe, if any.
-struct Channel {
-  Buffer text;
-  size_t taken = 0;  // Of `text`, by its reader.
-  sys::PrivateFd pipe;
-
-  [[nodiscard]] std::string_view unread() const { return text.view(taken); }
-  void clear() {
-    text.clear();
-    taken = 0;
-    pipe.reset();
-  }
-};
 
 class Subshell : Pinned {
  public:
@@ -74,6 +60,8 @@ class Subshell : Pinned {
   [[nodiscard]] bool can_capture(size_t size) const;
   // Null unless all of standard input is in memory.
   [[nodiscard]] Channel* input_in_memory() const;
+  // Whether standard input comes from an earlier stage, and nothing reads it once this subshell has ended.
+  bool is_last_reader() { return owner_of(&Plan::input) == &owner_of_process(); }
   // Puts the location back when the subshell ends.
   void restore_later(Symbol* name, std::unique_ptr<Location> location);
 
@@ -91,6 +79,7 @@ class Subshell : Pinned {
   Result<> overspend(size_t steps);
   [[nodiscard]] const Subshell* owner_of(Channel* Plan::*end) const;
   Subshell& owner_of_process();
+  [[nodiscard]] bool only_joins_outputs(const Command& command) const;
   Result<> open_ends(sys::Fd& input, sys::Fd& output);
   Result<> connect();
 
@@ -102,7 +91,8 @@ class Subshell : Pinned {
   size_t steps_left_;
   const uint32_t depth_;
   pid_t pid_ = 0;
-  bool is_connected_ = false;  // Its standard descriptors are this process's, for a spawn.
+  bool is_connected_ = false;   // Its standard descriptors are this process's, for a spawn.
+  bool joins_outputs_ = false;  // Its `2>&1` waits until it has a process.
   bool is_handed_over_ = false;
   bool has_process_ = false;
   Redirections redirections_;  // They last until it ends.

@@ -119,6 +119,11 @@ Result<> UtilityGateway::skip_input(size_t size) {
   return sys::skip_input(0, status, size);
 }
 
+bool UtilityGateway::is_last_reader() const {
+  Subshell* const light = shell_.light_subshell;
+  return light && position_ == Position::kTail && light->input_in_memory() && light->is_last_reader();
+}
+
 // Whether this process has nothing left to do but be the utility.
 bool UtilityGateway::is_the_program() const {
   return !shell_.light_subshell && may_end_process(shell_, position_);

@@ -49,6 +49,8 @@ class UtilityGateway : Pinned {
   Result<> peek_at_file(CString path, Buffer& text, sys::FileStatus& status, size_t most, bool is_final);
   Result<> peek_at_input(Buffer& text, sys::FileStatus& status, size_t most);
   Result<> skip_input(size_t size);
+  // Whether it is known that nobody will read what the utility leaves of its standard input.
+  [[nodiscard]] bool is_last_reader() const;
 
   // Succeeds if standard output takes so many bytes, and then `status` describes it.
   Result<> prepare_output(size_t size, sys::FileStatus& status);

@@ -78,6 +78,12 @@ bool is_open(int fd) { return ::fcntl(fd, F_GETFD) >= 0 || errno != EBADF; }
 
 bool is_terminal(int fd) { return ::isatty(fd) != 0; }
 
+Result<size_t> pipe_capacity(int fd) {
+  const int size = ::fcntl(fd, F_GETPIPE_SZ);
+  SIMI_TRY(checked(size));
+  return static_cast<size_t>(size);
+}
+
 bool takes_output_now(int fd) {
   pollfd request{fd, POLLOUT};
   return ::poll(&request, 1, 0) > 0 && request.revents == POLLOUT;

@@ -55,6 +55,8 @@ Result<> move_onto(Fd from, int to);
 Result<Fd> duplicate_above(int fd, int lowest, bool closes_on_exec);
 bool is_open(int fd);
 bool is_terminal(int fd);
+// How many bytes this pipe holds.
+Result<size_t> pipe_capacity(int fd);
 // Whether a write of up to kPipeCapacity bytes would neither wait nor raise SIGPIPE.
 bool takes_output_now(int fd);
 // Whether a file of the kernel is no stream, such as /proc/kmsg: one of those is never ready for writing.

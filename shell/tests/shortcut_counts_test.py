@@ -61,6 +61,8 @@ class Processes(unittest.TestCase):
             "x=$([ -f lines ] && pwd)",
             "x=$(echo * missing/*)",
             "x=$(command -v sed 2>/dev/null)",
+            "printf %30000s | read x || :",
+            "(set) 2>&1 | :",
             "trap : INT TERM; x=$(printf %s a)",
         )
 
@@ -71,6 +73,8 @@ class Processes(unittest.TestCase):
             "x=$(echo a; /bin/true 2>&1)",
             "( (/bin/true) ) 2>/dev/null",
             "echo a | /bin/true",
+            "printf %30000s | /bin/true",
+            "(/bin/true) 2>&1 | :",
         )
 
     def test_every_level_around_a_process_has_one(self):
@@ -93,7 +97,8 @@ class Processes(unittest.TestCase):
             "(f() { :; })",
             "(i=0; while [ $i -lt 5000 ]; do i=$((i + 1)); done)",
             "x=$(printf %1000000s)",
-            "printf %5000s | : || :",
+            "printf %40000s | : || :",
+            "(echo a >&2) 2>&1 | :",
             "trap : CHLD; (:)",
         )
         self.check((2, 0), "x=$(printf %1000000s); (: ${x#a})")
@@ -122,6 +127,7 @@ class Utilities(unittest.TestCase):
             "/bin/cat >file <<END\ntext\nEND\n:",
             "touch new; chmod +x new; ln -s new other; cmp new other; rm new other; :",
             "x=$( (hostname || uname -n) 2>/dev/null | sed 1q)",
+            "printf %20000s >long; x=$(cat long lines | grep -q ' ') y=$( (set) 2>&1 | sed -n /^IFS/p)",
             "sed s/a/b/ </dev/null >copy; grep not-in-there /bin/cat >/dev/null || :",
             "printf %400000s >large; sed 's/ *$/x/' large >short; :",
         )

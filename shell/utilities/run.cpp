@@ -21,7 +21,8 @@ Result<std::string_view> Run::read(CString operand, bool is_final) {
     SIMI_TRY(gateway.peek_at_input(input_, status, most));
     size_of_standard_input_ = input_.size();
     // From a pipe, any program takes at least 1,024 bytes with its first read.
-    leaves_shared_input_ = S_ISREG(status.st_mode) ? !gateway.input_is_private : input_.size() > 1024;
+    leaves_shared_input_ = S_ISREG(status.st_mode) ? !gateway.input_is_private
+                                                   : input_.size() > 1024 && !gateway.is_last_reader();
   }
   if ((size_read_ += input_.size()) > kLargestInput) return kForProgram;
   if (S_ISREG(status.st_mode)) files_.push_back({status.st_dev, status.st_ino});
