@@ -9,16 +9,22 @@ void Channel::clear() {
   reserve_.reset();
 }
 
+bool Channel::has_room_for(size_t size, bool is_one_write) {
+  if (text.size() + size <= sys::kPipeCapacity) return true;
+  // A write that does not fit into a pipe's last page begins a new one. So a series of writes may take twice
+  // its size, and pouring them in as one would leave the pipe with more room than it would have had.
+  return text.empty() && (is_one_write ? size : 2 * size) <= reserve_pipe();
+}
+
 size_t Channel::reserve_pipe() {
-  if (reserve_) return reserve_->room;
+  if (reserve_) return reserve_->capacity;
   Result<sys::Pipe> ends = sys::make_pipe(true);
   if (!ends) return 0;
   reserve_ = std::make_unique<Reserve>();
-  // A write that does not fit into the last page begins a new one, so up to half of a pipe may go unused.
-  reserve_->room = *sys::pipe_capacity(ends->writer.get()) / 2;
+  reserve_->capacity = *sys::pipe_capacity(ends->writer.get());
   reserve_->reader.adopt(std::move(ends->reader));
   reserve_->writer.adopt(std::move(ends->writer));
-  return reserve_->room;
+  return reserve_->capacity;
 }
 
 Result<sys::Pipe> Channel::pour() {

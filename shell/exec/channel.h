@@ -20,9 +20,7 @@ class Channel {
   void clear();
 
   // Whether a pipe would take so many more bytes without keeping their writer waiting.
-  bool has_room_for(size_t size) {
-    return text.size() + size <= sys::kPipeCapacity || text.size() + size <= reserve_pipe();
-  }
+  bool has_room_for(size_t size, bool is_one_write);
   // Moves the unread text, for which there was room, into a pipe of its own.
   Result<sys::Pipe> pour();
 
@@ -31,10 +29,10 @@ class Channel {
   struct Reserve {
     sys::PrivateFd reader;
     sys::PrivateFd writer;
-    size_t room = 0;
+    size_t capacity = 0;
   };
 
-  // Returns its room.
+  // Returns its capacity, or 0 if there is none to be had.
   size_t reserve_pipe();
 
   std::unique_ptr<Reserve> reserve_;

@@ -195,14 +195,14 @@ bool Subshell::lacks(int fd) const {
   return (fd == 0 || fd == 1) && owner_of(fd == 0 ? &Plan::input : &Plan::output);
 }
 
-bool Subshell::can_capture(size_t size) const {
+bool Subshell::can_capture(size_t size, bool is_one_write) const {
   const Subshell* const owner = owner_of(&Plan::output);
   // A stage with a process would wait at a full pipe, and could be ended by SIGPIPE there.
-  return owner && (owner->plan_.kind != kStage || owner->plan_.output->has_room_for(size));
+  return owner && (owner->plan_.kind != kStage || owner->plan_.output->has_room_for(size, is_one_write));
 }
 
 bool Subshell::capture(std::string_view text) {
-  if (!can_capture(text.size())) return false;
+  if (!can_capture(text.size(), true)) return false;
   owner_of(&Plan::output)->plan_.output->text.append(text);
   return true;
 }

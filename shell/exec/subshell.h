@@ -57,7 +57,7 @@ class Subshell : Pinned {
   [[nodiscard]] bool lacks(int fd) const;
   // Keeps what is written to standard output, if it can.
   bool capture(std::string_view text);
-  [[nodiscard]] bool can_capture(size_t size) const;
+  [[nodiscard]] bool can_capture(size_t size, bool is_one_write) const;
   // Null unless all of standard input is in memory.
   [[nodiscard]] Channel* input_in_memory() const;
   // Whether standard input comes from an earlier stage, and nothing reads it once this subshell has ended.

@@ -133,7 +133,7 @@ Result<> UtilityGateway::prepare_output(size_t size, sys::FileStatus& status) {
   SIMI_TRY(shell.begin_work(size));
   status = {};
   if (Subshell* const light = shell_.light_subshell; light && light->lacks(1)) {
-    if (light->can_capture(size)) return {};
+    if (light->can_capture(size, false)) return {};
     if (position_ != Position::kTail) return kUnfit;
     SIMI_TRY(shell_.take_process());
   }

@@ -61,7 +61,7 @@ class Processes(unittest.TestCase):
             "x=$([ -f lines ] && pwd)",
             "x=$(echo * missing/*)",
             "x=$(command -v sed 2>/dev/null)",
-            "printf %30000s | read x || :",
+            "printf %50000s | read x || :",
             "(set) 2>&1 | :",
             "trap : INT TERM; x=$(printf %s a)",
         )
@@ -97,7 +97,8 @@ class Processes(unittest.TestCase):
             "(f() { :; })",
             "(i=0; while [ $i -lt 5000 ]; do i=$((i + 1)); done)",
             "x=$(printf %1000000s)",
-            "printf %40000s | : || :",
+            "printf %70000s | : || :",
+            "{ echo; printf %5000s; } | : || :",
             "(echo a >&2) 2>&1 | :",
             "trap : CHLD; (:)",
         )
@@ -139,7 +140,7 @@ class Utilities(unittest.TestCase):
             "cat /proc/self/stat >/dev/null; :",
             "x=$(sed --version)",
             "printf '\\351\\n' >latin; x=$(grep . latin)",
-            "printf %600000s >large; wc -c large >count; :",
+            "printf %200000s >large; wc -c large >count; :",
             "LD_PRELOAD=none cat lines >/dev/null; :",
             "rm missing || :",
             "touch lines; :",

@@ -6,6 +6,7 @@ namespace simi::utilities {
 Result<int> cat(Run& run) {
   OptionList options;
   SIMI_TRY(options.parse(run.arguments, ""));
+  run.largest_input = kLargestQuickInput;
   const Arguments inputs = Run::inputs(options.operands);
   // A value in /sys may be read only once, so there must be no reason left to hand over after that.
   sys::FileStatus target;

@@ -27,31 +27,30 @@ Result<Patterns*> compile(std::string_view list, RegexDialect dialect) {
 class Search {
  public:
   Search(Run& run, const OptionList& options, Patterns& patterns, bool names_files)
-      : run_(run), options_(options), patterns_(patterns), names_files_(names_files) {}
+      : run_(run), options_(options), patterns_(patterns), names_files_(names_files) {
+    if (!clue_.empty()) run.largest_input = kLargestQuickInput;
+  }
 
   // Returns whether a line was selected.
   Result<bool> in_file(CString name) {
     Result<std::string_view> text = run_.read(name);
     SIMI_TRY(text);
-    const bool inverts = options_.has('v');
-    const auto may_match = [&](const std::unique_ptr<Regex>& pattern) { return pattern->may_match(*text); };
-    if (!inverts && std::none_of(patterns_.begin(), patterns_.end(), may_match)) *text = {};
-    if (!is_ascii_text(*text)) return kForProgram;
+    // Without the clue it does not matter what the locale takes the bytes for.
+    if (text->find(clue_) != kNone && !is_ascii_text(*text)) return kForProgram;
     const std::string prefix = names_files_ ? join({name, ":"}) : "";
     const bool counts = options_.has('c');
     const bool is_quiet = options_.has('q');
     int64_t selected = 0;
-    std::string line;
-    for (int64_t number = 1; !text->empty(); ++number) {
-      line = take_until(*text, '\n');
+    for (number_ = 1; skip_to_clue(*text); ++number_) {
+      const std::string_view line = take_until(*text, '\n');
       const Result<bool> matched = matches(line);
       SIMI_TRY(matched);
-      if (*matched == inverts) continue;
+      if (*matched == inverts_) continue;
       ++selected;
       if (is_quiet) return true;
       if (counts) continue;
       run_.output.append(prefix);
-      if (options_.has('n')) run_.output.append(join({Decimal(number), ":"}));
+      if (numbers_lines_) run_.output.append(join({Decimal(number_), ":"}));
       run_.write_line(line);
       if (run_.output.size() > kLargestOutput) return kForProgram;
     }
@@ -60,11 +59,22 @@ class Search {
   }
 
  private:
-  Result<bool> matches(CString line) {
+  static constexpr size_t kNone = std::string_view::npos;
+
+  // Passes over the lines that cannot be selected, and returns whether one is left.
+  bool skip_to_clue(std::string_view& text) {
+    const size_t found = clue_.empty() ? 0 : text.find(clue_);
+    if (found == kNone) return false;
+    const std::string_view skipped = slice(text, 0, slice(text, 0, found).rfind('\n') + 1);
+    if (numbers_lines_) number_ += std::count(skipped.begin(), skipped.end(), '\n');
+    text.remove_prefix(skipped.size());
+    return !text.empty();
+  }
+
+  Result<bool> matches(std::string_view line) {
     for (const std::unique_ptr<Regex>& pattern : patterns_) {
-      RegexGroups groups;
-      const Result<bool> found = pattern->search(line, 0, is_whole_ ? &groups : nullptr, effort_);
-      if (!found || (*found && (!is_whole_ || groups[0].size() == line.size()))) return found;
+      const Result<bool> found = pattern->search(line, 0, is_whole_ ? &groups_ : nullptr, effort_);
+      if (!found || (*found && (!is_whole_ || groups_[0].size() == line.size()))) return found;
     }
     return false;
   }
@@ -74,6 +84,12 @@ class Search {
   Patterns& patterns_;
   const bool names_files_;
   const bool is_whole_ = options_.has('x');
+  const bool inverts_ = options_.has('v');
+  const bool numbers_lines_ = options_.has('n');
+  // What every selected line holds.
+  const std::string_view clue_ = patterns_.size() == 1 && !inverts_ ? patterns_[0]->clue() : "";
+  int64_t number_ = 0;  // Of the line in hand, if they are numbered.
+  RegexGroups groups_;
   Effort effort_;
 };
 

@@ -41,13 +41,12 @@ size_t Regex::find_literal(std::string_view text, size_t from) const {
   return at >= from && !(facts_.anchors_start && at > 0) && drop(text, at).starts_with(literal) ? at : kNone;
 }
 
-bool Regex::may_match(std::string_view bytes) const {
-  constexpr size_t kLongestSought = 32;
-  return dialect_.ignores_case ||
-         bytes.find(std::string_view(facts_.literal).substr(0, kLongestSought)) != kNone;
+std::string_view Regex::clue() const {
+  constexpr size_t kLongest = 32;  // So that looking for it takes linear time.
+  return std::string_view(facts_.literal).substr(0, dialect_.ignores_case ? 0 : kLongest);
 }
 
-Result<bool> Regex::search(CString text, size_t from, RegexGroups* groups, Effort& effort) {
+Result<bool> Regex::search(std::string_view text, size_t from, RegexGroups* groups, Effort& effort) {
   // At worst, most of a long literal is found at every position.
   SIMI_TRY(effort.spend((text.size() - from) / 16 * (facts_.literal.size() / 64)));
   const size_t found =
@@ -61,7 +60,7 @@ Result<bool> Regex::search(CString text, size_t from, RegexGroups* groups, Effor
                              : chain_.search(text, from, groups, effort);
 }
 
-Result<bool> Regex::ask_library(CString text, size_t from, RegexGroups* groups, Effort& effort) {
+Result<bool> Regex::ask_library(std::string_view text, size_t from, RegexGroups* groups, Effort& effort) {
   constexpr size_t kStepsForByte = 24;
   // It may follow every position of a long expression at once.
   SIMI_TRY(effort.spend((text.size() - from + 8) * kStepsForByte * (1 + facts_.size / 64)));
@@ -73,10 +72,10 @@ Result<bool> Regex::ask_library(CString text, size_t from, RegexGroups* groups, 
   regmatch_t matches[std::tuple_size_v<RegexGroups>];
   const size_t count = groups ? std::min(facts_.groups + 1, groups->size()) : 0;
   const int result =
-      ::regexec(&compiled_, text.from(from).c_str(), count, matches, from > 0 ? REG_NOTBOL : 0);
+      ::regexec(&compiled_, std::string(drop(text, from)).c_str(), count, matches, from > 0 ? REG_NOTBOL : 0);
   if (result != 0) return result == REG_NOMATCH ? Result(false) : kForProgram;
   for (size_t i = 0; i < count; ++i) {
-    (*groups)[i] = matches[i].rm_so < 0 ? "" : slice(text.from(from), matches[i].rm_so, matches[i].rm_eo);
+    (*groups)[i] = matches[i].rm_so < 0 ? "" : slice(drop(text, from), matches[i].rm_so, matches[i].rm_eo);
   }
   return true;
 }

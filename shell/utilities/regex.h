@@ -8,7 +8,6 @@
 #include <string>
 #include <string_view>
 
-#include "shell/base/c_string.h"
 #include "shell/base/scoped.h"
 #include "shell/utilities/regex_syntax.h"
 
@@ -21,14 +20,14 @@ class Regex : Pinned {
   Result<> assign(std::string_view source, RegexDialect dialect);
 
   [[nodiscard]] const RegexFacts& facts() const { return facts_; }
-  // False only if no part of these bytes matches, whatever the locale takes them for.
-  [[nodiscard]] bool may_match(std::string_view bytes) const;
+  // Text that every match holds as it is, whatever the locale. It may be empty.
+  [[nodiscard]] std::string_view clue() const;
   // Looks for the first match that begins at `from` or later, in text that is ASCII. `groups` may be null.
-  Result<bool> search(CString text, size_t from, RegexGroups* groups, Effort& effort);
+  Result<bool> search(std::string_view text, size_t from, RegexGroups* groups, Effort& effort);
 
  private:
   [[nodiscard]] size_t find_literal(std::string_view text, size_t from) const;
-  Result<bool> ask_library(CString text, size_t from, RegexGroups* groups, Effort& effort);
+  Result<bool> ask_library(std::string_view text, size_t from, RegexGroups* groups, Effort& effort);
 
   std::string source_;
   RegexDialect dialect_{};

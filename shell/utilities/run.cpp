@@ -13,7 +13,7 @@ Arguments Run::inputs(Arguments operands) {
 Result<std::string_view> Run::read(CString operand, bool is_final) {
   input_.clear();
   sys::FileStatus status;
-  const size_t most = kLargestInput - size_read_;
+  const size_t most = largest_input - size_read_;
   if (operand != "-") {
     SIMI_TRY(gateway.peek_at_file(operand, input_, status, most, is_final));
   } else {
@@ -24,7 +24,7 @@ Result<std::string_view> Run::read(CString operand, bool is_final) {
     leaves_shared_input_ = S_ISREG(status.st_mode) ? !gateway.input_is_private
                                                    : input_.size() > 1024 && !gateway.is_last_reader();
   }
-  if ((size_read_ += input_.size()) > kLargestInput) return kForProgram;
+  if ((size_read_ += input_.size()) > largest_input) return kForProgram;
   if (S_ISREG(status.st_mode)) files_.push_back({status.st_dev, status.st_ino});
   return input_.view();
 }

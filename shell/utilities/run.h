@@ -17,7 +17,8 @@ namespace simi::utilities {
 inline constexpr Error kForProgram{ENOTSUP};
 
 // Beyond these the real program is about as fast. They also bound the memory that a run takes.
-inline constexpr size_t kLargestInput = size_t{512} << 10;
+inline constexpr size_t kLargestInput = size_t{128} << 10;
+inline constexpr size_t kLargestQuickInput = size_t{512} << 10;  // For work that the program does no faster.
 inline constexpr size_t kLargestOutput = size_t{1} << 20;
 
 class Run : Pinned {
@@ -28,6 +29,7 @@ class Run : Pinned {
   Arguments arguments;
   bool has_plain_locale = false;  // Characters sort by their codes, and have the cases of ASCII.
   bool has_output = true;         // The program would look at its standard output.
+  size_t largest_input = kLargestInput;
   Buffer output;
 
   // The files that operands name, where none means standard input.

@@ -47,6 +47,7 @@ Result<int> sed(Run& run) {
       join({{&code, 1}, *text}), [&](SedScript& fresh) { return parse_sed_script(*text, dialect, fresh); });
   SIMI_TRY(script);
 
+  run.largest_input = kLargestQuickInput;
   std::string_view input;
   std::string joined;
   for (const CString operand : Run::inputs(operands)) {

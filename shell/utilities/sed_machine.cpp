@@ -215,20 +215,19 @@ class SedMachine {
     size_t count = 0;
     size_t from = 0;
     while (count == 0 || (goes_on && from < text.size())) {
-      RegexGroups groups;
-      const Result<bool> found = last_pattern_->search(text, from, &groups, effort_);
+      const Result<bool> found = last_pattern_->search(text, from, &groups_, effort_);
       SIMI_TRY(found);
       if (!*found) break;
       // Programs differ in which empty matches count, and so in where the next one may begin.
-      if ((goes_on && groups[0].empty()) || result.size() > kLargestOutput) return kForProgram;
-      const size_t begin = groups[0].data() - text.data();
-      from = begin + groups[0].size();
+      if ((goes_on && groups_[0].empty()) || result.size() > kLargestOutput) return kForProgram;
+      const size_t begin = groups_[0].data() - text.data();
+      from = begin + groups_[0].size();
       if (++count < command.occurrence) continue;
       result += slice(text, std::exchange(copied, from), begin);
       for (std::string_view rest = command.text; !rest.empty();) {
         result += take_until(rest, SedCommand::kGroupMark);
         if (rest.empty()) break;
-        result += groups[digit_value(rest[0])];
+        result += groups_[digit_value(rest[0])];
         rest.remove_prefix(1);
         if (result.size() > kLargestOutput) return kForProgram;
       }
@@ -257,6 +256,7 @@ class SedMachine {
   size_t line_ = 0;
   size_t next_ = 0;  // The index of the command to run.
   size_t steps_ = 0;
+  RegexGroups groups_;
   Effort effort_;
   Replaced replaced_ = Replaced::kNo;
   bool prints_at_end_ = false;
