@@ -1,5 +1,6 @@
 utility_engine_sources = files(
-  'expr_evaluator.cpp', 'regex.cpp', 'regex_chain.cpp', 'regex_syntax.cpp', 'sed_machine.cpp', 'sed_parser.cpp',
+  'expr_evaluator.cpp', 'regex.cpp', 'regex_automaton.cpp', 'regex_chain.cpp', 'regex_parts.cpp', 'regex_syntax.cpp',
+  'sed_machine.cpp', 'sed_parser.cpp',
 )
 utilities_sources = files('none.cpp')
 if get_option('utilities')

@@ -1,7 +1,5 @@
 #include "shell/utilities/regex.h"
 
-#include <algorithm>
-
 #include "shell/base/text.h"
 #include "shell/utilities/run.h"
 
@@ -18,18 +16,18 @@ std::string in_lower_case(std::string_view text) {
 
 }  // namespace
 
-Regex::~Regex() {
-  if (is_compiled_) ::regfree(&compiled_);
-}
-
 Result<> Regex::assign(std::string_view source, RegexDialect dialect) {
-  Result<RegexFacts> facts = study_regex(source, dialect, chain_);
+  RegexParts parts;
+  Result<RegexFacts> facts = study_regex(source, dialect, parts);
   SIMI_TRY(facts);
-  source_ = source;
   dialect_ = dialect;
   facts_ = std::move(*facts);
-  if (facts_.is_literal || facts_.is_ambiguous) chain_ = {};
   if (dialect.ignores_case) facts_.literal = in_lower_case(facts_.literal);
+  if (facts_.is_ambiguous) {
+    automaton_.assign(std::move(parts));
+  } else if (!facts_.is_literal) {
+    chain_.assign(parts);
+  }
   return {};
 }
 
@@ -56,28 +54,8 @@ Result<bool> Regex::search(std::string_view text, size_t from, RegexGroups* grou
     if (groups) (*groups)[0] = slice(text, found, found + facts_.literal.size());
     return true;
   }
-  return facts_.is_ambiguous ? ask_library(text, from, groups, effort)
+  return facts_.is_ambiguous ? automaton_.search(text, from, groups, effort)
                              : chain_.search(text, from, groups, effort);
-}
-
-Result<bool> Regex::ask_library(std::string_view text, size_t from, RegexGroups* groups, Effort& effort) {
-  constexpr size_t kStepsForByte = 24;
-  // It may follow every position of a long expression at once.
-  SIMI_TRY(effort.spend((text.size() - from + 8) * kStepsForByte * (1 + facts_.size / 64)));
-  if (!is_compiled_) {
-    const int flags = (dialect_.is_extended ? REG_EXTENDED : 0) | (dialect_.ignores_case ? REG_ICASE : 0);
-    if (::regcomp(&compiled_, source_.c_str(), flags) != 0) return kForProgram;
-    is_compiled_ = true;
-  }
-  regmatch_t matches[std::tuple_size_v<RegexGroups>];
-  const size_t count = groups ? std::min(facts_.groups + 1, groups->size()) : 0;
-  const int result =
-      ::regexec(&compiled_, std::string(drop(text, from)).c_str(), count, matches, from > 0 ? REG_NOTBOL : 0);
-  if (result != 0) return result == REG_NOMATCH ? Result(false) : kForProgram;
-  for (size_t i = 0; i < count; ++i) {
-    (*groups)[i] = matches[i].rm_so < 0 ? "" : slice(drop(text, from), matches[i].rm_so, matches[i].rm_eo);
-  }
-  return true;
 }
 
 }  // namespace simi::utilities

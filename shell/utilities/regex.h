@@ -1,22 +1,20 @@
 // A regular expression that every program reads alike. It is matched as plain text or as a chain where it is
-// one, and otherwise by the C library.
+// one, and otherwise by an automaton.
 #pragma once
 
-#include <regex.h>
-
 #include <cstddef>
-#include <string>
 #include <string_view>
 
 #include "shell/base/scoped.h"
+#include "shell/utilities/regex_automaton.h"
+#include "shell/utilities/regex_chain.h"
 #include "shell/utilities/regex_syntax.h"
 
 namespace simi::utilities {
 
 class Regex : Pinned {
  public:
-  Regex() = default;
-  ~Regex();
+  // For a new object.
   Result<> assign(std::string_view source, RegexDialect dialect);
 
   [[nodiscard]] const RegexFacts& facts() const { return facts_; }
@@ -27,14 +25,11 @@ class Regex : Pinned {
 
  private:
   [[nodiscard]] size_t find_literal(std::string_view text, size_t from) const;
-  Result<bool> ask_library(std::string_view text, size_t from, RegexGroups* groups, Effort& effort);
 
-  std::string source_;
   RegexDialect dialect_{};
   RegexFacts facts_{};
   RegexChain chain_;
-  bool is_compiled_ = false;  // That waits until a text holds the literal.
-  regex_t compiled_;
+  RegexAutomaton automaton_;
 };
 
 }  // namespace simi::utilities

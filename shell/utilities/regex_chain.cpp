@@ -3,73 +3,40 @@
 #include <algorithm>
 
 #include "shell/base/text.h"
-#include "shell/pattern/bracket.h"
 
 namespace simi::utilities {
-namespace {
 
-using Members = std::bitset<128>;
-
-// `list` is what follows the `[` and any `^`.
-Members members_of(std::string_view list) {
-  // These are special to a pattern of the shell, and not to a regular expression.
-  std::vector<Mask> mask;
-  for (const char c : list) mask.push_back(contains("\\!^", c) ? kQuoted : kUnquoted);
-  Arena arena;
-  size_t position = 0;
-  const Bracket* const bracket = Bracket::compile(arena, {list, mask.data()}, position, false);
-  Members members;
-  for (char32_t c = 0; bracket && c < members.size(); ++c) members[c] = bracket->matches(c);
-  return members;
-}
-
-}  // namespace
-
-void RegexChain::add(std::string_view atom, bool ignores_case) {
-  const bool is_negated = atom == "." || atom.starts_with("[^");
-  Members members;
-  if (atom.starts_with('[')) {
-    members = members_of(drop(atom, 1 + is_negated));
-  } else if (!is_negated) {
-    members[atom.back()] = true;
+void RegexChain::assign(const RegexParts& parts) {
+  const auto close_innermost = [this] {
+    const auto is_open = [](const Group& group) { return group.end == 0; };
+    std::find_if(groups_.rbegin(), groups_.rend(), is_open)->end = links_.size();
+  };
+  groups_.push_back({});
+  for (const RegexPart& part : parts) {
+    if (part.kind == RegexPart::Kind::kOpen) {
+      groups_.push_back({links_.size()});
+    } else if (part.kind == RegexPart::Kind::kClose) {
+      close_innermost();
+    } else {
+      links_.push_back({part});
+    }
   }
-  for (size_t upper = 'A'; ignores_case && upper <= 'Z'; ++upper) {
-    const size_t lower = upper | 0x20;
-    members[upper] = members[lower] = members[upper] || members[lower];
-  }
-  links_.push_back({is_negated ? ~members : members, 1, 1});
-}
-
-void RegexChain::add(Anchor anchor) { links_.push_back({.anchor = anchor}); }
-
-void RegexChain::repeat_last(uint32_t least, uint32_t most) {
-  links_.back().least = least;
-  links_.back().most = most;
-}
-
-void RegexChain::open_group(size_t number) {
-  if (number < groups_.size()) groups_[number].first = static_cast<uint16_t>(links_.size());
-}
-
-void RegexChain::close_group(size_t number) {
-  if (number < groups_.size()) groups_[number].end = static_cast<uint16_t>(links_.size());
+  close_innermost();
 }
 
 inline void RegexChain::Link::take_all(std::string_view text, size_t at) {
   const size_t limit = std::min<size_t>(text.size() - at, most);
   size_t taken = 0;
-  while (taken < limit && members[static_cast<unsigned char>(text[at + taken])]) ++taken;
-  begin = static_cast<uint32_t>(at);
-  count = static_cast<uint32_t>(taken);
+  while (taken < limit && takes(text[at + taken])) ++taken;
+  begin = at;
+  count = taken;
 }
 
 Result<bool> RegexChain::match_at(std::string_view text, size_t at, Effort& effort) {
   for (auto link = links_.begin(); link != links_.end(); ++link) {
     link->take_all(text, at);
     SIMI_TRY(effort.spend(link->count + 2));
-    const bool is_in_place =
-        link->anchor == Anchor::kNone || at == (link->anchor == Anchor::kStart ? 0 : text.size());
-    if (!is_in_place || link->count < link->least) {
+    if (link->count < link->least || !link->fits(at, text.size())) {
       do {
         if (link == links_.begin()) return false;
         --link;
@@ -85,21 +52,19 @@ Result<bool> RegexChain::search(std::string_view text, size_t from, RegexGroups*
   Link& first = links_.front();
   for (size_t at = from;; ++at) {
     const size_t start = at;
-    while (first.least > 0 && at < text.size() && !first.members[static_cast<unsigned char>(text[at])]) ++at;
+    while (first.least > 0 && at < text.size() && !first.takes(text[at])) ++at;
     SIMI_TRY(effort.spend((at - start) / 2));
     const Result<bool> matched = match_at(text, at, effort);
     SIMI_TRY(matched);
     if (*matched) break;
     // From anywhere else in the same run of characters, the rest would get no place that it has not tried.
-    if (first.most == kUnbounded) {
+    if (first.most == RegexPart::kUnbounded) {
       first.take_all(text, at);
       at += first.count;
     }
-    if (at == text.size() || first.anchor == Anchor::kStart) return false;
+    if (at == text.size() || first.kind == RegexPart::Kind::kStart) return false;
   }
-  close_group(0);
-  for (size_t i = 0; groups && i < groups_.size(); ++i) {
-    if (groups_[i].end == 0) continue;
+  for (size_t i = 0; groups && i < std::min(groups_.size(), groups->size()); ++i) {
     const Link& last = links_[groups_[i].end - 1];
     (*groups)[i] = slice(text, links_[groups_[i].first].begin, last.begin + last.count);
   }

@@ -8,9 +8,11 @@
 namespace simi::utilities {
 namespace {
 
+using enum RegexPart::Kind;
+
 constexpr size_t kNone = std::string_view::npos;
-constexpr int kLargestCount = 255;  // The least RE_DUP_MAX.
-constexpr size_t kLargestSize = 1000;
+constexpr int kLargestCount = 255;     // The least RE_DUP_MAX.
+constexpr size_t kLargestSize = 1000;  // Roughly, once its counts are written out.
 constexpr int kDeepestGroup = 9;
 
 bool is_class(std::string_view name) {
@@ -45,8 +47,8 @@ Result<> check_bracket(std::string_view members, RegexDialect dialect) {
 
 class Reader {
  public:
-  Reader(std::string_view source, RegexDialect dialect, RegexChain& chain)
-      : rest_(source), dialect_(dialect), chain_(chain) {}
+  Reader(std::string_view source, RegexDialect dialect, RegexParts& parts)
+      : rest_(source), dialect_(dialect), parts_(parts) {}
 
   Result<RegexFacts> read() {
     facts_.is_literal = true;
@@ -55,7 +57,6 @@ class Reader {
     if (!rest_.empty()) return kForProgram;
     end_literal();
     if (has_alternatives_) facts_.literal.clear();
-    facts_.size = *size;
     return facts_;
   }
 
@@ -85,11 +86,12 @@ class Reader {
   // These return the size of what they have read.
   Result<size_t> alternatives(int depth) {
     size_t size = 0;
-    for (;;) {
+    for (const bool is_first = is_first_;; is_first_ = is_first) {
       const Result<size_t> more = branch(depth);
       SIMI_TRY(more);
       if ((size += *more) > kLargestSize) return kForProgram;
       if (!dialect_.is_extended || !accept('|')) return size;
+      parts_.push_back({kOr});
       has_alternatives_ |= depth == 0;
       facts_.is_ambiguous = true;
       facts_.is_literal = false;
@@ -98,41 +100,46 @@ class Reader {
 
   Result<size_t> branch(int depth) {
     if (ends_branch()) return kForProgram;
-    if (accept_plain('^')) SIMI_TRY(anchor(RegexChain::Anchor::kStart, depth));
+    // GNU grep is wrong about anchors in the middle, as in `^b(^$)` and `(^$)b`.
+    const size_t ends = end_anchors_;
+    if (accept_plain('^')) SIMI_TRY(is_first_ ? anchor(kStart, depth) : kForProgram);
     size_t size = 1;
     while (!ends_branch()) {
       if (accept_plain('$')) {
         if (ends_branch()) {
-          SIMI_TRY(anchor(RegexChain::Anchor::kEnd, depth));
+          SIMI_TRY(anchor(kEnd, depth));
           break;
         }
         // Within a basic expression it is an ordinary character.
         if (dialect_.is_extended) return kForProgram;
         rest_ = {rest_.data() - 1, rest_.size() + 1};
       }
-      const Result<size_t> more = piece(depth);
+      const Result<size_t> more = end_anchors_ == ends ? piece(depth) : kForProgram;
       SIMI_TRY(more);
       if ((size += *more) > kLargestSize) return kForProgram;
+      is_first_ = false;
     }
     return size;
   }
 
   // In a group of a basic expression, POSIX does not say whether it is one.
-  Result<> anchor(RegexChain::Anchor kind, int depth) {
+  Result<> anchor(RegexPart::Kind kind, int depth) {
     ++anchors_;
-    (kind == RegexChain::Anchor::kStart ? facts_.anchors_start : facts_.anchors_end) = true;
-    chain_.add(kind);
+    end_anchors_ += kind == kEnd;
+    (kind == kStart ? facts_.anchors_start : facts_.anchors_end) = true;
+    parts_.push_back({kind});
     return depth > 0 && !dialect_.is_extended ? kForProgram : Result<>();
   }
 
   // An atom and what repeats it.
   Result<size_t> piece(int depth) {
     const size_t anchors = anchors_;
+    const size_t first = parts_.size();
     const bool is_group = accept('(');
     char character = '\0';
     const Result<size_t> size = is_group ? group(depth + 1) : atom(character);
     SIMI_TRY(size);
-    const Result<size_t> count = repetition();
+    const Result<size_t> count = repetition(parts_[first]);
     SIMI_TRY(count);
     if (*count > 0 && anchors_ > anchors) return kForProgram;
     facts_.is_ambiguous |= is_group && *count > 0;
@@ -147,10 +154,10 @@ class Reader {
 
   Result<size_t> group(int depth) {
     if (depth > kDeepestGroup) return kForProgram;
-    const size_t number = ++facts_.groups;
-    chain_.open_group(number);
+    ++facts_.groups;
+    parts_.push_back({kOpen, 1, 1});
     const Result<size_t> size = alternatives(depth);
-    chain_.close_group(number);
+    parts_.push_back({kClose});
     return size && !accept(')') ? kForProgram : size;
   }
 
@@ -171,16 +178,17 @@ class Reader {
       if (contains(special, c) && (dialect_.is_extended || c == '*')) return kForProgram;
       character = c;
     }
-    chain_.add(slice(rest_, 0, length), dialect_.ignores_case);
+    parts_.push_back(RegexPart::character(slice(rest_, 0, length), dialect_.ignores_case));
     rest_.remove_prefix(length);
     return 1;
   }
 
   // How many copies of the atom it takes, or 0 if there is no repetition.
-  Result<size_t> repetition() {
+  Result<size_t> repetition(RegexPart& atom) {
     const std::string_view sign = rest_.substr(0, 1);
     if (accept_plain('*') || (dialect_.is_extended && (accept('+') || accept('?')))) {
-      chain_.repeat_last(sign == "+", sign == "?" ? 1 : RegexChain::kUnbounded);
+      atom.least = sign == "+";
+      atom.most = sign == "?" ? 1 : RegexPart::kUnbounded;
       return 1;
     }
     if (!accept('{')) return 0;
@@ -193,16 +201,19 @@ class Reader {
     if (least < 0 || most < least || most > kLargestCount || (most == 0 && !is_open)) return kForProgram;
     rest_.remove_prefix(end);
     accept('}');
-    chain_.repeat_last(least, is_open ? RegexChain::kUnbounded : most);
+    atom.least = least;
+    atom.most = is_open ? RegexPart::kUnbounded : most;
     return most + is_open;
   }
 
   std::string_view rest_;
   RegexDialect dialect_;
-  RegexChain& chain_;
+  RegexParts& parts_;
   RegexFacts facts_{};
   std::string run_;  // Of ordinary characters, up to here.
   size_t anchors_ = 0;
+  size_t end_anchors_ = 0;
+  bool is_first_ = true;  // A match has taken nothing before it gets here.
   bool has_alternatives_ = false;
 };
 
@@ -220,12 +231,12 @@ size_t bracket_length(std::string_view text) {
   return at < text.size() ? at + 1 : 0;
 }
 
-Result<RegexFacts> study_regex(std::string_view source, RegexDialect dialect, RegexChain& chain) {
+Result<RegexFacts> study_regex(std::string_view source, RegexDialect dialect, RegexParts& parts) {
   if (source.empty() || !is_ascii_text(source) || (dialect.ignores_case && !dialect.has_plain_locale)) {
     return kForProgram;
   }
   if (dialect.is_fixed) return RegexFacts{.literal = std::string(source), .is_literal = true};
-  return Reader(source, dialect, chain).read();
+  return Reader(source, dialect, parts).read();
 }
 
 }  // namespace simi::utilities

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "shell/base/result.h"
-#include "shell/utilities/regex_chain.h"
+#include "shell/utilities/regex_parts.h"
 
 namespace simi::utilities {
 
@@ -30,11 +30,10 @@ struct RegexFacts {
   size_t groups;
   // It has alternatives or repeated groups, where libraries differ in which text a group matches.
   bool is_ambiguous;
-  size_t size;  // Roughly, once its counts are written out.
 };
 
-// `chain` matches the expression, unless that is ambiguous or a literal.
-Result<RegexFacts> study_regex(std::string_view source, RegexDialect dialect, RegexChain& chain);
+// A fixed string has no parts.
+Result<RegexFacts> study_regex(std::string_view source, RegexDialect dialect, RegexParts& parts);
 
 // The length of the bracket expression that `text` starts with, or 0 if it is not closed.
 size_t bracket_length(std::string_view text);

@@ -46,7 +46,26 @@ class Expression:
             self.text += "$"
         if dice.chance(0.15) if extended else dice.oddly(0.1):
             self.text += self.operator("|") + dice.pick(("", "^")) + self.sequence(line[-2:] or "a", 1)
+        if extended and dice.chance(0.2):
+            self.text = self.tangle([*map(self.literal, line[start:][:2]), "a", "."], 0)
         self.text = self.text or dice.pick(("^$", "^", "$", ".*", "."))
+
+    def tangle(self, atoms: list[str], depth: int) -> str:
+        """Short branches that overlap and may match nothing, where matchers go wrong."""
+        dice = self.dice
+        self.groups *= depth > 0
+        branches = []
+        for _ in range(dice.randint(1, 3 - depth)):
+            text = ""
+            for _ in range(dice.randint(depth > 0, 2)):
+                is_group = depth < 2 and dice.chance(0.25)
+                self.groups += is_group
+                text += f"({self.tangle(atoms, depth + 1)})" if is_group else dice.pick(atoms)
+                text += dice.pick(("", "", "", "*", "?", "+", "{2}", "{0,2}"))
+            # GNU sed may never finish with an anchor in a repeated group.
+            start, end = (anchor * (depth == 0 and dice.chance(0.3)) for anchor in "^$")
+            branches.append(start + text + end or "^")
+        return "|".join(branches)
 
     def operator(self, text: str) -> str:
         return text if self.extended else "\\" + text
