@@ -3,6 +3,7 @@ r"""Scripts for sed. Each ends, and keeps its text small, by the rules of its fa
 - Only the fixed idioms branch backwards.
 - A `window` script has D, which starts again while a newline is left. So only N may add one.
 - A `hold` script carries text from line to line. So it has one G or H at most, and no s that multiplies text.
+  That one can still double the text on each line, as in `g;H`, so the script then quits early.
 """
 
 from dice import E_ACUTE, Dice
@@ -60,6 +61,8 @@ class Script:
             commands.append(self.command(0))
             if self.labels and dice.chance(0.3):
                 commands.append(f":{self.labels.pop()}\n")
+        if self.family == "hold" and not self.appenders:
+            commands.insert(0, "10,${q;}")
         return self.joined(commands + [f":{label}\n" for label in self.labels])
 
     def joined(self, commands: list[str]) -> str:
