@@ -2,7 +2,7 @@
 """Rewrite startup.order with the functions that `simi -c :` runs, so that they are linked side by side.
 
 The kernel maps a program's pages 64 KiB at a time, and each such fault costs more than all that the shell
-does at start-up. A stale list only makes start-up slower. This needs valgrind, and build/static built.
+does at start-up. The test `binary` fails when the list is stale. This needs valgrind, and build/static built.
 """
 
 import bisect
