@@ -144,6 +144,7 @@ class Utilities(unittest.TestCase):
             "LD_PRELOAD=none cat lines >/dev/null; :",
             "rm missing || :",
             "touch lines; :",
+            "sed '1N;2D' lines >/dev/null; :",
             "grep ELF /bin/cat >/dev/null 2>&1; :",
         )
 

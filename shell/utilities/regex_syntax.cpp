@@ -110,8 +110,8 @@ class Reader {
           SIMI_TRY(anchor(kEnd, depth));
           break;
         }
-        // Within a basic expression it is an ordinary character.
-        if (dialect_.is_extended) return kForProgram;
+        // Within a basic expression it is an ordinary character, except to GNU grep before these two.
+        if (dialect_.is_extended || contains("|)", rest_[0])) return kForProgram;
         rest_ = {rest_.data() - 1, rest_.size() + 1};
       }
       const Result<size_t> more = end_anchors_ == ends ? piece(depth) : kForProgram;

@@ -110,6 +110,7 @@ TEST_CASE("a newline is an ordinary character to a chain") {
 TEST_CASE("a chain has ranges, classes and the forms of a basic expression") {
   constexpr RegexDialect kBasic{.has_plain_locale = true};
   CHECK(search(R"(\([a-c[:digit:]]\{2,\}\)$x^.\*)", "zab1$x^y*", kBasic) == "1:ab1$x^y* 1:ab1 ");
+  CHECK(search("a$|*.", "ab", kBasic) == "not accepted");
   CHECK(search("[+--]+", "a+,-.") == "1:+,- ");
 }
 

@@ -134,7 +134,8 @@ class SedMachine {
           end_cycle(false);
           break;
         }
-        if (!appended_.empty()) return kForProgram;
+        // busybox counts a line when it starts again.
+        if (!appended_.empty() || uses_line_numbers_) return kForProgram;
         pattern_space_.erase(0, newline + 1);
         if (replaced_ == Replaced::kYes) replaced_ = Replaced::kDoubtful;
         next_ = 0;
@@ -247,6 +248,9 @@ class SedMachine {
   std::string_view rest_;
   const bool is_quiet_;
   Buffer& output_;
+  const bool uses_line_numbers_ = std::any_of(script_.begin(), script_.end(), [](const auto& command) {
+    return command->first.kind == kLine || command->last.kind == kLine || command->letter == '=';
+  });
   std::vector<Range> ranges_;  // One for each command.
   std::string pattern_space_;
   std::string hold_space_;

@@ -141,12 +141,14 @@ class Builder:
         if dice.oddly(0.2):
             return self.with_odd_output(command)
         roll = dice.random()
+        # Whether GNU grep prints a line before one with NUL depends on whether they come in one read.
+        consumers = tuple(each for each in CONSUMERS if not (each.startswith("grep") and "[$?]" in command))
         if roll < 0.35:
             return f'v=$({command}{self.take_documents()}); echo "[$?] $v"'
         if roll < 0.42:
-            return f'v=$({command} | {self.helper(CONSUMERS)}{self.take_documents()}); echo "[$?] $v"'
+            return f'v=$({command} | {self.helper(consumers)}{self.take_documents()}); echo "[$?] $v"'
         if roll < 0.5:
-            return f"{command} | {self.helper(CONSUMERS)}"
+            return f"{command} | {self.helper(consumers)}"
         if roll < 0.54:
             self.changes_files = True
             self.pathnames.append("program")
