@@ -6,6 +6,7 @@ The status is 1 if a shell fails or the shells' outputs differ. A missed goal is
 """
 
 import argparse
+import random
 import shutil
 import subprocess
 import sys
@@ -56,7 +57,9 @@ class Bench:
         model = jobs[SIMI]
         empty = [str(workload_set.build_empty_program()), *model.command[1:]]
         jobs = {**jobs, EMPTY: Job(empty, model.environment, self.scratch)}
-        starts = [{name: cpu_seconds(job) for name, job in jobs.items()} for _ in range(STARTS_PER_ROUND)]
+        # A start is slower right after a large program, so none keeps its place in the order.
+        orders = [random.sample(list(jobs), len(jobs)) for _ in range(STARTS_PER_ROUND)]
+        starts = [{name: cpu_seconds(jobs[name]) for name in order} for order in orders]
         return {name: median(start[name] for start in starts) for name in jobs}
 
     def time_round(self, workload: Workload, number: int) -> dict[str, float]:
