@@ -25,10 +25,16 @@ class Signals(ShellTest):
     def test_so_does_timeout(self):
         command = ["timeout", "1000", SIMI, "-c", UPDATE]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        with subprocess.Popen(command, cwd=self.home, env=self.environment(), **pipes) as limited:
-            self.assertEqual(limited.stderr.readline(), "started\n")
-            limited.send_signal(signal.SIGALRM)  # Its time is up.
-            self.assertEqual(limited.communicate(timeout=PATIENCE)[0], "trap\nstatus 143\n")
+        # timeout follows its TERM with a CONT. LeakSanitizer waits for ever if that cancels its own STOP.
+        env = self.environment(LSAN_OPTIONS="detect_leaks=0")
+        with subprocess.Popen(command, cwd=self.home, env=env, start_new_session=True, **pipes) as limited:
+            try:
+                self.assertEqual(limited.stderr.readline(), "started\n")
+                limited.send_signal(signal.SIGALRM)  # Its time is up.
+                self.assertEqual(limited.communicate(timeout=PATIENCE)[0], "trap\nstatus 143\n")
+            finally:
+                if limited.returncode is None:
+                    os.killpg(limited.pid, signal.SIGKILL)
         self.assertEqual((self.home / "config").read_text(), "old\n")
 
     def test_ctrl_c_ends_a_subshell_that_only_computes(self):
