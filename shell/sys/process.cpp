@@ -5,11 +5,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <climits>
 #include <ctime>
 #include <optional>
 
 #include "shell/sys/call.h"
-#include "shell/sys/fd.h"
 #include "shell/sys/record_reader.h"
 #include "shell/sys/signals.h"
 
@@ -20,6 +20,21 @@ Result<> prepare_for_child() {
   forget_read_ahead();
   // With SIGCHLD ignored, the kernel would keep no status for us to wait for.
   return *was_ignored_on_entry(SIGCHLD) ? set_disposition(SIGCHLD, Disposition::kDefault, true) : Result<>();
+}
+
+// Under qemu-user, vfork is a plain fork. Returns the status of a child that ends before its exec, or else 0.
+// A pipe would tell that too, but the program could find it among the shell's descriptors in /proc.
+[[gnu::cold]] int await_exec(pid_t child) {
+  constexpr pid_t kNoSuchGroup = INT_MAX;
+  constexpr timespec kPause{0, 100000};
+  for (;; ::nanosleep(&kPause, nullptr)) {
+    siginfo_t end{};
+    if (::waitid(P_PID, child, &end, WEXITED | WNOHANG | WNOWAIT) != 0) return 0;
+    // After an exec the error is EACCES, unless the program has left the session.
+    if (set_process_group(child, kNoSuchGroup).error().code != EPERM) return 0;
+    if (::getsid(child) != ::getsid(0)) return 0;
+    if (end.si_pid != 0) return end.si_code == CLD_EXITED ? end.si_status : 0;
+  }
 }
 
 int64_t microseconds(clockid_t clock) {
@@ -47,24 +62,17 @@ Error exec(const char* path, const char* const* arguments, const char* const* en
   // A handler that ran in the child would mark the signal as pending for us.
   std::optional<SignalBlock> block;
   if (catches_any_signal()) block.emplace();
-  // Under qemu-user, vfork copies memory. Until it has been seen to share it, exec's error also takes a pipe.
-  static volatile bool shares_memory = false;
-  Result<Pipe> report = shares_memory ? Pipe() : make_pipe(true);
-  volatile int failure = 0;
+  constexpr int kUnheardOf = -1;
+  volatile int failure = kUnheardOf;
   const pid_t pid = ::vfork();
   if (pid == 0) {
-    shares_memory = true;
+    failure = 0;
     if (block) block->release_for_exec();
     failure = exec(path, arguments, environment).code;
-    const auto code = static_cast<char>(failure);
-    if (report->writer) (void)write_all(report->writer.get(), {&code, 1});
-    ::_exit(127);
+    ::_exit(failure);
   }
   if (pid < 0) return error("cannot fork", Error{errno});
-  report->writer.reset();
-  if (Buffer code; !shares_memory && read_some(report->reader.get(), code, 1) && !code.empty()) {
-    failure = static_cast<unsigned char>(*code.data());
-  }
+  if (failure == kUnheardOf) failure = await_exec(pid);
   if (failure == 0) return pid;
   uninterrupted([&] { return ::waitpid(pid, nullptr, 0); });
   return Error{failure};

@@ -6,6 +6,7 @@ test('scripts-static', python, args: [files('run_scripts.py'), '--native'], suit
 test('bare-root', python, args: files('bare_root_test.py'), suite: on_static, timeout: 600)
 subdir('autotools')
 test('binary', python, args: [files('binary_test.py'), simi_exe], suite: on_static, timeout: 600)
+test('emulated', python, args: [files('emulated_test.py'), simi_exe], suite: on_static, timeout: 600)
 subdir('faults')
 test('shortcut-counts', python, args: files('shortcut_counts_test.py'), suite: on_static, timeout: 600)
 test(

@@ -168,6 +168,10 @@ class Calls(unittest.TestCase):
         self.assertEqual(self.added_by("printf %60000s")["write"], 1)
         self.assertEqual(self.added_by("printf %1000000s")["write"], 16)
 
+    def test_a_spawn_opens_nothing_that_the_program_could_find_in_proc(self):
+        added = self.added_by("/bin/true; :")
+        self.assertEqual((added["vfork"], added["pipe"] + added["pipe2"], added["close"]), (1, 0, 0))
+
     def test_a_direct_write_takes_three_calls(self):
         self.assertEqual(self.added_by("echo a >file").total(), 3)
         self.assertEqual(self.added_by("echo >&2").total(), 3)
