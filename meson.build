@@ -1,9 +1,10 @@
 project(
   'simi',
   'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   meson_version: '>=0.61',
-  default_options: ['cpp_std=c++20', 'warning_level=2', 'buildtype=release', 'b_pch=false'],
+  # Newer Meson turns on the C++ library's assertions unless b_ndebug is set.
+  default_options: ['cpp_std=c++20', 'warning_level=2', 'buildtype=release', 'b_ndebug=if-release', 'b_pch=false'],
 )
 
 cpp = meson.get_compiler('cpp')
