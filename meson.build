@@ -34,6 +34,7 @@ if with_lab
   re2_dep = dependency('re2', include_type: 'system')
   threads_dep = dependency('threads')
   subdir('command_line')
+  subdir('script_reader')
   subdir('liveness')
   subdir('observer')
   subdir('difftest')

@@ -12,38 +12,32 @@ cold_syntax_sources = files(
 )
 
 hot_sources = files(
-  'sys/record_reader.cpp',
   'pattern/pattern.cpp',
   'arith/evaluate.cpp',
   'state/parameters.cpp', 'state/separators.cpp', 'state/variables.cpp',
   'expand/arithmetic_expansion.cpp', 'expand/expander.cpp', 'expand/field_splitting.cpp',
   'expand/parameter_expansion.cpp',
-  'exec/command.cpp', 'exec/function_call.cpp', 'exec/gateway_streams.cpp', 'exec/output.cpp',
-  'exec/script_source.cpp', 'exec/simple_command.cpp',
   'builtins/command_line.cpp', 'builtins/number_format.cpp', 'builtins/print.cpp',
   'builtins/read.cpp', 'builtins/test.cpp',
   'builtins/test_primaries.cpp',
 )
-subdir('interactive')
-subdir('utilities')
-cold_sources = interactive_sources + utilities_sources + files(
+cold_sources = files(
   'base/file_mode.cpp',
-  'sys/controlling_terminal.cpp', 'sys/fd.cpp', 'sys/files.cpp', 'sys/private_fd.cpp', 'sys/process.cpp',
-  'sys/input_modes.cpp', 'sys/process_paths.cpp', 'sys/readable_text.cpp', 'sys/resources.cpp',
-  'sys/signal_names.cpp', 'sys/signals.cpp',
   'pattern/bracket.cpp',
   'arith/compile.cpp',
   'state/commands.cpp', 'state/options.cpp', 'state/shell_state.cpp',
   'expand/pathname_expansion.cpp',
-  'exec/channel.cpp', 'exec/command_search.cpp', 'exec/external_command.cpp', 'exec/job.cpp', 'exec/job_table.cpp',
-  'exec/builtin.cpp', 'exec/gateway.cpp', 'exec/gateway_files.cpp', 'exec/own_process.cpp',
-  'exec/line_counter.cpp', 'exec/pipeline.cpp', 'exec/redirection.cpp', 'exec/shell.cpp',
-  'exec/source_runner.cpp', 'exec/subshell.cpp', 'exec/substitution.cpp', 'exec/trace.cpp', 'exec/traps.cpp',
   'builtins/alias.cpp', 'builtins/cd.cpp', 'builtins/control.cpp', 'builtins/declare.cpp',
   'builtins/getopts.cpp', 'builtins/jobs.cpp', 'builtins/lookup.cpp', 'builtins/resources.cpp',
   'builtins/set.cpp', 'builtins/trap.cpp',
   'main/builtin_table.cpp',
 )
+subdir('sys')
+subdir('regex')
+subdir('exec')
+subdir('interactive')
+subdir('utilities')
+cold_sources += interactive_sources + utilities_sources
 
 shell_args = ['-fno-exceptions', '-fno-rtti', '-fsized-deallocation']
 

@@ -1,67 +1,139 @@
 // Failure as a returned value. Low layers describe an error; the layer that knows its consequence reports it.
 #pragma once
 
+#include <cerrno>
+#include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <string_view>
 #include <utility>
+
+// Lets a small class with a destructor travel in registers.
+#if __has_cpp_attribute(clang::trivial_abi)
+#define SIMI_IN_REGISTERS [[clang::trivial_abi]]
+#else
+#define SIMI_IN_REGISTERS
+#endif
+// Once these are inlined, the compiler drops all that concerns ownership from the path without errors.
+#define SIMI_INLINE [[gnu::always_inline]]
 
 namespace simi {
 
 // Pieces of text to be joined, as in `error({name, ": is read only"})`.
 using Pieces = std::initializer_list<std::string_view>;
 
-// An errno value, or a description. It fits a register, so the path without errors pays nothing for it.
-struct Error {
+// An errno value, or a description that its copies own together. It is one word, so the path without errors
+// pays little for it.
+class SIMI_IN_REGISTERS Error {
+ public:
   static constexpr int kDescribed = -1;
 
-  int code;
+  // 0 stands for no error.
+  SIMI_INLINE constexpr explicit Error(int code) : bits_(static_cast<uintptr_t>(code)) {}
+  SIMI_INLINE Error(const Error& other) : bits_(other.is_known_code() ? other.bits_ : share(other.bits_)) {}
+  SIMI_INLINE Error(Error&& other) noexcept : bits_(other.bits_) { other.bits_ = 0; }
+  SIMI_INLINE Error& operator=(Error other) noexcept {
+    std::swap(bits_, other.bits_);
+    return *this;
+  }
+  SIMI_INLINE constexpr ~Error() {
+    if (bits_ != 0 && !is_known_code()) release(bits_);
+  }
 
-  // Valid until the next error is described.
+  SIMI_INLINE explicit operator bool() const { return bits_ != 0; }
+  SIMI_INLINE [[nodiscard]] int code() const {
+    return bits_ > kLargestCode ? kDescribed : static_cast<int>(bits_);
+  }
+  // Valid for as long as this error is.
   [[nodiscard]] std::string_view message() const;
+
+ private:
+  friend Error error(Pieces description);
+
+  static constexpr uintptr_t kLargestCode = 4095;
+
+  // Whether the compiler can tell that there is no description.
+  SIMI_INLINE [[nodiscard]] constexpr bool is_known_code() const {
+    return __builtin_constant_p(bits_ <= kLargestCode) && bits_ <= kLargestCode;
+  }
+  static uintptr_t share(uintptr_t bits);
+  static void release(uintptr_t bits);
+
+  uintptr_t bits_;  // The code, or the description's address.
 };
 
 Error error(Pieces description);
 Error error(std::string_view description);
 // "what: why".
-Error error(std::string_view what, Error why);
+Error error(std::string_view what, const Error& why);
 Error error(std::string_view what, std::string_view why);
 
 template <class T = void>
-class [[nodiscard]] Result {
- public:
-  Result(T value) : value_(std::move(value)) {}
-  Result(Error error) : code_(error.code) {}
-
-  explicit operator bool() const { return code_ == 0; }
-  [[nodiscard]] Error error() const { return {code_}; }
-  T& operator*() { return value_; }
-  const T& operator*() const { return value_; }
-  T* operator->() { return &value_; }
-
- private:
-  T value_{};
-  int code_ = 0;
-};
+class Result;
 
 template <>
-class [[nodiscard]] Result<void> {
+class SIMI_IN_REGISTERS [[nodiscard]] Result<void> {
  public:
-  Result() = default;
-  Result(Error error) : code_(error.code) {}
+  SIMI_INLINE Result() = default;
+  SIMI_INLINE Result(const Result&) = default;
+  SIMI_INLINE Result(Result&&) = default;
+  SIMI_INLINE Result& operator=(const Result&) = default;
+  SIMI_INLINE Result& operator=(Result&&) = default;
+  SIMI_INLINE ~Result() = default;
+  SIMI_INLINE Result(Error error) : error_(std::move(error)) {}
 
-  explicit operator bool() const { return code_ == 0; }
-  [[nodiscard]] Error error() const { return {code_}; }
+  SIMI_INLINE explicit operator bool() const { return !error_; }
+  // Its code is 0 after a success.
+  SIMI_INLINE [[nodiscard]] const Error& error() const& { return error_; }
+  SIMI_INLINE [[nodiscard]] Error&& error() && { return std::move(error_); }
+  // For SIMI_TRY alone. The result is about to end, so the error need not be copied. It stays a failure.
+  SIMI_INLINE [[nodiscard]] Error pass_on() const {
+    Error passed = std::move(error_);
+    error_ = Error(ECANCELED);
+    return passed;
+  }
 
  private:
-  int code_ = 0;
+  mutable Error error_{0};
+};
+
+template <class T>
+class SIMI_IN_REGISTERS [[nodiscard]] Result : public Result<void> {
+ public:
+  SIMI_INLINE Result(T value) : value_(std::move(value)) {}
+  SIMI_INLINE Result(Error error) : Result<void>(std::move(error)) {}
+  SIMI_INLINE Result(const Result&) = default;
+  SIMI_INLINE Result(Result&&) = default;
+  SIMI_INLINE Result& operator=(const Result&) = default;
+  SIMI_INLINE Result& operator=(Result&&) = default;
+  SIMI_INLINE ~Result() = default;
+
+  // A failure has no value, and asking for it stops the program. A temporary cannot have been checked.
+  SIMI_INLINE T& operator*() & { return *value_in(*this); }
+  SIMI_INLINE const T& operator*() const& { return *value_in(*this); }
+  SIMI_INLINE T* operator->() & { return value_in(*this); }
+  SIMI_INLINE const T* operator->() const& { return value_in(*this); }
+  void operator*() const&& = delete;
+  void operator->() const&& = delete;
+
+  [[nodiscard]] T value_or(T otherwise) const { return *this ? value_ : std::move(otherwise); }
+
+ private:
+  SIMI_INLINE static auto* value_in(auto& result) {
+    if (!result) __builtin_trap();
+    return &result.value_;
+  }
+
+  T value_{};
 };
 
 }  // namespace simi
 
-// Returns from the enclosing function with the error, if the expression gives one.
+// Returns from the enclosing function with the error, if the expression gives one. A result that outlives the
+// function loses its error by that, so pass a copy of such a one.
 #define SIMI_TRY(...)                                        \
   do {                                                       \
     if (auto&& tried = (__VA_ARGS__); !tried) [[unlikely]] { \
-      return tried.error();                                  \
+      return tried.pass_on();                                \
     }                                                        \
   } while (false)

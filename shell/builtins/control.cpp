@@ -71,7 +71,7 @@ BuiltinResult dot(Call& call, Arguments arguments) {
   }
   const std::string_view name = line.operands[0];
   const Result<std::string> path = contains(name, '/') ? std::string(name) : call.gateway.locate_script(name);
-  if (!path) return path.error().code == ENOENT ? error(name, "not found") : error(name, path.error());
+  if (!path) return path.error().code() == ENOENT ? error(name, "not found") : error(name, path.error());
   std::optional<Parameters::Scope> parameters;
   if (line.operands.size() > 1) parameters.emplace(call.state.parameters, line.operands.subspan(1));
   const BuiltinResult result = call.gateway.run_file(*path);

@@ -14,7 +14,7 @@ Result<std::string> executable_path(Call& call, std::string_view name, bool uses
   if (!path) return sys::means_no_file(path.error()) ? Result(std::string()) : error(name, path.error());
   sys::FileStatus status;
   Result<bool> can_run = call.gateway.may_access(*path, sys::Access::kExecute);
-  if (*can_run) can_run = call.gateway.get_status(*path, status);
+  if (can_run.value_or(false)) can_run = call.gateway.get_status(*path, status);
   SIMI_TRY(can_run);
   if (!*can_run || S_ISDIR(status.st_mode)) return std::string();
   if (path->starts_with('/') || !call.state.options.posix) return path;

@@ -62,10 +62,10 @@ Result<Ending> read_line(Call& call, const Request& request, Buffer& text) {
   while (text.size() < request.limit) {
     const Result<bool> read =
         call.gateway.read_record(request.fd, request.delimiter, text, request.limit - text.size(), deadline);
-    const int failure = read.error().code;
+    const int failure = read.error().code();
     if (failure == ETIMEDOUT || (failure == EINTR && deadline != 0)) return Ending::kTimeout;
     if (!read && failure != EINTR) return error("cannot read", read.error());
-    if (!*read) return Ending::kEndOfFile;
+    if (!read.value_or(false)) return Ending::kEndOfFile;
     const std::string_view before = slice(text.view(), 0, text.size() - 1);
     if (text.view().back() != request.delimiter) continue;
     if (request.is_raw || !ends_escaped(before)) {
@@ -73,7 +73,8 @@ Result<Ending> read_line(Call& call, const Request& request, Buffer& text) {
       break;
     }
     // XCU read: an interactive shell prompts for the line that continues this one.
-    if (request.delimiter == '\n' && call.state.is_interactive() && *call.gateway.is_terminal(request.fd)) {
+    if (request.delimiter == '\n' && call.state.is_interactive() &&
+        call.gateway.is_terminal(request.fd).value_or(false)) {
       (void)call.gateway.write(2, call.gateway.expand_prompt("PS2"));
     }
   }
@@ -125,7 +126,8 @@ BuiltinResult read(Call& call, Arguments arguments) {
   }
   const bool is_immediate = request.limit != SIZE_MAX || request.delimiter != '\n';
   sys::InputModes modes;
-  if ((line.has('s') || line.has('p') || is_immediate) && *call.gateway.is_terminal(request.fd)) {
+  if ((line.has('s') || line.has('p') || is_immediate) &&
+      call.gateway.is_terminal(request.fd).value_or(false)) {
     const Result<OwnProcess*> process = call.gateway.process();
     SIMI_TRY(process);
     if (line.has('s') || is_immediate) {

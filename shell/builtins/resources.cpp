@@ -71,8 +71,8 @@ Result<> set_limit(OwnProcess& process, const Limit& limit, std::string_view tex
     value = static_cast<rlim_t>(number) << limit.unit_bits;
   }
   Result<sys::Limit> values = process.get_limit(limit.resource);
-  if (soft || !hard) values->rlim_cur = value;
-  if (hard || !soft) values->rlim_max = value;
+  if (values && (soft || !hard)) values->rlim_cur = value;
+  if (values && (hard || !soft)) values->rlim_max = value;
   const Result<> done = values ? process.set_limit(limit.resource, *values) : values.error();
   return done ? done : error("cannot set the limit", done.error());
 }

@@ -42,7 +42,7 @@ namespace {
   if (comparison == Comparison::kOlder) std::swap(left, right);
   sys::FileStatus a;
   sys::FileStatus b;
-  if (const Result<bool> exists = gateway.get_status(left, a); !*exists) return exists;
+  if (const Result<bool> exists = gateway.get_status(left, a); !exists.value_or(false)) return exists;
   const Result<bool> exists = gateway.get_status(right, b);
   SIMI_TRY(exists);
   if (!*exists) return comparison != Comparison::kSameFile;

@@ -11,7 +11,7 @@ void Call::report(Pieces message) {
   gateway.report({text});
 }
 
-Outcome Call::complain(Error error) {
+Outcome Call::complain(const Error& error) {
   report({name, ": ", error.message()});
   return 1;
 }

@@ -27,7 +27,7 @@ struct Call : Pinned {
   // Writes a message after the output so far.
   void report(Pieces message);
   // Reports, under the built-in's name, an error that is not its end. Returns status 1.
-  Outcome complain(Error error);
+  Outcome complain(const Error& error);
 };
 
 // An error is reported under the built-in's name and gives status 2; in a special built-in it is a shell

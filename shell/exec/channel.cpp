@@ -21,7 +21,7 @@ size_t Channel::reserve_pipe() {
   Result<sys::Pipe> ends = sys::make_pipe(true);
   if (!ends) return 0;
   reserve_ = std::make_unique<Reserve>();
-  reserve_->capacity = *sys::pipe_capacity(ends->writer.get());
+  reserve_->capacity = sys::pipe_capacity(ends->writer.get()).value_or(0);
   reserve_->reader.adopt(std::move(ends->reader));
   reserve_->writer.adopt(std::move(ends->writer));
   return reserve_->capacity;

@@ -30,7 +30,7 @@ Result<std::string> PathSearch::next() {
       const Result<bool> allowed = (status.st_mode & for_everyone) == for_everyone
                                        ? true
                                        : sys::may_access(candidate.c_str(), access_);
-      if (*allowed) return candidate;
+      if (allowed.value_or(false)) return candidate;
       failure_ = allowed ? Error{EACCES} : allowed.error();
     }
   }

@@ -14,7 +14,7 @@
 namespace simi {
 namespace {
 
-bool is_missing(Error failure) { return sys::means_no_file(failure) && failure.code != EACCES; }
+bool is_missing(const Error& failure) { return sys::means_no_file(failure) && failure.code() != EACCES; }
 
 std::string first_line_of(const std::string& path) {
   Buffer start;
@@ -26,9 +26,9 @@ std::string first_line_of(const std::string& path) {
 }
 
 // `path` is empty if the search failed.
-int report_failure(Shell& shell, std::string_view name, const std::string& path, Error failure) {
+int report_failure(Shell& shell, std::string_view name, const std::string& path, const Error& failure) {
   std::string why(is_missing(failure) ? "not found" : failure.message());
-  if (const std::string line = failure.code == ENOENT ? first_line_of(path) : ""; line.starts_with("#!")) {
+  if (const std::string line = failure.code() == ENOENT ? first_line_of(path) : ""; line.starts_with("#!")) {
     why += line.ends_with('\r') ? " (its #! line ends in a carriage return: the file has CRLF line endings)"
                                 : join({" (its interpreter is missing: ", line, ")"});
   }
@@ -55,7 +55,7 @@ Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::s
     do {
       found = others.next();
     } while (found && *found == first);
-    if (!utility.uses_default_path) remember_location(shell, utility.name, *found);
+    if (!utility.uses_default_path) remember_location(shell, utility.name, found.value_or(""));
     if (!found) return pid;
   }
 }
@@ -99,7 +99,7 @@ Result<> spawn_as_subshell(Shell& shell, const Utility& utility, Position positi
   if (position == Position::kTail && shell.light_subshell) {
     std::string path;
     const Result<pid_t> pid = launch(shell, utility, false, path);
-    if (pid || pid.error().code == Error::kDescribed) return shell.light_subshell->hand_over(pid);
+    if (pid || pid.error().code() == Error::kDescribed) return shell.light_subshell->hand_over(pid);
   }
   return shell.take_process();
 }
@@ -109,8 +109,8 @@ Result<pid_t> start(Shell& shell, const Utility& utility, Job& job, int& status)
   if (!shell.jobs.has_control()) {
     std::string path;
     const Result<pid_t> pid = launch(shell, utility, false, path);
-    if (pid || pid.error().code == Error::kDescribed) return pid;
-    if (pid.error().code != ENOEXEC) {
+    if (pid || pid.error().code() == Error::kDescribed) return pid;
+    if (pid.error().code() != ENOEXEC) {
       status = report_failure(shell, utility.name, path, pid.error());
       return 0;
     }
@@ -128,8 +128,8 @@ Result<pid_t> start(Shell& shell, const Utility& utility, Job& job, int& status)
 int replace_process(Shell& shell, const Utility& utility) {
   std::string path;
   const Error failure = launch(shell, utility, true, path).error();
-  return failure.code == ENOEXEC ? run_as_script(shell, utility, path)
-                                 : report_failure(shell, utility.name, path, failure);
+  return failure.code() == ENOEXEC ? run_as_script(shell, utility, path)
+                                   : report_failure(shell, utility.name, path, failure);
 }
 
 [[gnu::noinline]] Outcome run_external(Shell& shell, const Utility& utility, const Command& command,

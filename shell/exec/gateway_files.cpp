@@ -21,7 +21,7 @@ bool is_fifo(CString path) {
 bool list_harmless_directory(CString path, bool wants_directories, Buffer& names) {
   constexpr size_t kMostEntries = 256;
   const Result<sys::FileSystem> kind = sys::file_system_of(path.c_str());
-  if (!kind) return kind.error().code == ENOENT || kind.error().code == ENOTDIR;
+  if (!kind) return kind.error().code() == ENOENT || kind.error().code() == ENOTDIR;
   return *kind != sys::FileSystem::kProc &&
          sys::list_directory(path.c_str(), wants_directories, names, kMostEntries);
 }
@@ -37,14 +37,14 @@ Result<> Gateway::use_path(CString path) {
 Result<sys::Fd> Gateway::open(CString path, int flags) {
   // Opening a regular file for reading neither waits nor has an effect.
   sys::FileStatus status;
-  const bool is_harmless =
-      path == "/dev/null" || (shell_.light_subshell && flags == O_RDONLY && *get_status(path, status) &&
-                              S_ISREG(status.st_mode) && status.st_blocks > 0);
+  const bool is_harmless = path == "/dev/null" || (shell_.light_subshell && flags == O_RDONLY &&
+                                                   get_status(path, status).value_or(false) &&
+                                                   S_ISREG(status.st_mode) && status.st_blocks > 0);
   SIMI_TRY(is_harmless ? shell_.is_under_way() : shell_.take_process());
   for (;;) {
     if (sys::first_pending_signal() != 0 && is_fifo(path)) SIMI_TRY(run_traps());
     Result<sys::Fd> file = sys::open(path.c_str(), flags, true);
-    if (file || file.error().code != EINTR) return file;
+    if (file || file.error().code() != EINTR) return file;
     SIMI_TRY(run_traps());
   }
 }
@@ -78,7 +78,8 @@ Result<> Gateway::read_directory(CString path, bool wants_directories, Buffer& n
   }
   const Result<> read = sys::list_directory(path.c_str(), wants_directories, names);
   // A process's directories in /proc give ESRCH once it has gone.
-  if (read || sys::means_no_file(read.error()) || read.error().code == ESRCH || read.error().code == EPERM) {
+  if (read || sys::means_no_file(read.error()) || read.error().code() == ESRCH ||
+      read.error().code() == EPERM) {
     return {};
   }
   return error(join({"cannot read the directory ", path}), read.error());

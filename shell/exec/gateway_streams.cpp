@@ -71,7 +71,7 @@ Result<bool> Gateway::has_input(int fd) {
   SIMI_TRY(shell_.take_process());
   if (sys::PrivateFd::is_private(fd)) return Error{EBADF};
   Result<bool> ready = sys::wait_until_readable(fd, 0);
-  while (!ready && ready.error().code == EINTR) ready = sys::wait_until_readable(fd, 0);
+  while (!ready && ready.error().code() == EINTR) ready = sys::wait_until_readable(fd, 0);
   return ready;
 }
 

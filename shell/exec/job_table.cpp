@@ -128,7 +128,7 @@ Result<bool> JobTable::reap(bool blocks, Job* foreground) {
 }
 
 void JobTable::poll() {
-  while (*reap(false, nullptr)) {
+  while (reap(false, nullptr).value_or(false)) {
   }
 }
 

@@ -22,7 +22,7 @@ bool duplicates(const Redirection& redirection) {
 // Under `set -C` only what is no regular file may exist already.
 Result<sys::Fd> open_without_clobbering(Gateway& gateway, CString path, int more_flags) {
   sys::FileStatus status;
-  const bool is_special = *gateway.get_status(path, status) && !S_ISREG(status.st_mode);
+  const bool is_special = gateway.get_status(path, status).value_or(false) && !S_ISREG(status.st_mode);
   Result<sys::Fd> file =
       gateway.open(path, more_flags | (is_special ? O_WRONLY : O_WRONLY | O_CREAT | O_EXCL));
   if (file && is_special && sys::get_status(file->get(), status) && S_ISREG(status.st_mode)) {
@@ -43,7 +43,7 @@ Result<sys::Fd> open_document(Shell& shell, std::string_view text) {
 Result<> set_aside(int fd, sys::PrivateFd& copy) {
   SIMI_TRY(sys::PrivateFd::vacate(fd));
   const Result<> copied = copy.copy_from(fd);
-  return copied || copied.error().code == EBADF ? Result<>() : copied;
+  return copied || copied.error().code() == EBADF ? Result<>() : copied;
 }
 
 }  // namespace

@@ -64,8 +64,8 @@ Result<std::string_view> ScriptSource::line_of_standard_input() {
   text_.clear();
   for (;;) {
     const Result<bool> read = sys::read_record(0, '\n', text_);
-    if (read || read.error().code == EBADF) return text_.view();
-    if (read.error().code != EINTR) return read.error();
+    if (read || read.error().code() == EBADF) return text_.view();
+    if (read.error().code() != EINTR) return read.error();
     // A script that waits for its next line still answers its traps.
     SIMI_TRY(shell_.gateway.run_traps());
   }

@@ -53,7 +53,7 @@ Result<> Shell::take_process() {
   return {};
 }
 
-[[gnu::noinline]] Outcome Shell::fail(Error error, int status) {
+[[gnu::noinline]] Outcome Shell::fail(const Error& error, int status) {
   report({error.message()});
   return {status, Jump::kError};
 }

@@ -79,7 +79,7 @@ class Shell final : public ShellState, public ParseEnvironment {
 
   void report(Pieces message) { gateway.report(message); }
   // Reports a shell error.
-  Outcome fail(Error error, int status = kStatusError);
+  Outcome fail(const Error& error, int status = kStatusError);
   // If `$!` was read, marks its job as one that `wait` may ask for.
   void note_background_pid();
   // Runs the EXIT trap and ends the process. It returns only if the shell is replaced.

@@ -232,7 +232,8 @@ class Invocation : Pinned {
     if (may_have_shortcut()) {
       UtilityGateway gateway(shell_, shell_.gateway, shell_.scratch, position_, has_private_input());
       const Result<std::string> path = locate_utility(shell_, utility.name, uses_default_path_);
-      if (const std::optional<int> status = shell_.utilities->run(gateway, *path, utility.arguments)) {
+      if (const std::optional<int> status =
+              shell_.utilities->run(gateway, path.value_or(""), utility.arguments)) {
         took_shortcut_ = true;
         return *status;
       }

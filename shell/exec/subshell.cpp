@@ -237,7 +237,7 @@ Result<> Subshell::open_ends(sys::Fd& input, sys::Fd& output) {
 Error Subshell::hand_over(Result<pid_t> process) {
   Subshell& owner = owner_of_process();
   owner.is_handed_over_ = true;
-  owner.pid_ = *process;
+  owner.pid_ = process.value_or(0);
   if (!process) owner.failure_ = process.error().message();
   shell_.abandon(Abandonment::kHandedOver);
   return shell_.is_under_way().error();

@@ -21,8 +21,7 @@ constexpr Error kUnfit{ENOTSUP};
 // A link may lead to the same name in the other directory, to a variant such as cat.coreutils, or to a
 // program that holds all the utilities.
 bool leads_to_known_program(CString path) {
-  const Result<std::string> target = sys::real_path(path.c_str());
-  const std::string_view real = *target;
+  const std::string real = sys::real_path(path.c_str()).value_or("");
   const size_t name = real.rfind('/') + 1;
   const std::string_view directory = slice(real, 0, name);
   std::string_view rest = drop(real, name);
@@ -54,8 +53,9 @@ bool UtilityGateway::is_plain_program(CString path, std::string& last_seen) {
   if (last_seen == identity) return true;
   sys::FileStatus preloads;
   if (!S_ISREG(status.st_mode) || (status.st_mode & (S_ISUID | S_ISGID)) ||
-      !*sys::may_access(path.c_str(), sys::Access::kExecute) || !leads_to_known_program(path) ||
-      !is_compiled(path) || sys::get_status("/etc/ld.so.preload", preloads)) {
+      !sys::may_access(path.c_str(), sys::Access::kExecute).value_or(false) ||
+      !leads_to_known_program(path) || !is_compiled(path) ||
+      sys::get_status("/etc/ld.so.preload", preloads)) {
     return false;
   }
   last_seen = identity;
@@ -74,7 +74,7 @@ Result<> UtilityGateway::peek_at_file(CString path, Buffer& text, sys::FileStatu
   // Opening a FIFO or a device is an effect.
   SIMI_TRY(sys::get_status(path.c_str(), status));
   if (sys::is_null_device(status))
-    return *sys::may_access(path.c_str(), sys::Access::kRead) ? Result<>() : kUnfit;
+    return sys::may_access(path.c_str(), sys::Access::kRead).value_or(false) ? Result<>() : kUnfit;
   if (!S_ISREG(status.st_mode) || status.st_size > static_cast<off_t>(most)) return kUnfit;
   SIMI_TRY(shell.begin_work(status.st_blocks > 0 ? status.st_size : 0));
   const Result<sys::Fd> file = sys::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY);

@@ -39,7 +39,8 @@ void offer_files(std::string_view directory, WordRole role, bool in_path, Matche
       if (in_path) continue;
       path += '/';
     } else if (role == WordRole::kDirectory ||
-               (role == WordRole::kCommand && !*sys::may_access(path.c_str(), sys::Access::kExecute))) {
+               (role == WordRole::kCommand &&
+                !sys::may_access(path.c_str(), sys::Access::kExecute).value_or(false))) {
       continue;
     }
     matches.offer(drop(path, start));

@@ -69,7 +69,7 @@ Result<> EditingSource::edit_line(std::string_view prompt, bool continues_comman
     return Error{EINTR};
   }
   if (reading == Reading::kEndOfFile) {
-    if (input_.error().code != ETIMEDOUT) return std::exchange(input_, {});
+    if (input_.error().code() != ETIMEDOUT) return std::exchange(input_, {});
     write("\atimed out waiting for input: auto-logout\n");
     shell_.end(shell_.last_status);
     return {};
@@ -126,7 +126,7 @@ int EditingSource::read_byte(int timeout_ms) {
     if (logs_out) timeout_ms = std::clamp<int64_t>(deadline_ms - sys::steady_time() / 1000, 0, INT_MAX);
     const Result<int> byte = sys::read_typed_byte(timeout_ms);
     if (byte) return *byte == sys::kEndOfInput ? kNoInput : *byte;
-    const int code = byte.error().code;
+    const int code = byte.error().code();
     if (code == ETIMEDOUT && !logs_out) break;
     if (code != EINTR && !(code == ETIMEDOUT && timeout_ms == INT_MAX)) input_ = byte.error();
   }

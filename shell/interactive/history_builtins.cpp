@@ -147,7 +147,7 @@ BuiltinResult edit_commands(Gateway& gateway, Variables& variables, std::string_
     done = file ? sys::read_to_end(file->get(), commands) : file.error();
   }
   // The editor may have removed it.
-  if (const Result<> removed = sys::remove_file(path.c_str()); done && removed.error().code != ENOENT)
+  if (const Result<> removed = sys::remove_file(path.c_str()); done && removed.error().code() != ENOENT)
     done = removed;
   if (!done) return error(path, done.error());
   return outcome;

@@ -56,7 +56,7 @@ Result<> HistoryFile::load(long limit, History& history) {
 Result<> HistoryFile::give_up_after(Result<> result) {
   if (result) return {};
   for (const int out_of_reach : {ENOENT, ENOTDIR, EISDIR, ENXIO, EACCES, EPERM, EROFS}) {
-    if (result.error().code == out_of_reach) return {};
+    if (result.error().code() == out_of_reach) return {};
   }
   path_.clear();
   return error(name_, result.error());

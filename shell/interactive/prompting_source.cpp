@@ -34,8 +34,8 @@ Result<> PromptingSource::read_plain_line(std::string_view prompt) {
     has_job_news();  // It waits for the next prompt.
     if (sys::first_pending_signal() != 0 && traps_interrupt()) break;
     const Result<bool> read = sys::read_record(0, '\n', typed_);
-    if (read || read.error().code == EBADF) return {};
-    if (read.error().code != EINTR) return read.error();
+    if (read || read.error().code() == EBADF) return {};
+    if (read.error().code() != EINTR) return read.error();
   }
   return Error{EINTR};
 }

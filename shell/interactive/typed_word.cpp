@@ -123,8 +123,8 @@ class WordScanner {
       rest_ = drop(rest_, size);
       return end_in_name(user, WordRole::kUser);
     }
-    const std::optional<std::string> home =
-        user.empty() ? std::string(vocabulary_.variable("HOME")) : *sys::home_directory(user.c_str());
+    const std::optional<std::string> home = user.empty() ? std::string(vocabulary_.variable("HOME"))
+                                                         : sys::home_directory(user.c_str()).value_or({});
     if (rest_[size] != '/' || !home) return add("~", false);
     rest_.remove_prefix(size);
     add(*home, true);

@@ -90,7 +90,7 @@ Outcome run(Shell& shell, Arguments operands, bool is_login) {
   ScriptSource script(shell);
   if (!options.has_command_string && !options.reads_stdin) {
     if (const Result<> opened = script.open(*input); !opened) {
-      const bool is_missing = opened.error().code == ENOENT || opened.error().code == ENOTDIR;
+      const bool is_missing = opened.error().code() == ENOENT || opened.error().code() == ENOTDIR;
       return shell.fail(error(join({"can't open ", *input}), opened.error()),
                         is_missing ? kStatusNotFound : kStatusNotExecutable);
     }

@@ -54,7 +54,7 @@ char Input::fetch_line() {
     const Result<std::string_view> line = source_.next_line(position_ > 0);
     if (!line) {
       fail({"cannot read: ", line.error().message()});
-      error_->read_error = line.error().code;
+      error_->read_error = line.error().code();
     } else if ((*line).empty()) {
       ended_ = true;
     } else if (text_.size() + (*line).size() > kLongestCommand) {

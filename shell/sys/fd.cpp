@@ -111,7 +111,7 @@ Result<> write_some(int fd, std::string_view& text) {
     return {};
   }
   const Error failure = errno == EAGAIN ? wait_until_writable(fd, -1).error() : Error{errno};
-  return failure.code == EINTR ? Result<>() : failure;
+  return failure.code() == EINTR ? Result<>() : failure;
 }
 
 Result<> write_all(int fd, std::string_view text) {
@@ -123,7 +123,7 @@ Result<size_t> read_some(int fd, Buffer& out, size_t size) {
   ssize_t count;
   while ((count = ::read(fd, out.reserve(size), size)) < 0) {
     const Error failure = errno == EAGAIN ? wait_until_readable(fd, -1).error() : Error{errno};
-    if (failure.code != 0 && failure.code != EINTR) return failure;
+    if (failure.code() != 0 && failure.code() != EINTR) return failure;
   }
   out.set_size(out.size() + count);
   return static_cast<size_t>(count);

@@ -31,7 +31,7 @@ Result<> remove_tree_at(int parent, const char* name, size_t& entries_left) {
     if (inner == "." || inner == "..") continue;
     if (entries_left-- == 0) return Error{EFBIG};
     const Result<> removed = checked(::unlinkat(fd, entry->d_name, 0));
-    SIMI_TRY(removed.error().code == EISDIR ? remove_tree_at(fd, entry->d_name, entries_left) : removed);
+    SIMI_TRY(removed.error().code() == EISDIR ? remove_tree_at(fd, entry->d_name, entries_left) : removed);
   }
   return checked(::unlinkat(parent, name, AT_REMOVEDIR));
 }

@@ -44,7 +44,7 @@ Result<bool> may_access(const char* path, Access access) {
   const Result<> allowed =
       checked(has_borrowed_ids() ? ::faccessat(AT_FDCWD, path, mode, AT_EACCESS) : ::access(path, mode));
   if (allowed) return true;
-  const int code = allowed.error().code;
+  const int code = allowed.error().code();
   const bool is_unwritable = access == Access::kWrite && (code == EROFS || code == ETXTBSY || code == EPERM);
   if (is_unwritable || means_no_file(allowed.error())) return false;
   return allowed.error();

@@ -19,9 +19,9 @@ namespace simi::sys {
 using FileStatus = struct stat;
 
 // Whether an error about a path says that it leads to no file, rather than that the system could not look.
-inline bool means_no_file(Error failure) {
-  return failure.code == ENOENT || failure.code == ENOTDIR || failure.code == ELOOP ||
-         failure.code == ENAMETOOLONG || failure.code == EACCES;
+inline bool means_no_file(const Error& failure) {
+  return failure.code() == ENOENT || failure.code() == ENOTDIR || failure.code() == ELOOP ||
+         failure.code() == ENAMETOOLONG || failure.code() == EACCES;
 }
 
 Result<> get_status(const char* path, FileStatus& status, bool follows_links = true);

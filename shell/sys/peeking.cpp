@@ -85,7 +85,7 @@ Result<> write_some_without_signal(int fd, std::string_view& text) {
   SIMI_TRY(checked(::sigprocmask(SIG_BLOCK, &broken_pipe, &saved)));
   const Result<> written = write_some(fd, text);
   const timespec no_time{};
-  if (written.error().code == EPIPE) ::sigtimedwait(&broken_pipe, nullptr, &no_time);
+  if (written.error().code() == EPIPE) ::sigtimedwait(&broken_pipe, nullptr, &no_time);
   SIMI_TRY(checked(::sigprocmask(SIG_SETMASK, &saved, nullptr)));
   return written;
 }

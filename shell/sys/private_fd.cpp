@@ -13,7 +13,7 @@ uint64_t ticks = 0;
 // Under a tight limit on descriptors, any free number above 2 will do.
 Result<Fd> private_copy(int fd) {
   Result<Fd> copy = duplicate_above(fd, kLowest, true);
-  return copy || copy.error().code != EMFILE ? std::move(copy) : duplicate_above(fd, 3, true);
+  return copy || copy.error().code() != EMFILE ? std::move(copy) : duplicate_above(fd, 3, true);
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ TEST_CASE("a subshell closes only the private descriptors that are older than it
 
 TEST_CASE("a closed descriptor cannot be copied") {
   PrivateFd held;
-  CHECK(held.copy_from(999).error().code == EBADF);
+  CHECK(held.copy_from(999).error().code() == EBADF);
   CHECK(held.get() == -1);
 }
 

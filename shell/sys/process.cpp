@@ -19,7 +19,8 @@ namespace {
 Result<> prepare_for_child() {
   forget_read_ahead();
   // With SIGCHLD ignored, the kernel would keep no status for us to wait for.
-  return *was_ignored_on_entry(SIGCHLD) ? set_disposition(SIGCHLD, Disposition::kDefault, true) : Result<>();
+  return was_ignored_on_entry(SIGCHLD).value_or(false) ? set_disposition(SIGCHLD, Disposition::kDefault, true)
+                                                       : Result<>();
 }
 
 // Under qemu-user, vfork is a plain fork. Returns the status of a child that ends before its exec, or else 0.
@@ -31,7 +32,7 @@ Result<> prepare_for_child() {
     siginfo_t end{};
     if (::waitid(P_PID, child, &end, WEXITED | WNOHANG | WNOWAIT) != 0) return 0;
     // After an exec the error is EACCES, unless the program has left the session.
-    if (set_process_group(child, kNoSuchGroup).error().code != EPERM) return 0;
+    if (set_process_group(child, kNoSuchGroup).error().code() != EPERM) return 0;
     if (::getsid(child) != ::getsid(0)) return 0;
     if (end.si_pid != 0) return end.si_code == CLD_EXITED ? end.si_status : 0;
   }
@@ -53,7 +54,7 @@ Result<pid_t> fork() {
 
 Error exec(const char* path, const char* const* arguments, const char* const* environment) {
   ::execve(path, const_cast<char* const*>(arguments), const_cast<char* const*>(environment));
-  return {errno};
+  return Error{errno};
 }
 
 [[gnu::noinline]] Result<pid_t> spawn(const char* path, const char* const* arguments,
@@ -68,7 +69,7 @@ Error exec(const char* path, const char* const* arguments, const char* const* en
   if (pid == 0) {
     failure = 0;
     if (block) block->release_for_exec();
-    failure = exec(path, arguments, environment).code;
+    failure = exec(path, arguments, environment).code();
     ::_exit(failure);
   }
   if (pid < 0) return error("cannot fork", Error{errno});

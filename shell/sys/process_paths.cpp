@@ -33,7 +33,7 @@ bool may_lead_through_process(CString path) {
     const std::string next = join({reached, name});
     const Result<std::string> target = read_link(next.c_str());
     if (!target) {
-      if (target.error().code != EINVAL) return !means_no_file(target.error());
+      if (target.error().code() != EINVAL) return !means_no_file(target.error());
       reached = join({next, "/"});
       continue;
     }

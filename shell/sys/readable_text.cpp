@@ -33,7 +33,7 @@ Fd file_in_memory(std::string_view text) {
   }
   Result<> written = reset_handlers();
   if (written) written = write_all(pipe.writer.get(), text);
-  if (!written && written.error().code != EPIPE) {
+  if (!written && written.error().code() != EPIPE) {
     (void)write_all(2, join({"simi: a here-document is cut short: ", written.error().message(), "\n"}));
   }
   exit_process(0);

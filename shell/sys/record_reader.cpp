@@ -107,7 +107,7 @@ Result<> wait_for_input(int fd, int64_t deadline) {
     const bool is_interrupted = first_pending_signal() != 0;
     const Result<bool> ready =
         wait_until_readable(fd, is_interrupted ? 0 : static_cast<int>(std::min<int64_t>(left, INT_MAX)));
-    if (!ready && ready.error().code != EINTR) return ready.error();
+    if (!ready && ready.error().code() != EINTR) return ready.error();
     if (ready && *ready) return {};
     if (first_pending_signal() != 0) return Error{EINTR};
   }
@@ -155,9 +155,9 @@ Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit, int6
     const Result<size_t> count = read_piece(fd, delimiter, out, limit - length);
     must_wait = !count;
     if (must_wait) reader.ahead = {};
-    if (!count && count.error().code != EAGAIN && count.error().code != EINTR) return count.error();
+    if (!count && count.error().code() != EAGAIN && count.error().code() != EINTR) return count.error();
     if (count && *count == 0) return false;
-    length += *count;
+    length += count.value_or(0);
   } while (length == 0 || (out.view().back() != delimiter && length < limit));
   reader.last_length = length;
   return true;

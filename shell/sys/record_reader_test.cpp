@@ -99,7 +99,7 @@ TEST_CASE("what was read ahead is dropped when the descriptor's number is used a
 TEST_CASE("a descriptor that cannot be read gives the reason") {
   const Fd directory(::open("/", O_RDONLY));
   Buffer out;
-  CHECK(read_record(directory.get(), '\n', out).error().code == EISDIR);
+  CHECK(read_record(directory.get(), '\n', out).error().code() == EISDIR);
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ Result<bool> was_ignored_on_entry(int signal) {
 }
 
 Disposition disposition_of(int signal) {
-  return *was_ignored_on_entry(signal) ? Disposition::kIgnore : states[signal].disposition;
+  return was_ignored_on_entry(signal).value_or(false) ? Disposition::kIgnore : states[signal].disposition;
 }
 
 Result<> set_disposition(int signal, Disposition disposition, bool overrides_entry) {
@@ -145,7 +145,7 @@ void SignalBlock::release() const {
 }
 
 Result<> SignalBlock::wait_for_child() const {
-  SIMI_TRY(blocked_);
+  if (!blocked_) return blocked_;
   // While SIGCHLD is blocked it stays pending, and any handler will do to wake us.
   const bool needs_handler = !has_handler(SIGCHLD);
   if (needs_handler) SIMI_TRY(install(SIGCHLD, Disposition::kDiscard));
@@ -153,7 +153,7 @@ Result<> SignalBlock::wait_for_child() const {
   ::sigdelset(&mask, SIGCHLD);
   const Error ending = checked(::sigsuspend(&mask)).error();
   if (needs_handler) SIMI_TRY(install(SIGCHLD, Disposition::kDefault));
-  return ending.code == EINTR ? Result<>() : ending;
+  return ending.code() == EINTR ? Result<>() : ending;
 }
 
 void SignalBlock::release_for_exec() const {

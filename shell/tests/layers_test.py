@@ -12,6 +12,7 @@ LAYERS = [
     "base",
     "sys",
     "pattern",
+    "regex",
     "arith",
     "syntax",
     "state",

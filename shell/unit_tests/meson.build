@@ -1,7 +1,7 @@
 # The tests sit beside the code. One program holds them all, because linking costs more than running them.
 unit_test_sources = files(
-  '../base/arena_test.cpp', '../base/buffer_test.cpp', '../base/escape_test.cpp', '../base/symbol_test.cpp',
-  '../base/text_test.cpp', '../base/utf8_test.cpp',
+  '../base/arena_test.cpp', '../base/buffer_test.cpp', '../base/escape_test.cpp', '../base/result_test.cpp',
+  '../base/symbol_test.cpp', '../base/text_test.cpp', '../base/utf8_test.cpp',
   '../sys/private_fd_test.cpp', '../sys/record_reader_test.cpp', '../sys/signals_test.cpp',
   '../pattern/pattern_test.cpp',
   '../arith/evaluate_test.cpp', '../arith/expression_test.cpp',

@@ -29,7 +29,7 @@ Result<mode_t> new_mode(UtilityGateway& gateway, CString text, mode_t old_mode) 
 // Programs differ in when they keep the set-id and sticky bits.
 Result<> change(UtilityGateway& gateway, CString text, CString path) {
   sys::FileStatus status;
-  if (!*gateway.shell.get_status(path, status) || (status.st_mode & ~S_IFMT) > kPermissions)
+  if (!gateway.shell.get_status(path, status).value_or(false) || (status.st_mode & ~S_IFMT) > kPermissions)
     return kForProgram;
   const Result<mode_t> mode = new_mode(gateway, text, status.st_mode & kPermissions);
   SIMI_TRY(mode);

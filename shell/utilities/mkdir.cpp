@@ -13,10 +13,10 @@ bool mask_suits_parents(UtilityGateway& gateway) {
 
 // If it fails midway, the program would have made the same parents.
 Result<> make_with_parents(UtilityGateway& gateway, const std::string& path, int levels_left) {
-  if (*gateway.is_directory(path)) return {};
+  if (gateway.is_directory(path).value_or(false)) return {};
   if (!ends_in_plain_name(path) || levels_left == 0) return kForProgram;
   const Result<> made = gateway.make_directory(path);
-  if (made.error().code != ENOENT || !mask_suits_parents(gateway)) return made;
+  if (made.error().code() != ENOENT || !mask_suits_parents(gateway)) return made;
   SIMI_TRY(make_with_parents(gateway, std::string(parent_of(path)), levels_left - 1));
   return gateway.make_directory(path);
 }

@@ -18,10 +18,10 @@ Result<int> mv(Run& run) {
   const Result<bool> replaces = shell.get_status(to, target, false);
   SIMI_TRY(replaces);
   if (*replaces) {
-    const bool is_plain = S_ISREG(target.st_mode) && *shell.get_status(from, source, false) &&
+    const bool is_plain = S_ISREG(target.st_mode) && shell.get_status(from, source, false).value_or(false) &&
                           S_ISREG(source.st_mode) && !sys::is_same_file(source, target);
     // On a terminal it may ask first.
-    if (!is_plain || (!options.has('f') && *shell.is_terminal(0))) return kForProgram;
+    if (!is_plain || (!options.has('f') && shell.is_terminal(0).value_or(true))) return kForProgram;
   }
   SIMI_TRY(run.gateway.rename(from, to));
   run.has_output = false;

@@ -11,7 +11,7 @@ Result<int> readlink(Run& run) {
   const Result<std::string> target =
       options.has('f') ? run.gateway.real_path(path) : run.gateway.read_link(path);
   // That a file is no link is an answer, and has no message.
-  if (!options.has('f') && target.error().code == EINVAL) return 1;
+  if (!options.has('f') && target.error().code() == EINVAL) return 1;
   SIMI_TRY(target);
   run.output.append(*target);
   if (!options.has('n')) run.output.push_back('\n');

@@ -91,7 +91,7 @@ class SedMachine {
     if (command.first.pattern || command.last.pattern) last_pattern_ = nullptr;
     if (command.last.kind == kNone) {
       const Result<bool> is_here = matches(command.first);
-      if (*is_here && command.first.pattern) last_pattern_ = command.first.pattern.get();
+      if (is_here.value_or(false) && command.first.pattern) last_pattern_ = command.first.pattern.get();
       return is_here;
     }
     // Programs differ where a range sees a line twice, or never sees the one that it names.

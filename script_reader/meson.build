@@ -1,0 +1,1 @@
+# The library that finds scripts and reads their commands.

@@ -1,0 +1,1 @@
+# Regular expressions, for `[[ =~ ]]` and the utilities.
