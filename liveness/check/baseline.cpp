@@ -1,10 +1,12 @@
 #include "liveness/check/baseline.h"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -14,7 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kHeading = "# liveness-check baseline, version ";
-constexpr std::string_view kVersion = "1";
+constexpr std::string_view kVersion = "2";
+constexpr std::size_t kAll = 1'000'000'000;  // The count of a line that has none.
 
 // The same for `a.sh`, `./a.sh` and its absolute path.
 std::string identity(const std::string& path) {
@@ -30,10 +33,10 @@ std::string trimmed(const std::string& text) {
   return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
 }
 
-std::string line_for(const std::string& path, std::string_view kind) {
+std::string entry_for(const std::string& path, std::string_view kind) {
   const std::string shown = printable(fs::path(path).lexically_normal().string());
   const bool would_be_misread = shown.starts_with('#') || shown.starts_with(' ');
-  return fmt::format("{}{}:{}\n", would_be_misread ? "./" : "", shown, kind);
+  return fmt::format("{}{}:{}", would_be_misread ? "./" : "", shown, kind);
 }
 
 }  // namespace
@@ -52,19 +55,24 @@ void Baseline::read() {
 }
 
 void Baseline::read_line(std::size_t number, const std::string& text) {
-  if (text.starts_with(kHeading) && text.substr(kHeading.size()) != kVersion) {
-    throw std::runtime_error(fmt::format("{} is a baseline of version {}; this program reads version {}",
-                                         name_, text.substr(kHeading.size()), kVersion));
+  if (text.starts_with(kHeading) && text.substr(kHeading.size()) != kVersion &&
+      text.substr(kHeading.size()) != "1") {
+    throw std::runtime_error(
+        fmt::format("{} is a baseline of version {}; this program reads versions 1 and {}", name_,
+                    text.substr(kHeading.size()), kVersion));
   }
   if (text.starts_with('#') && !text.starts_with(kHeading)) comments_ += text + '\n';
   if (text.empty() || text.starts_with('#')) return;
-  const std::size_t colon = text.rfind(':');
-  const std::string kind = colon == std::string::npos || colon == 0 ? "" : trimmed(text.substr(colon + 1));
-  if (std::ranges::count(kRules, kind) == 0) {
-    throw std::runtime_error(fmt::format("{}:{}: a baseline's line is PATH:CLASS, and the classes are {}",
-                                         name_, number, rule_names()));
+  static const RE2 form(R"((.+):\s*([a-z-]+)\s*(?::\s*([1-9]\d{0,8}))?)", RE2::Latin1);
+  std::string path;
+  std::string kind;
+  std::string count;
+  if (!RE2::FullMatch(text, form, &path, &kind, &count) || std::ranges::count(kRules, kind) == 0) {
+    throw std::runtime_error(
+        fmt::format("{}:{}: a baseline's line is PATH:CLASS:COUNT or PATH:CLASS, and the classes are {}",
+                    name_, number, rule_names()));
   }
-  lines_.push_back({number, text.substr(0, colon), kind});
+  lines_.push_back({number, path, kind, count.empty() ? kAll : std::stoul(count)});
 }
 
 std::vector<Baseline::Line> Baseline::lines_where_judged(const Survey& survey, bool judged) const {
@@ -86,32 +94,46 @@ std::vector<Baseline::Line> Baseline::lines_where_judged(const Survey& survey, b
 }
 
 std::size_t Baseline::apply(Survey& survey) const {
-  std::set<std::string> listed;
-  for (const Line& line : lines_) listed.insert(identity(line.path, line.kind));
-  std::set<std::string> matched;
-  const std::size_t known = std::erase_if(survey.findings, [&](const Finding& finding) {
+  std::map<std::string, std::size_t> accepted;
+  for (const Line& line : lines_) {
+    std::size_t& count = accepted[identity(line.path, line.kind)];
+    count = std::min(count + line.count, kAll);
+  }
+  std::map<std::string, std::size_t> found;
+  std::vector<Finding> left;
+  for (Finding& finding : survey.findings) {
     const std::string key = identity(finding.path, finding.kind);
-    matched.insert(key);
-    return listed.contains(key);
-  });
+    if (++found[key] <= accepted[key]) continue;
+    if (accepted[key] > 0)
+      finding.message += fmt::format(
+          " (the baseline accepts {} in this file; an earlier one may be the new one)", accepted[key]);
+    left.push_back(std::move(finding));
+  }
+  const std::size_t known = survey.findings.size() - left.size();
+  survey.findings = std::move(left);
   for (const Line& line : lines_where_judged(survey, true)) {
-    if (matched.contains(identity(line.path, line.kind))) continue;
-    survey.findings.push_back({name_, line.number, 1, kStaleBaseline,
-                               fmt::format("{}:{} matches nothing; remove this line", line.path, line.kind)});
+    const std::string key = identity(line.path, line.kind);
+    if (found[key] > 0 && (found[key] >= accepted[key] || accepted[key] == kAll)) continue;
+    const std::string advice = found[key] == 0 ? "matches nothing; remove this line"
+                                               : fmt::format("matches only {}; lower its count", found[key]);
+    survey.findings.push_back(
+        {name_, line.number, 1, kStaleBaseline, fmt::format("{}:{} {}", line.path, line.kind, advice)});
   }
   return known;
 }
 
 void Baseline::write(const Survey& survey) {
-  std::set<std::string> entries;
-  for (const Line& line : lines_where_judged(survey, false)) entries.insert(line_for(line.path, line.kind));
+  std::map<std::string, std::size_t> entries;
+  for (const Line& line : lines_where_judged(survey, false))
+    entries[entry_for(line.path, line.kind)] += line.count;
   for (const Finding& finding : survey.findings) {
-    if (finding.kind != kUnchecked) entries.insert(line_for(finding.path, finding.kind));
+    if (finding.kind != kUnchecked) ++entries[entry_for(finding.path, finding.kind)];
   }
   const fs::path draft = file_.string() + ".part";
   std::ofstream stream(draft);
   stream << kHeading << kVersion << '\n' << comments_;
-  for (const std::string& entry : entries) stream << entry;
+  for (const auto& [entry, count] : entries)
+    stream << entry << (count < kAll ? fmt::format(":{}\n", count) : "\n");
   stream.close();
   if (!stream) throw std::runtime_error(fmt::format("cannot write {}: {}", name_, std::strerror(errno)));
   fs::rename(draft, file_);

@@ -1,5 +1,5 @@
-// The ratchet: `path:class` lines for the findings that are known. A finding that is not listed fails, and so
-// does a line that matches nothing.
+// The ratchet: `path:class:count` lines for the findings that are known. A finding beyond the count fails,
+// and so does a line that counts more than there are. A line without a count accepts any number but none.
 #pragma once
 
 #include <filesystem>
@@ -31,6 +31,7 @@ class Baseline {
     std::size_t number;
     std::string path;
     std::string kind;
+    std::size_t count;
   };
 
   void read_line(std::size_t number, const std::string& text);

@@ -36,7 +36,8 @@ and, with --enable:
 A PATH is a script, or a folder to search for scripts (by .sh or by #!). With none,
 every script that git tracks is checked.
 
-Status: 0 if clean; 1 on findings; 2 if a file went unchecked or the check failed.
+Status: 0 if clean; 1 on findings; 2 if a file went unchecked, there was nothing
+to check, or the check failed.
 )";
 
 struct Arguments {
@@ -73,7 +74,7 @@ Arguments parse(const std::vector<std::string>& words) {
   Arguments arguments;
   arguments.paths = command_line::parse(
       words, {.usage = kUsage,
-              .options = {{"baseline", "FILE", "accept the findings that FILE lists as path:class",
+              .options = {{"baseline", "FILE", "accept the findings that FILE lists as path:class:count",
                            [&](Value value) { arguments.baseline.emplace(value); }},
                           {"write-baseline", "", "first write the present findings to that FILE",
                            [&](Value) { arguments.write_baseline = true; }},
@@ -131,6 +132,10 @@ int run(Arguments arguments) {
   if (baseline && (baseline->exists() || !arguments.write_baseline)) baseline->read();
   const Scope scope{arguments.rules, [&](const std::string& path) { return arguments.excludes(path); }};
   Survey survey = arguments.paths.empty() ? check_repository(scope) : check_paths(arguments.paths, scope);
+  if (survey.checked.empty() && survey.findings.empty()) {
+    throw std::runtime_error(survey.excluded.empty() ? "nothing to check: no shell script was found"
+                                                     : "nothing to check: every script is excluded");
+  }
   if (baseline && arguments.write_baseline) baseline->write(survey);
   const std::size_t known = baseline ? baseline->apply(survey) : 0;
 

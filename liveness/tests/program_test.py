@@ -177,10 +177,30 @@ class Ratchet(InFolder):
         self.write("a.sh", DIRTY + "b &")
         self.expect(["--baseline", "base", "."], 1, ["a.sh:3:1: unsupervised-spawn"])
 
+    def test_a_written_baseline_accepts_as_many_findings_as_there_were(self):
+        self.write("a.sh", DIRTY + "curl v\n")
+        self.expect(["--baseline", "base", "--write-baseline", "."], 0, [])
+        self.write("a.sh", DIRTY + "curl v\ncurl w\n")
+        self.expect(["--baseline", "base", "."], 1, ["a.sh:4:1: unbounded-network"])
+        self.write("a.sh", DIRTY)
+        self.expect(["--baseline", "base", "."], 1, ["base:3:1: stale-baseline"])
+
+    def test_a_line_of_version_1_accepts_any_number(self):
+        self.write("base", "# liveness-check baseline, version 1\na.sh:unbounded-network\n")
+        self.write("a.sh", DIRTY + "curl v\ncurl w\n")
+        self.expect(["--baseline", "base", "."], 0, [])
+
+    def test_nothing_to_check_is_no_success_and_writes_nothing(self):
+        before = (self.folder / "base").read_bytes()
+        self.expect_refusal(["--exclude", "a", "."], "every script is excluded")
+        (self.folder / "a.sh").unlink()
+        self.expect_refusal(["--baseline", "base", "--write-baseline", "."], "no shell script was found")
+        self.assertEqual((self.folder / "base").read_bytes(), before)
+
     def test_a_line_that_matches_nothing_fails(self):
         self.write("a.sh", CLEAN)
         self.expect(["--baseline", "base", "."], 1, ["base:3:1: stale-baseline"])
-        (self.folder / "a.sh").unlink()
+        (self.folder / "a.sh").rename(self.folder / "b.sh")
         self.expect(["--baseline", "base", "."], 1, ["base:3:1: stale-baseline"])
 
     def test_a_line_for_a_file_that_was_not_checked_is_not_judged(self):
@@ -193,10 +213,10 @@ class Ratchet(InFolder):
         self.write("b.sh", "a & b &")
         self.expect(["--baseline", "base", "--write-baseline", "b.sh"], 0, [])
         lines = [
-            "# liveness-check baseline, version 1",
+            "# liveness-check baseline, version 2",
             "# why",
             "a.sh:unbounded-network",
-            "b.sh:unsupervised-spawn",
+            "b.sh:unsupervised-spawn:2",
         ]
         self.assertEqual((self.folder / "base").read_text().splitlines(), lines)
 
@@ -214,7 +234,8 @@ class Ratchet(InFolder):
         self.assertEqual((self.folder / "a.sh").read_text(), DIRTY)
         for text, message in (
             ("a.sh:unchecked", "base:1:"),
-            ("# liveness-check baseline, version 2", "version 2"),
+            ("a.sh:unbounded-network:0", "base:1:"),
+            ("# liveness-check baseline, version 3", "version 3"),
         ):
             self.write("base", text)
             self.expect_refusal(["--baseline", "base", "."], message)
