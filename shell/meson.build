@@ -43,10 +43,11 @@ shell_args = ['-fno-exceptions', '-fno-rtti', '-fsized-deallocation']
 
 if is_alone
   subdir('runtime')
+  # With a source of its own. Given only objects and a link_language, Meson would add the shared C++ library.
   simi_exe = executable(
-    'simi',
-    objects: objects, link_args: shell_link_args, link_depends: shell_link_depends, link_language: 'cpp',
-    install: true,
+    'simi', 'main/main.cpp',
+    cpp_args: shell_args + cold_args, include_directories: root_include, override_options: shell_options,
+    objects: objects, link_args: shell_link_args, install: true,
   )
   subdir_done()
 endif

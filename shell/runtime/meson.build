@@ -2,12 +2,13 @@
 # C++ library when it runs.
 shell_args += ['-fno-threadsafe-statics', '-ffunction-sections', '-fdata-sections']
 shell_link_args = ['-Wl,--gc-sections']
-shell_link_depends = []
 hot_args = []
 cold_args = []
+shell_options = []
 # Any other build type leaves this to the user's own flags.
 if get_option('buildtype') in ['release', 'minsize']
-  shell_args += ['-DNDEBUG', '-fno-asynchronous-unwind-tables', '-fno-unwind-tables']
+  shell_options = ['b_ndebug=true']
+  shell_args += ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables']
   hot_args = cpp.get_id() == 'clang' ? ['-Os', '-fno-vectorize', '-fno-slp-vectorize'] : ['-Os']
   cold_args = ['-Oz']
 endif
@@ -25,12 +26,12 @@ hot_sources += files('allocator.cpp')
 
 objects = []
 foreach part : [
-  ['cold', ['../main/main.cpp', cold_syntax_sources, cold_sources], cold_args],
+  ['cold', [cold_syntax_sources, cold_sources], cold_args],
   ['hot', [hot_syntax_sources, hot_sources], hot_args],
 ]
   objects += static_library(
     part[0], part[1],
     cpp_args: shell_args + part[2], cpp_pch: 'pch/common.h', include_directories: root_include,
-    pic: false, build_by_default: false,
+    override_options: shell_options, pic: false, build_by_default: false,
   ).extract_all_objects(recursive: false)
 endforeach

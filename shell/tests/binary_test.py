@@ -2,36 +2,42 @@
 
 import os
 import platform
-import struct
+import re
 import subprocess
 import sys
-import tempfile
 import unittest
 from pathlib import Path
 
-SIMI = Path(os.environ.get("SIMI_STATIC") or sys.argv[1])
-IS_STATIC = "SIMI_STATIC" in os.environ
-PT_LOAD, PT_DYNAMIC, PT_INTERP = 1, 2, 3
+SIMI = Path(os.environ.get("SIMI_STATIC") or sys.argv[1]).resolve()
+IS_X86_64 = platform.machine() == "x86_64"
 
 
-def segments(data):
-    """The kind, offset and size in the file of each."""
-    (table,) = struct.unpack_from("<Q", data, 32)
-    entry_size, count = struct.unpack_from("<HH", data, 54)
-    return [struct.unpack_from("<I4xQ16xQ", data, table + i * entry_size) for i in range(count)]
+def readelf(option):
+    return subprocess.check_output(["readelf", "-W", option, SIMI], env=os.environ | {"LC_ALL": "C"}, text=True)
 
 
-def starts_with_only(size):
-    """Whether a copy runs `:` when the rest of its code and constants are breakpoints."""
-    data = bytearray(SIMI.read_bytes())
-    end = next(length for kind, offset, length in segments(data) if (kind, offset) == (PT_LOAD, 0))
-    data[size:end] = b"\xcc" * (end - size)
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "simi")
-        copy.write_bytes(data)
-        copy.chmod(0o755)
-        environment = {"PATH": "/usr/bin:/bin", "PWD": folder}
-        return subprocess.run([copy, "-c", ":"], cwd=folder, env=environment, timeout=60).returncode == 0
+def section(name):
+    """Its addresses, from the start of the program."""
+    found = re.search(rf" {re.escape(name)} +\w+ +(\w+) \w+ (\w+)", readelf("-S"))
+    start, size = (int(number, 16) for number in found.groups())
+    return range(start, start + size)
+
+
+class Running:
+    """The memory of a shell, as it sees it itself."""
+
+    def __init__(self):
+        script = 'while read -r line; do echo "$line"; done </proc/$$/maps'
+        lines = subprocess.check_output([SIMI, "-c", script], text=True, timeout=60).splitlines()
+        self.mappings = [
+            (range(*(int(end, 16) for end in fields[0].split("-"))), fields[1], fields[-1])
+            for fields in (line.split(maxsplit=5) for line in lines)
+        ]
+        self.base = min(addresses.start for addresses, _, name in self.mappings if name == str(SIMI))
+
+    def permissions_of(self, name):
+        start, stop = self.base + section(name).start, self.base + section(name).stop
+        return {mode for addresses, mode, _ in self.mappings if addresses.start < stop and start < addresses.stop}
 
 
 def system_scripts():
@@ -54,18 +60,43 @@ def parses(shell, path):
     return subprocess.run([*shell, "-n", path], capture_output=True, timeout=60, check=False).returncode == 0
 
 
-class BinaryTest(unittest.TestCase):
-    @unittest.skipUnless(IS_STATIC, "only the boot binary has a size limit")
-    def test_is_static_and_small(self):
-        data = SIMI.read_bytes()
-        self.assertLessEqual(len(data), 380_000)
-        self.assertFalse({kind for kind, _, _ in segments(data)} & {PT_DYNAMIC, PT_INTERP})
+@unittest.skipUnless("SIMI_STATIC" in os.environ, "SIMI_STATIC is not set")
+class StaticBinary(unittest.TestCase):
+    def test_needs_no_other_file(self):
+        self.assertNotIn("INTERP", readelf("-l"))
+        self.assertNotIn("NEEDED", readelf("-d"))
 
-    @unittest.skipUnless(IS_STATIC and platform.machine() == "x86_64", "only that binary is laid out for it")
-    def test_start_up_lies_in_what_one_page_fault_maps(self):
-        self.assertTrue(starts_with_only(64 << 10), "run shell/runtime/small/order_startup.py")
-        self.assertFalse(starts_with_only(16 << 10))
+    @unittest.skipUnless(IS_X86_64, "the limit is for x86-64")
+    def test_is_small(self):
+        self.assertLessEqual(SIMI.stat().st_size, 400_000)
 
+    def test_has_a_build_id(self):
+        self.assertRegex(readelf("-n"), r"Build ID: [0-9a-f]{40}")
+
+    @unittest.skipIf(Path("/proc/sys/kernel/randomize_va_space").read_text() == "0\n", "nothing moves here")
+    def test_is_loaded_at_another_address_each_time(self):
+        self.assertGreater(len({Running().base for _ in range(3)}), 1)
+
+    def test_only_code_can_be_run(self):
+        shell = Running()
+        self.assertEqual(shell.permissions_of(".text"), {"r-xp"})
+        self.assertEqual(shell.permissions_of(".rodata"), {"r--p"})
+        self.assertEqual([name for _, mode, name in shell.mappings if "w" in mode and "x" in mode], [])
+
+    def test_tables_of_pointers_cannot_be_written(self):
+        shell = Running()
+        for name in (".data.rel.ro", ".init_array", ".dynamic"):
+            self.assertEqual(shell.permissions_of(name), {"r--p"}, name)
+        self.assertEqual(shell.permissions_of(".data"), {"rw-p"})
+
+    @unittest.skipUnless(IS_X86_64, "it looks for that processor's instructions")
+    def test_hundreds_of_functions_guard_their_stack(self):
+        # Each reads the canary, %fs:0x28, on its way in and out. The plain -fstack-protector guards too few.
+        reads = re.findall(rb"\x64[\x48\x4c]\x8b.\x25\x28\0\0\0", SIMI.read_bytes(), re.DOTALL)
+        self.assertGreater(len(reads), 500)
+
+
+class AnyBinary(unittest.TestCase):
     def test_parses_what_ash_parses(self):
         scripts = list(system_scripts())
         self.assertGreater(len(scripts), 10)

@@ -20,23 +20,24 @@ assert(import('fs').exists(musl_lib / 'libc.a'), 'static_musl needs the musl-dev
 resource_dir = run_command(cpp.cmd_array(), '-print-resource-dir', check: true).stdout().strip()
 libgcc = run_command(cpp.cmd_array(), target, '-print-libgcc-file-name', check: true).stdout().strip()
 
+# Among a target's own arguments, Meson would answer this with a -pie that contradicts -static-pie.
+add_project_arguments('-fPIE', language: 'cpp')
 shell_args += target + [
-  '-flto', '-fpch-instantiate-templates', '-fno-pic', '-fno-pie', '-fno-stack-protector',
+  '-flto', '-fpch-instantiate-templates', '-fstack-protector-strong',
   '-D_LIBCPP_HAS_MUSL_LIBC', '-D_LIBCPP_VERBOSE_ABORT(...)=__builtin_trap()',
   '-nostdinc',
   '-isystem', '/usr/include/c++/v1', '-isystem', musl_include, '-isystem', resource_dir / 'include',
 ]
 shell_link_args += target + [
-  '-flto', '-fuse-ld=lld', '-static', '-nostdlib', '-s',
-  '-Wl,--icf=all,--build-id=none,-O2,-z,norelro,--no-eh-frame-hdr',
-  # Start-up time is mostly page faults, and this layout needs the fewest. Others would pad to 64 KiB pages.
-  '-Wl,--no-rosegment' + (machine == 'x86_64' ? ',-z,separate-loadable-segments' : ''),
-  '-Wl,--no-warn-symbol-ordering,--symbol-ordering-file=' + meson.current_source_dir() / 'startup.order',
-  '-Wl,--script=' + meson.current_source_dir() / 'startup.ld',
-  musl_lib / 'crt1.o', musl_lib / 'libc.a', libgcc,
+  '-flto', '-fuse-ld=lld', '-static-pie', '-nostdlib', '-s',
+  '-Wl,--icf=all,--build-id=sha1,-O2,-z,relro,-z,now,-z,noexecstack,--no-eh-frame-hdr',
+  musl_lib / 'rcrt1.o', musl_lib / 'libc.a', libgcc,
 ]
-shell_link_depends = files('startup.order', 'startup.ld')
-cold_sources += files('malloc.cpp', 'no_library.cpp', 'signal_action.cpp')
+if machine in ['x86_64', 'i686']
+  # Not even the page at either end of the code holds data. On ARM that would pad the file to pages of 64 KiB.
+  shell_link_args += '-Wl,-z,separate-code'
+endif
+cold_sources += files('malloc.cpp', 'no_library.cpp', 'relro.cpp', 'single_thread.cpp')
 if machine in ['x86_64', 'aarch64']
   hot_sources += files('byte_search.cpp')
 endif
