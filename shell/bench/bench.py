@@ -18,7 +18,7 @@ from statistics import median
 import presenting
 import utility_goals
 import workload_set
-from figures import ASH_ON_MUSL, DASH_ON_MUSL, EMPTY, SIMI, Row, judge
+from figures import ASH_ON_MUSL, BEFORE, DASH_ON_MUSL, EMPTY, NO_PEERS, SIMI, Row, judge
 from measuring import BenchError, Job, cpu_seconds, cpu_seconds_together, peak_memory
 from workload_set import CONFIGURE, PEERS, START_UP, Workload
 
@@ -104,7 +104,7 @@ def has_own_utilities(shell: Path) -> bool:
 
 def named_program(text: str) -> tuple[str, str]:
     name, _, program = text.partition("=")
-    if not program or not name[:1].isalnum() or "/" in name or name in (SIMI, EMPTY):
+    if not program or not name[:1].isalnum() or "/" in name or name in NO_PEERS:
         raise argparse.ArgumentTypeError(f"{text}: expected NAME=PROGRAM, with a name of the peer's own")
     return name, program
 
@@ -115,6 +115,7 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
     add("workloads", nargs="*", metavar="WORKLOAD", help=f"run only these, out of: {', '.join(names)}")
     add("--skip", action="append", default=[], metavar="WORKLOAD", help="leave this workload out")
     add("--simi", default=str(workload_set.TOP / "build" / "bin" / "simi"), help="the shell to measure")
+    add("--before", metavar="PROGRAM", help="an earlier simi, to measure in the same run what has been lost")
     add(
         "--peer",
         action="append",
@@ -140,6 +141,8 @@ def run(scratch: Path) -> None:
     arguments = parse_arguments([each.name for each in workloads] + [job.name for job in utility_goals.JOBS])
     workloads = [workload for workload in workloads if workload.name in arguments.workloads]
     programs = {SIMI: arguments.simi, **DEFAULT_PEERS, **dict(arguments.peer)}
+    if arguments.before:
+        programs[BEFORE] = arguments.before
     if any(programs[name] == program for name, program in MUSL_PEERS.items()):
         workload_set.build_musl_peers()
     shells = {name: link_shell(name, program, scratch) for name, program in programs.items()}
@@ -159,7 +162,7 @@ def run(scratch: Path) -> None:
             goals += utility_goals.measure(job, shells, scratch, arguments.rounds)
     print(presenting.tables(rows, list(shells), goals) + note, end="")
     if arguments.chart:
-        arguments.chart.write_text(presenting.chart(rows, list(shells)))
+        arguments.chart.write_text(presenting.chart(rows, [name for name in shells if name != BEFORE]))
 
 
 def main() -> int:

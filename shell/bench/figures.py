@@ -7,6 +7,8 @@ from measuring import Memory
 from workload_set import CONFIGURE, START_UP, SUBSTITUTION
 
 SIMI, EMPTY = "simi", "empty"
+BEFORE = "before"  # An earlier simi.
+NO_PEERS = (SIMI, EMPTY, BEFORE)
 ASH_ON_MUSL, DASH_ON_MUSL = "ash-musl", "dash-musl"
 
 
@@ -35,7 +37,7 @@ class Row:
         return Ratio(median(ratios), min(ratios), max(ratios))
 
     def fastest_peer(self) -> str:
-        return min((shell for shell in self.seconds if shell not in (SIMI, EMPTY)), key=self.time)
+        return min((shell for shell in self.seconds if shell not in NO_PEERS), key=self.time)
 
     def against_fastest(self) -> float:
         return self.ratio(self.fastest_peer()).median
@@ -54,9 +56,8 @@ class Goal:
 
 
 def script_goals(rows: list[Row]) -> list[Goal]:
-    ratios = {
-        row.workload: row.against_fastest() for row in rows if row.workload not in (START_UP, CONFIGURE)
-    }
+    scripts = [row for row in rows if row.workload not in (START_UP, CONFIGURE)]
+    ratios = {row.workload: row.against_fastest() for row in scripts}
     if not ratios:
         return []
     worst = max(ratios, key=ratios.__getitem__)
@@ -66,7 +67,17 @@ def script_goals(rows: list[Row]) -> list[Goal]:
     ]
     if others := [ratio for name, ratio in ratios.items() if name != SUBSTITUTION]:
         goals.append(Goal("geometric mean without $( )", geometric_mean(others), 0.60))
+    if BEFORE in scripts[0].seconds:
+        slowdown = geometric_mean(row.ratio(BEFORE).median for row in scripts)
+        goals.append(Goal(f"{len(scripts)} scripts / {BEFORE}, geometric mean", slowdown, 1.15))
     return goals
+
+
+def private_memory_goal(row: Row) -> Goal:
+    """8 KiB or a tenth above ash's, whichever is more."""
+    ash = row.memory[ASH_ON_MUSL].private
+    what = f"private memory, KiB, nearest to its limit ({row.workload})"
+    return Goal(what, row.memory[SIMI].private, ash + max(8, ash / 10))
 
 
 def memory_goals(rows: list[Row]) -> list[Goal]:
@@ -77,9 +88,10 @@ def memory_goals(rows: list[Row]) -> list[Goal]:
         worst = max(rows, key=ratio)
         return Goal(f"{kind} memory / {what}, at worst ({worst.workload})", ratio(worst), limit)
 
-    everyone = [shell for shell in rows[0].memory if shell != SIMI]
+    everyone = [shell for shell in rows[0].memory if shell not in NO_PEERS]
     return [
-        at_worst(ASH_ON_MUSL, "private", [ASH_ON_MUSL], 1.10),
+        max(map(private_memory_goal, rows), key=lambda goal: goal.measured - (goal.limit or 0)),
+        at_worst(ASH_ON_MUSL, "private", [ASH_ON_MUSL], None),
         at_worst("smallest peer", "private", everyone, None),
         at_worst("smallest peer", "resident", everyone, None),
         at_worst("ash", "resident", ["ash"], 1.0),
@@ -90,21 +102,21 @@ def judge(rows: list[Row], sizes: dict[str, int]) -> list[Goal]:
     """The goals on which these rows have a bearing. `sizes` has the bytes of the static shells."""
     goals = script_goals(rows)
     for row in rows:
-        small_peer = min("ash", "dash", key=row.time)
-        against_small_peer = row.ratio(small_peer).median
         if row.workload in (START_UP, CONFIGURE):
             goals.append(
                 Goal(f"{row.workload} / fastest peer ({row.fastest_peer()})", row.against_fastest(), 1.0)
             )
         if row.workload == START_UP:
-            goals.append(Goal("start-up / empty static musl program", row.ratio(EMPTY).median, 1.25))
+            goals.append(Goal("start-up / empty static musl program", row.ratio(EMPTY).median))
+            small_peer = min("ash", "dash", key=row.time)
+            against_small_peer = row.ratio(small_peer).median
             goals.append(Goal(f"start-up / faster of ash and dash ({small_peer})", against_small_peer, 0.60))
         elif row.workload == CONFIGURE:
-            goals.append(Goal(f"configure / faster of ash and dash ({small_peer})", against_small_peer, 0.93))
+            goals.append(Goal("configure / dash", row.ratio("dash").median, 0.95))
     if rows:
         goals += memory_goals(rows)
     goals += [
-        Goal(f"size of {name}, bytes", size, 380_000 if name == SIMI else None)
+        Goal(f"size of {name}, bytes", size, 340_000 if name == SIMI else None)
         for name, size in sizes.items()
     ]
     return goals

@@ -47,7 +47,7 @@ def memory_table(rows: list[Row], shells: list[str], kind: str) -> str:
 
 
 def spread(values: list[float]) -> str:
-    return f"{digits(min(values))}-{digits(max(values))}" if values else ""
+    return f"{digits(min(values))} to {digits(max(values))}" if values else ""
 
 
 def goal_table(goals: list[Goal]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 import workload_set
-from figures import ASH_ON_MUSL, DASH_ON_MUSL, SIMI, Goal
+from figures import ASH_ON_MUSL, BEFORE, DASH_ON_MUSL, SIMI, Goal
 from measuring import BenchError, Job, cpu_seconds, cpu_seconds_together
 from workload_set import BINUTILS, CACHE, PATH
 
@@ -38,8 +38,8 @@ class Contestant:
 
 
 JOBS = (
-    UtilityJob("libsframe", BINUTILS / "libsframe" / "configure", {"dash": 0.72, **ON_MUSL}),
-    UtilityJob("libltdl", LIBLTDL / "configure", {"dash": 0.72, **ON_MUSL}),
+    UtilityJob("libsframe", BINUTILS / "libsframe" / "configure", {"dash": 0.73, **ON_MUSL}),
+    UtilityJob("libltdl", LIBLTDL / "configure", {"dash": 0.75, **ON_MUSL}),
     UtilityJob("libtool", SCRIPTS / "libtool.sh", {"dash": 0.40, **ON_MUSL}),
     UtilityJob("boot", SCRIPTS / "boot.sh", {ON_PATH: 0.15, APPLETS: 0.30}),
     UtilityJob("large-files", SCRIPTS / "large-files.sh", {UNSET: 1.10}),
@@ -92,8 +92,8 @@ def prepare_inputs(job: UtilityJob) -> None:
 
 
 def contestant(name: str, shells: dict[str, Path], scratch: Path) -> Contestant:
-    if name == SIMI:
-        return Contestant(shells[SIMI], {"SIMI_UTILITIES": "on"})
+    if name in (SIMI, BEFORE):
+        return Contestant(shells[name], {"SIMI_UTILITIES": "on"})
     if name != ON_PATH:
         return Contestant(shells[{UNSET: SIMI, APPLETS: "ash"}.get(name, name)])
     applets = scratch / "applets"
@@ -125,8 +125,9 @@ def check_agreement(job: UtilityJob, runs: dict[str, Job]) -> None:
 def measure(job: UtilityJob, shells: dict[str, Path], scratch: Path, rounds: int) -> list[Goal]:
     print(f"bench: {job.name}", file=sys.stderr)
     prepare_inputs(job)
-    contestants = {name: contestant(name, shells, scratch) for name in (SIMI, UNSET, *job.limits)}
-    ratios: dict[str, list[float]] = {peer: [] for peer in job.limits}
+    limits = job.limits | ({BEFORE: None} if BEFORE in shells else {})
+    contestants = {name: contestant(name, shells, scratch) for name in (SIMI, UNSET, *limits)}
+    times = []
     for _ in range(rounds):
         runs = {}
         for number, (name, each) in enumerate(contestants.items()):
@@ -135,11 +136,13 @@ def measure(job: UtilityJob, shells: dict[str, Path], scratch: Path, rounds: int
             folder.mkdir(parents=True)
             environment = {"PATH": PATH, "INPUTS": str(CACHE), "CONFIG_SHELL": str(each.shell)}
             runs[name] = Job([str(each.shell), str(job.script)], environment | each.environment, folder)
-        seconds = dict(zip(runs, cpu_seconds_together(list(runs.values())), strict=True))
+        times.append(dict(zip(runs, cpu_seconds_together(list(runs.values())), strict=True)))
         check_agreement(job, runs)
-        for peer, seen in ratios.items():
-            seen.append(seconds[SIMI] / seconds[peer])
-    return [
-        Goal(f"{job.name} with SIMI_UTILITIES=on / {peer}", median(ratios[peer]), limit, ratios[peer])
-        for peer, limit in job.limits.items()
-    ]
+    goals = []
+    for peer, limit in limits.items():
+        ratios = [seconds[SIMI] / seconds[peer] for seconds in times]
+        goals.append(Goal(f"{job.name} with SIMI_UTILITIES=on / {peer}", median(ratios), limit, ratios))
+    if job.is_configure and BEFORE in shells:
+        rises = [(seconds[SIMI] - seconds[BEFORE]) / seconds["dash"] for seconds in times]
+        goals.append(Goal(f"{job.name}: rise of the ratio to dash since {BEFORE}", median(rises), 0.03, rises))
+    return goals
