@@ -1,7 +1,13 @@
 # The source is the checkout that holds this external tree.
-SIMI_SITE = $(BR2_EXTERNAL_SIMI_PATH)/../..
+SIMI_SITE = $(realpath $(BR2_EXTERNAL_SIMI_PATH)/../..)
 SIMI_SITE_METHOD = local
-SIMI_OVERRIDE_SRCDIR_RSYNC_EXCLUSIONS = --exclude /build
+SIMI_VERSION := $(shell sed -n "s/^  version: '\(.*\)',$$/\1/p" $(SIMI_SITE)/meson.build)
+
+# Only what the shell is built from is copied. The checkout may also hold output folders, and this build's own
+# would be copied into itself.
+SIMI_OVERRIDE_SRCDIR_RSYNC_EXCLUSIONS = \
+	$(patsubst $(SIMI_SITE)/%,--exclude /%,$(filter $(SIMI_SITE)/%,$(realpath $(BASE_DIR)))) \
+	$(addprefix --include /,meson.build meson_options.txt shell tools) --exclude '/*'
 
 SIMI_CONF_OPTS = \
 	--bindir=/bin \
@@ -19,6 +25,7 @@ SIMI_TARGET_FINALIZE_HOOKS += SIMI_ADD_TO_SHELLS
 ifeq ($(BR2_PACKAGE_SIMI_BIN_SH),y)
 define SIMI_SET_BIN_SH
 	ln -sf simi $(TARGET_DIR)/bin/sh
+	grep -qsx /bin/sh $(TARGET_DIR)/etc/shells || echo /bin/sh >>$(TARGET_DIR)/etc/shells
 endef
 SIMI_TARGET_FINALIZE_HOOKS += SIMI_SET_BIN_SH
 endif
