@@ -8,10 +8,14 @@ import re
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tools"))
+import confinement
 
 TOP = Path(__file__).resolve().parent.parent
 PARSED, EXECUTED, TRIVIAL = 1156, 117, 300
@@ -68,7 +72,7 @@ def mixed_workload(folder: Path) -> list[str]:
 
 
 def bare_runs(script: Path, count: int) -> list[str]:
-    sandbox = ["bwrap", "--unshare-all", "--die-with-parent", "--proc", "/proc", "--dev", "/dev"]
+    sandbox = confinement.sandbox("--proc", "/proc", "--dev", "/dev")
     for name in ("/usr", "/bin", "/lib", "/lib64"):
         sandbox += ["--ro-bind-try", name, name]
     sandbox += ["--ro-bind", str(script), "/script", "busybox", "ash", "/script"]

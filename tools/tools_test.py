@@ -1,4 +1,4 @@
-"""The closing count and the coverage report give the right figures, and can fail."""
+"""The closing count and the coverage report give the right figures and can fail, and a time limit holds."""
 
 import json
 import subprocess
@@ -6,6 +6,8 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+
+import confinement
 
 TOOLS = Path(__file__).resolve().parent
 
@@ -38,10 +40,22 @@ class Tally(ToolTest):
         runs = [("a", "OK", "5 passed, 0 failed"), ("a", "FAIL", "3 passed, 2 failed"), ("b", "TIMEOUT", "")]
         self.assertEqual(self.tally(*runs), (1, "3 passed, 3 failed"))
 
-    def test_a_skipped_case_has_not_passed(self):
-        self.assertEqual(
-            self.tally(("a", "OK", "Ran 4 tests in 1s\n\nOK (skipped=1)")), (0, "3 passed, 0 failed")
-        )
+    def test_a_case_that_no_run_has_tried_is_counted_as_skipped(self):
+        runs = [("a", "OK", "Ran 4 tests in 1s\n\nOK (skipped=1)"), ("b", "SKIP", "")]
+        runs += [("c", "SKIP", ""), ("c", "OK", "2 passed, 0 failed")]
+        self.assertEqual(self.tally(*runs), (0, "2 skipped: 1 in a, 1 in b\n5 passed, 0 failed"))
+
+
+class TimeLimit(unittest.TestCase):
+    def test_a_command_that_ends_gives_its_status_and_output(self):
+        done = confinement.run(["sh", "-c", "echo out; exit 3"], stdout=subprocess.PIPE)
+        self.assertEqual(done, confinement.Finished(3, b"out\n", b""))
+        self.assertEqual(confinement.run(["false"]).status, 1)
+
+    def test_one_that_does_not_is_ended_with_its_children(self):
+        command = ["sh", "-c", "sleep 1000 & sleep 1000"]
+        for options in ({}, {"stdout": subprocess.PIPE}):
+            self.assertIsNone(confinement.run(command, 0.1, **options).status)
 
 
 class Coverage(ToolTest):

@@ -3,9 +3,13 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
+import confinement
 
 INIT = """#!/bin/sh
 option() {
@@ -35,8 +39,8 @@ class BareRoot(unittest.TestCase):
     def assert_prints(self, expected, **scripts):
         """Runs /init as PID 1, with the shortcuts on and off."""
         with tempfile.TemporaryDirectory() as folder:
-            sandbox = ["bwrap", "--unshare-all", "--as-pid-1", "--die-with-parent", "--new-session"]
-            sandbox += ["--clearenv", "--ro-bind", os.environ["SIMI_STATIC"], "/bin/sh"]
+            sandbox = confinement.sandbox("--as-pid-1", "--clearenv")
+            sandbox += ["--ro-bind", os.environ["SIMI_STATIC"], "/bin/sh"]
             for name, text in scripts.items():
                 path = Path(folder, name)
                 path.write_text(text)

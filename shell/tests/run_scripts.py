@@ -14,20 +14,20 @@ The script runs as ./script in an empty folder, with LC_ALL=C and the shell's pa
 """
 
 import argparse
-import contextlib
 import os
 import re
 import shlex
 import shutil
 import signal
-import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-TIMEOUT_SECONDS = 120
+sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
+import confinement
+
 STATUS_SKIPPED = 77  # Meson's convention.
 # The leak check needs descriptors and a thread of its own.
 NO_ROOM = re.compile(r"ulimit -[HS]*[nu]")
@@ -78,24 +78,11 @@ def run(shell: str, case: Case, shortcuts: str) -> str | None:
             f"log_path={top}/sanitizer:detect_leaks={int(not NO_ROOM.search(case.script))}"
         )
         with out.open("wb") as stdout, err.open("wb") as stderr:
-            process = subprocess.Popen(
-                [shell, "./script"],
-                cwd=work,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=stdout,
-                stderr=stderr,
-                start_new_session=True,
-                umask=0o022,
-            )
-        try:
-            status = process.wait(TIMEOUT_SECONDS)
-        except subprocess.TimeoutExpired:
+            status = confinement.run(
+                [shell, "./script"], cwd=work, env=environment, stdout=stdout, stderr=stderr, umask=0o022
+            ).status
+        if status is None:
             return "it did not finish"
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
         output, errors = (file.read_text(errors="backslashreplace") for file in (out, err))
         errors += "".join(log.read_text(errors="backslashreplace") for log in Path(top).glob("sanitizer.*"))
 

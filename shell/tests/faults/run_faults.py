@@ -10,7 +10,6 @@ import itertools
 import os
 import random
 import re
-import shlex
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -22,6 +21,9 @@ from calls import ERRORS, NEWER_THAN_LINUX_3_2, REFUSALS
 from exemptions import is_impossible
 from judging import judge
 from running import MALLOC, Call, Fault, Result, Runner, Script
+
+sys.path.append(str(Path(__file__).resolve().parents[3] / "tools"))
+import confinement
 
 SCRIPTS = Path(__file__).resolve().with_name("scripts.txt")
 IN_SANDBOX = "SIMI_FAULTS_IN_SANDBOX"
@@ -213,14 +215,11 @@ def replay(runner: Runner, run: Run) -> int:
 
 def enter_sandbox(writable: str | None) -> None:
     """Starts this program again, with no network, no other process in sight, and the files read-only."""
-    command = shlex.split(
-        "bwrap --unshare-all --die-with-parent --new-session --uid 1000 --gid 1000 --cap-drop ALL"
-    )
-    command += shlex.split("--ro-bind / / --dev /dev --proc /proc --tmpfs /run --setenv TMPDIR /dev/shm")
+    command = confinement.machine_sandbox("--setenv", "TMPDIR", "/dev/shm")
     # The machine's /etc/profile must not run.
     command += ["--tmpfs", "/etc", "--ro-bind", "/etc/passwd", "/etc/passwd"]
     command += ["--bind", writable, writable] if writable else []
-    os.execvp("bwrap", [*command, "--setenv", IN_SANDBOX, "1", sys.executable, "-B", *sys.argv])
+    os.execvp(command[0], [*command, "--setenv", IN_SANDBOX, "1", sys.executable, "-B", *sys.argv])
 
 
 def parse_options() -> argparse.Namespace:
@@ -250,7 +249,7 @@ def parse_options() -> argparse.Namespace:
     add("--failing-malloc", type=path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if not options.shell:
-        parser.error("name the shell with --shell or SIMI_STATIC")
+        parser.exit(77, "skipped: name the static shell with --shell or SIMI_STATIC\n")
     if options.replay:
         options.script = re.escape(options.replay.partition("/")[0])
     return options

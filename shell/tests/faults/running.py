@@ -3,18 +3,19 @@
 import contextlib
 import os
 import re
-import select
 import signal
 import struct
 import subprocess
+import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parents[3] / "tools"))
+import confinement
+
 MALLOC = "malloc"
-LONGEST_SECONDS = 120
 MOST_CPU_SECONDS = 3
 TRACED_CALL = re.compile(r"\[ *(\d+)\] ((\w+)\(.*)")
 FILES = {
@@ -71,54 +72,6 @@ class Result:
     allocations: int = 0
 
 
-def session_members(session: int) -> dict[int, list[str]]:
-    """The fields of /proc/PID/stat, from the state on."""
-    members = {}
-    for name in filter(str.isdigit, os.listdir("/proc")):
-        with contextlib.suppress(OSError):
-            fields = Path("/proc", name, "stat").read_text().rpartition(")")[2].split()
-            if fields and int(fields[3]) == session and fields[0] != "Z":
-                members[int(name)] = fields
-    return members
-
-
-def activity(pid: int) -> str | None:
-    """What changes whenever the process runs, or None while it wants to run."""
-    with contextlib.suppress(OSError):
-        status = Path(f"/proc/{pid}/status").read_text()
-        if not re.search(r"^State:\s+[RD]", status, re.MULTILINE):
-            return "".join(re.findall(r"ctxt_switches:.*", status))
-    return None
-
-
-def await_end(shell: subprocess.Popen[bytes], helpers: list[int]) -> int | None:
-    """The shell's status. A hang is told by what the processes do, so that load does not fake one."""
-    ended = os.pidfd_open(shell.pid)
-    deadline = time.monotonic() + LONGEST_SECONDS
-    before, still_rounds = None, 0
-    try:
-        while not select.select([ended], [], [], 0.1)[0]:
-            members = session_members(shell.pid)
-            now = [activity(pid) for pid in [*members, *helpers]]
-            still_rounds = still_rounds + 1 if now == before and None not in now else 0
-            before = now
-            ticks = sum(int(fields[11]) + int(fields[12]) for fields in members.values())
-            spins = ticks > MOST_CPU_SECONDS * os.sysconf("SC_CLK_TCK")
-            if still_rounds == 5 or spins or time.monotonic() > deadline:
-                return None
-        return shell.wait()
-    finally:
-        os.close(ended)
-
-
-def end_session(shell: subprocess.Popen[bytes]) -> None:
-    while members := session_members(shell.pid):
-        for pid in members:
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
-    shell.wait()
-
-
 def strace_options(fault: Fault | None) -> list[str]:
     if not fault:
         return []
@@ -165,9 +118,9 @@ class Runner:
                     if "attached" not in (answer := strace.stderr.readline()):
                         raise RuntimeError(answer.strip())
                     shell.send_signal(signal.SIGCONT)
-                    status = await_end(shell, [strace.pid])
+                    status = confinement.await_end(shell, [strace.pid], MOST_CPU_SECONDS)
                 finally:
-                    end_session(shell)
+                    confinement.end_session(shell)
                     strace.communicate()
             result = self.collect(top, status)
             read_traces(top, shell.pid, result)
@@ -180,8 +133,8 @@ class Runner:
             counts.write_bytes(struct.pack("qq", 0, fault.nth if fault else 0))
             environment |= {"LD_PRELOAD": self.failing_malloc, "FAILING_MALLOC": str(counts)}
             shell = self.start([], script, top, environment)
-            status = await_end(shell, [])
-            end_session(shell)
+            status = confinement.await_end(shell, [], MOST_CPU_SECONDS)
+            confinement.end_session(shell)
             result = self.collect(top, status)
             result.allocations = struct.unpack("qq", counts.read_bytes())[0]
             if fault and result.allocations >= fault.nth:
@@ -224,14 +177,12 @@ class Runner:
         launch: list[str], script: Script, top: Path, environment: dict[str, str]
     ) -> subprocess.Popen[bytes]:
         with (top / "out").open("ab") as stdout, (top / "err").open("ab") as stderr:
-            return subprocess.Popen(
+            return confinement.start(
                 [*launch, f"{top}/work/bin/sh", "-e", "-o", "pipefail", "-c", script.text, "sh"],
                 cwd=top / "work",
                 env=environment,
-                stdin=subprocess.DEVNULL,
                 stdout=stdout,
                 stderr=stderr,
-                start_new_session=True,
                 umask=0o022,
             )
 

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from invocations import TIGHT_DISK, UTILITIES
 
+sys.path.append(str(Path(__file__).resolve().parents[3] / "tools"))
+import confinement
+
 SHELL, WORK, FULL_DISK = "/run/simi", "/run/work", "/run/full"
 INSIDE = "SIMI_IN_SANDBOX"
 
@@ -15,10 +18,7 @@ def command(shell: str, against: str) -> list[str]:
     """What starts Python in a sandbox whose /bin and /usr/bin have these utilities."""
     page = str(os.sysconf("SC_PAGE_SIZE"))
     python = os.path.realpath(sys.executable)
-    words = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session"]
-    words += ["--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"]
-    words += ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/run"]
-    words += ["--ro-bind", shell, SHELL, "--setenv", INSIDE, "1"]
+    words = confinement.machine_sandbox("--ro-bind", shell, SHELL, "--setenv", INSIDE, "1")
     for size, disk in ((str(1 << 29), WORK), (page, FULL_DISK), (page, TIGHT_DISK)):
         words += ["--size", size, "--tmpfs", disk]
     if against == "busybox":
