@@ -12,7 +12,9 @@ observer_dep = declare_dependency(
     'spawn_plan.cpp',
     'streams.cpp',
     'supervise.cpp',
+    cpp_pch: '../tools/pch/lab_with_json.h',
     dependencies: [liveness_dep, json_dep],
+    kwargs: lightly_optimized,
   ),
   dependencies: [liveness_dep, json_dep],
 )
@@ -25,6 +27,7 @@ observer_exe = executable(
   'main.cpp',
   'run_command.cpp',
   dependencies: [observer_dep, command_line_dep],
+  kwargs: lightly_optimized,
   install: true,
 )
 
@@ -36,6 +39,7 @@ if with_tests
       'protocol/protocol_test.cpp',
       'supervise_test.cpp',
       dependencies: [observer_dep, doctest_main_dep],
+      kwargs: unoptimized,
     ),
     timeout: 300,
   )
@@ -51,20 +55,29 @@ if with_tests
 endif
 
 liveness_rules_dep = declare_dependency(
-  link_with: static_library('liveness_rules', liveness_rule_sources, dependencies: [syntax_dep, fmt_dep, re2_dep]),
+  link_with: static_library(
+    'liveness_rules',
+    liveness_rule_sources,
+    cpp_pch: '../tools/pch/lab.h',
+    dependencies: [syntax_dep, fmt_dep, re2_dep],
+    kwargs: lightly_optimized,
+  ),
   dependencies: [syntax_dep, observer_dep, re2_dep],
 )
 liveness_check_exe = executable(
   'liveness-check',
   liveness_check_sources,
   dependencies: [liveness_rules_dep, command_line_dep],
+  kwargs: lightly_optimized,
   install: true,
 )
 
 if with_tests
   test(
     'liveness',
-    executable('liveness_test', liveness_test_sources, dependencies: [liveness_rules_dep, doctest_main_dep]),
+    executable(
+      'liveness_test', liveness_test_sources, dependencies: [liveness_rules_dep, doctest_main_dep], kwargs: unoptimized,
+    ),
     timeout: 300,
   )
   test('liveness-program', python, args: [liveness_program_test, liveness_check_exe], timeout: 300)

@@ -1,3 +1,8 @@
+# Keyword arguments for targets. The lab spends its time in the kernel and in other programs, and a test runs once,
+# so optimising them costs far more time than it saves.
+lightly_optimized = {'override_options': get_option('optimization') in ['0', 'plain'] ? [] : ['optimization=g']}
+unoptimized = {'override_options': ['optimization=0']}
+
 leak_check_dep = declare_dependency()
 if get_option('b_sanitize').contains('address')
   leak_check_dep = declare_dependency(sources: files('leak_check.cpp'), link_args: '-Wl,--wrap=_exit')
@@ -7,7 +12,7 @@ if with_tests
   python = find_program('python3')
   doctest_dep = dependency('doctest', include_type: 'system')
   doctest_main_dep = declare_dependency(
-    link_with: static_library('doctest_main', 'doctest_main.cpp', dependencies: doctest_dep),
+    link_with: static_library('doctest_main', 'doctest_main.cpp', dependencies: doctest_dep, kwargs: unoptimized),
     dependencies: doctest_dep,
   )
   test('leak-check', executable('leak_check_test', 'leak_check_test.cpp', dependencies: [leak_check_dep, doctest_main_dep]))

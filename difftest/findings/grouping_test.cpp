@@ -29,7 +29,7 @@ TEST_CASE("a construct is the cause if it is all that many different scripts sha
 }
 
 TEST_CASE("scripts that do not parse are grouped by the syntax that fails") {
-  CHECK(group_by_cause({"a=(1)", "list=(x y)", "cat <<<a"}).size() == 2);
+  CHECK(group_by_cause({"a=(1)", "list=(x y)", "a |& b"}).size() == 2);
 }
 
 TEST_CASE("a script without traits has a group too") {

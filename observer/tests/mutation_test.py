@@ -133,7 +133,7 @@ def build_mutant(folder):
         words = shlex.split(next(c["command"] for c in commands if c["file"].endswith(f"observer/{file}")))
         objects.append(copy.with_suffix(".o"))
         subprocess.run(
-            [*words[: words.index("-MD")], "-O0", "-w", "-c", copy, "-o", objects[-1]], cwd=BUILD, check=True
+            [*words[: words.index("-MD")], "-w", "-c", copy, "-o", objects[-1]], cwd=BUILD, check=True
         )
     steps = subprocess.check_output(
         ["ninja", "-t", "commands", "observer/simi-observer"], cwd=BUILD, text=True
