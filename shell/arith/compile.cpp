@@ -214,7 +214,7 @@ class Compiler {
       return is_name_char(char_at(at_)) || char_at(at_) == '@' || char_at(at_) == '#';
     };
     uint64_t base = text_[at_] == '0' ? 8 : 10;
-    if (base == 8 && (char_at(at_ + 1) | 0x20) == 'x' && digit_value(char_at(at_ + 2)) < 16) {
+    if (base == 8 && (char_at(at_ + 1) | 0x20) == 'x') {  // As in ash, `0x` alone is 0.
       base = 16;
       at_ += 2;
     }

@@ -30,7 +30,7 @@ TEST_CASE("a constant may be octal, hexadecimal or in any base up to 64") {
   CHECK(result_of("36#Z") == "35");
   CHECK(result_of("64#Z") == "61");
   CHECK(result_of("64#@_") == "4031");
-  for (const char* text : {"08", "0x", "0x+1", "0xg", "1a", "2#2", "1#0", "65#1", "2#1#1", "37#B", "1.5"}) {
+  for (const char* text : {"08", "0xg", "1a", "2#2", "1#0", "65#1", "2#1#1", "37#B", "1.5"}) {
     CHECK_MESSAGE(is_syntax_error(text), text);
   }
 }

@@ -45,9 +45,12 @@ size_t size_of_characters(std::string_view text, size_t count, bool utf8) {
   return size;
 }
 
-void set_library_encoding(bool utf8) {
+// musl classifies by Unicode in any locale, and its setlocale would add 3 kB.
+void set_library_encoding([[maybe_unused]] bool utf8) {
+#ifdef __GLIBC__
   static bool current = false;
   if (std::exchange(current, utf8) != utf8) std::setlocale(LC_CTYPE, utf8 ? "C.UTF-8" : "C");
+#endif
 }
 
 }  // namespace simi

@@ -56,7 +56,7 @@ BuiltinResult wait_for_next(JobTable& jobs, Arguments operands) {
   const Result<int> interrupted = wait_until(jobs, [&] {
     bool any_runs = false;
     for (Job* job : candidates) {
-      if (!job || job->is_inherited) continue;
+      if (!job || job->is_inherited || (job->was_awaited && operands.empty())) continue;
       any_runs = any_runs || is_running(*job);
       if (!ended && job->state() == RunState::kDone) ended = job;
     }
@@ -66,7 +66,8 @@ BuiltinResult wait_for_next(JobTable& jobs, Arguments operands) {
   return Outcome(*interrupted ? *interrupted : ended ? collect(jobs, *ended) : kStatusNotFound);
 }
 
-BuiltinResult wait_for_all(JobTable& jobs) {
+// As in ash, a script can still ask for the status of each job, until it starts another.
+BuiltinResult wait_for_all(JobTable& jobs, bool keeps_statuses) {
   const auto none_runs = [&] {
     return std::none_of(jobs.all().rbegin(), jobs.all().rend(),
                         [](const auto& job) { return is_running(*job); });
@@ -75,7 +76,10 @@ BuiltinResult wait_for_all(JobTable& jobs) {
   SIMI_TRY(interrupted);
   if (*interrupted) return Outcome(*interrupted);
   for (size_t i = jobs.all().size(); i-- > 0;) {
-    if (Job& job = *jobs.all()[i]; job.state() == RunState::kDone) jobs.mark_reported(job);
+    Job& job = *jobs.all()[i];
+    if (job.state() != RunState::kDone) continue;
+    job.was_awaited = true;
+    if (!keeps_statuses) jobs.mark_reported(job);
   }
   return kSuccess;
 }
@@ -95,6 +99,18 @@ BuiltinResult list_signals(Call& call, Arguments operands) {
     call.output.write({status ? sys::signal_name(*signal) : join({Decimal(*signal)}), "\n"});
   }
   return kSuccess;
+}
+
+// As in ash, an operand of `kill` is a job id or any number of process ids, as in `kill "$(pidof x)"`. From a
+// word that is no number on, the rest is one bad target.
+std::string_view take_target(std::string_view& targets) {
+  constexpr std::string_view kBlanks = " \t";
+  const size_t end =
+      std::min(targets.find_first_of(kBlanks, targets.find_first_not_of(kBlanks)), targets.size());
+  const std::string_view first = slice(targets, 0, end);
+  if (!parse_integer(first)) return std::exchange(targets, {});
+  targets.remove_prefix(std::min(targets.find_first_not_of(kBlanks, end), targets.size()));
+  return first;
 }
 
 Result<> signal_target(OwnProcess& own, std::string_view target, int signal) {
@@ -175,7 +191,8 @@ BuiltinResult wait(Call& call, Arguments arguments) {
   const Result<JobTable*> table = jobs_of(call);
   SIMI_TRY(table);
   if (line.has('n')) return wait_for_next(**table, line.operands);
-  if (line.operands.empty()) return wait_for_all(**table);
+  if (line.operands.empty())
+    return wait_for_all(**table, !call.state.options.posix && !(*table)->has_control());
   Outcome outcome;
   for (const std::string_view operand : line.operands) {
     const Result<Job*> found = job_named(**table, operand);
@@ -208,10 +225,13 @@ BuiltinResult kill(Call& call, Arguments arguments) {
   const Result<OwnProcess*> process = call.gateway.process();
   SIMI_TRY(process);
   int failures = 0;
-  for (const std::string_view target : rest) {
-    if (target.starts_with('%')) SIMI_TRY((*process)->jobs().find(target));
-    const Result<> sent = signal_target(**process, target, *signal);
-    if (!sent) failures += call.complain(sent.error()).status;
+  for (std::string_view targets : rest) {
+    if (targets.starts_with('%')) SIMI_TRY((*process)->jobs().find(targets));
+    while (!targets.empty()) {
+      const std::string_view target = take_target(targets);
+      const Result<> sent = signal_target(**process, target, *signal);
+      if (!sent) failures += call.complain(sent.error()).status;
+    }
   }
   return Outcome(std::min(failures, kStatusNotExecutable - 1));
 }

@@ -8,16 +8,25 @@
 namespace simi::builtins {
 namespace {
 
-// Empty if the name leads to nothing that can be run.
-Result<std::string> executable_path(Call& call, std::string_view name, bool uses_default_path) {
+// Empty if the name leads to nothing. ash also finds a file that cannot be run, and scripts look for their
+// libraries in that way: `. "$(command -v lib.sh)"`.
+Result<std::string> path_of(Call& call, std::string_view name, bool uses_default_path) {
+  const bool is_posix = call.state.options.posix;
   Result<std::string> path = call.gateway.locate_utility(name, uses_default_path);
+  if (path.error().code() == EACCES && !is_posix && !uses_default_path)
+    path = call.gateway.locate_script(name);
   if (!path) return sys::means_no_file(path.error()) ? Result(std::string()) : error(name, path.error());
   sys::FileStatus status;
+  if (!is_posix) {
+    const Result<bool> exists = call.gateway.get_status(*path, status);
+    SIMI_TRY(exists);
+    return *exists ? path : std::string();
+  }
   Result<bool> can_run = call.gateway.may_access(*path, sys::Access::kExecute);
   if (can_run.value_or(false)) can_run = call.gateway.get_status(*path, status);
   SIMI_TRY(can_run);
   if (!*can_run || S_ISDIR(status.st_mode)) return std::string();
-  if (path->starts_with('/') || !call.state.options.posix) return path;
+  if (path->starts_with('/')) return path;
   return join({call.gateway.logical_directory(), "/", drop(*path, path->starts_with("./") ? 2 : 0)});
 }
 
@@ -30,12 +39,13 @@ BuiltinResult describe(Call& call, std::string_view name, bool in_words, bool us
   } else if (entry.alias) {
     brief = join({"alias ", name, "=", quoted(*entry.alias)});
     meaning = join({"an alias for ", *entry.alias});
-  } else if (entry.function) {
+  } else if (entry.function &&
+             !(call.state.options.posix && entry.builtin && entry.builtin->is(Builtin::kSpecial))) {
     meaning = "a function";
   } else if (entry.builtin) {
     meaning = entry.builtin->is(Builtin::kSpecial) ? "a special shell builtin" : "a shell builtin";
   } else {
-    const Result<std::string> path = executable_path(call, name, uses_default_path);
+    const Result<std::string> path = path_of(call, name, uses_default_path);
     SIMI_TRY(path);
     meaning = brief = *path;
   }

@@ -125,7 +125,10 @@ class Formatter {
       }
       default:
         if (contains("diouxX", conversion.letter)) {
-          print_integer(out_, conversion, integer(take_value(position), contains("di", conversion.letter)));
+          // In ash a missing integer is as bad as an empty one, and scripts test for a number in that way.
+          CString value = take_value(position);
+          if (value.data() == kMissing && !call_.state.options.posix) value = "";
+          print_integer(out_, conversion, integer(value, contains("di", conversion.letter)));
         } else if (contains("aAeEfFgG", conversion.letter)) {
           print_real(out_, conversion, floating(take_value(position)));
         } else {

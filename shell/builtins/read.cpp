@@ -1,4 +1,5 @@
 #include <cerrno>
+#include <csignal>
 
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
@@ -17,7 +18,7 @@ struct Request {
   int64_t timeout = -1;  // In microseconds.
 };
 
-enum class Ending { kComplete, kEndOfFile, kTimeout };
+enum class Ending { kComplete, kEndOfFile, kTimeout, kInterrupted };
 
 Result<int64_t> parse_timeout(std::string_view text) {
   std::string_view fraction = text;
@@ -63,7 +64,8 @@ Result<Ending> read_line(Call& call, const Request& request, Buffer& text) {
     const Result<bool> read =
         call.gateway.read_record(request.fd, request.delimiter, text, request.limit - text.size(), deadline);
     const int failure = read.error().code();
-    if (failure == ETIMEDOUT || (failure == EINTR && deadline != 0)) return Ending::kTimeout;
+    if (failure == ETIMEDOUT) return Ending::kTimeout;
+    if (failure == EINTR && deadline != 0) return Ending::kInterrupted;
     if (!read && failure != EINTR) return error("cannot read", read.error());
     if (!read.value_or(false)) return Ending::kEndOfFile;
     const std::string_view before = slice(text.view(), 0, text.size() - 1);
@@ -138,10 +140,10 @@ BuiltinResult read(Call& call, Arguments arguments) {
   Buffer text;
   const Result<Ending> ending = read_line(call, request, text);
   SIMI_TRY(ending);
-  if (*ending != Ending::kTimeout) {
+  if (*ending != Ending::kInterrupted) {
     SIMI_TRY(assign_fields(call, unescape(text, request.is_raw, call.state.scratch), line.operands));
   }
-  return Outcome(*ending != Ending::kComplete);
+  return Outcome(*ending == Ending::kTimeout ? kStatusSignal + SIGALRM : *ending != Ending::kComplete);
 }
 
 }  // namespace simi::builtins

@@ -8,9 +8,10 @@
 namespace simi::builtins {
 namespace {
 
-std::optional<mode_t> parse_mask(CString text, mode_t mask) {
+std::optional<mode_t> parse_mask(CString text, mode_t mask, bool is_posix) {
   if (const std::optional<mode_t> octal = parse_octal_mode(text)) return octal;
-  const std::optional<mode_t> allowed = apply_symbolic_mode(text, ~mask & 0777, 0);
+  // In ash a clause that names no class, such as `=rx`, allows nothing that the old mask forbids.
+  const std::optional<mode_t> allowed = apply_symbolic_mode(text, ~mask & 0777, is_posix ? 0 : mask);
   return allowed ? std::optional(~*allowed & 0777) : std::nullopt;
 }
 
@@ -93,7 +94,7 @@ BuiltinResult umask(Call& call, Arguments arguments) {
   const mode_t mask = (*process)->set_mode_mask(0);
   (*process)->set_mode_mask(mask);
   if (!line.operands.empty()) {
-    const std::optional<mode_t> wanted = parse_mask(line.operands[0], mask);
+    const std::optional<mode_t> wanted = parse_mask(line.operands[0], mask, call.state.options.posix);
     if (!wanted) return error(line.operands[0], "illegal mode");
     (*process)->set_mode_mask(*wanted);
     return kSuccess;

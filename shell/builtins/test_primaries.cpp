@@ -1,21 +1,20 @@
 #include "shell/builtins/test_primaries.h"
 
-#include <regex.h>
-
 #include <algorithm>
 
 #include "shell/base/text.h"
-#include "shell/base/utf8.h"
+#include "shell/regex/matches.h"
 
 namespace simi::builtins {
 namespace {
 
-[[gnu::noinline]] Result<bool> test_file(Gateway& gateway, char letter, CString path) {
-  if (letter == 'r') return gateway.may_access(path, sys::Access::kRead);
-  if (letter == 'w') return gateway.may_access(path, sys::Access::kWrite);
-  if (letter == 'x') return gateway.may_access(path, sys::Access::kExecute);
+[[gnu::noinline]] Result<bool> test_file(Call& call, char letter, CString path) {
+  using enum sys::Access;
+  const sys::Access access = letter == 'r' ? kRead : letter == 'w' ? kWrite : kExecute;
+  // ash goes by the mode bits, so that `[ -x hook ] && . hook` works on a `noexec` mount.
+  if (call.state.options.posix && contains("rwx", letter)) return call.gateway.may_access(path, access);
   sys::FileStatus status;
-  const Result<bool> exists = gateway.get_status(path, status, letter != 'h' && letter != 'L');
+  const Result<bool> exists = call.gateway.get_status(path, status, letter != 'h' && letter != 'L');
   if (!exists || !*exists) return exists;
   switch (letter) {
     // clang-format off
@@ -29,6 +28,7 @@ namespace {
     case 'g': return (status.st_mode & S_ISGID) != 0;
     case 'k': return (status.st_mode & S_ISVTX) != 0;
     case 'u': return (status.st_mode & S_ISUID) != 0;
+    case 'r': case 'w': case 'x': return Gateway::mode_allows(status, access);
     case 's': return status.st_size > 0;
     case 'G': return Gateway::is_in_own_group(status);
     case 'O': return Gateway::is_owner(status);
@@ -53,19 +53,11 @@ namespace {
 
 [[gnu::noinline]] Result<bool> matches_regex(Call& call, CString text, CString expression) {
   // A short expression with counts, such as (a{255}){255}, can be a large one.
-  const size_t repeats = contains(expression, '{') ? UINT16_MAX : 1;
+  const size_t repeats = contains(expression, '{') || contains(expression, '\\') ? UINT16_MAX : 1;
   SIMI_TRY(call.gateway.begin_work(
       std::min<uint64_t>(uint64_t{expression.size()} * (text.size() + 64) * repeats, SIZE_MAX)));
-  set_library_encoding(call.state.utf8);
-  regex_t regex;
-  int result = ::regcomp(&regex, expression.c_str(), REG_EXTENDED | REG_NOSUB);
-  if (result != 0 && result != REG_ESPACE) return error(expression, "bad regular expression");
-  if (result == 0) {
-    result = ::regexec(&regex, text.c_str(), 0, nullptr, 0);
-    ::regfree(&regex);
-  }
-  if (result == REG_ESPACE) return error(expression, Error{ENOMEM});
-  return result == 0;
+  const Result<bool> found = regex::matches(expression, text, call.state.utf8);
+  return found ? found : error(abbreviated(expression), found.error());
 }
 
 [[gnu::noinline]] Error bad_number(std::string_view text) {
@@ -111,7 +103,7 @@ bool is_unary_primary(std::string_view word) {
 
 Result<bool> test_unary(Call& call, char letter, CString operand) {
   if (letter == 'n' || letter == 'z') return operand.empty() == (letter == 'z');
-  if (letter != 't') return test_file(call.gateway, letter, operand);
+  if (letter != 't') return test_file(call, letter, operand);
   const std::optional<int64_t> fd = parse_integer(operand);
   if (!fd) return bad_number(operand);
   return *fd == static_cast<int>(*fd) ? call.gateway.is_terminal(static_cast<int>(*fd)) : false;

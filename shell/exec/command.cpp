@@ -145,9 +145,11 @@ Progress run_case(Shell& shell, const CaseCommand& command) {
 [[gnu::noinline]] Outcome define_function(Shell& shell, const FunctionDefinition& definition) {
   if (const Result<> forked = shell.take_process(); !forked) return shell.fail(forked.error());
   if (const Builtin* builtin = find_builtin(shell, definition.name);
-      builtin && builtin->is(Builtin::kSpecial)) {
+      builtin && builtin->is(Builtin::kSpecial) && shell.options.posix) {
     return shell.fail(error(definition.name, "bad function name: it is a special built-in"));
   }
+  // XCU 2.9.1.4: a command name with a slash is a file's.
+  if (definition.name.empty() || definition.name.find('/') != std::string_view::npos) return 0;
   if (Tree& tree = *shell.tree; tree.source_name.empty()) {
     const std::string_view file = tree.place_of(0).file;
     tree.source_name = file == shell.source_name ? file : tree.copy(shell.source_name);

@@ -7,6 +7,7 @@
 #include "shell/base/text.h"
 #include "shell/exec/command_search.h"
 #include "shell/exec/function_call.h"
+#include "shell/exec/line_counter.h"
 #include "shell/exec/pipeline.h"
 #include "shell/exec/subshell.h"
 #include "shell/sys/process.h"
@@ -36,11 +37,17 @@ int report_failure(Shell& shell, std::string_view name, const std::string& path,
   return is_missing(failure) ? kStatusNotFound : kStatusNotExecutable;
 }
 
+// As execve takes them.
+const char* const* pointers_to(Shell& shell, Arguments words) {
+  auto* const pointers = shell.scratch.allocate_array<const char*>(words.size() + 1);
+  for (size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].c_str();
+  pointers[words.size()] = nullptr;
+  return pointers;
+}
+
 // Finds the utility and spawns it or, with `replaces`, becomes it. `path` is the last file that was tried.
 Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::string& path) {
-  auto* const arguments = shell.scratch.allocate_array<const char*>(utility.arguments.size() + 1);
-  for (size_t i = 0; i < utility.arguments.size(); ++i) arguments[i] = utility.arguments[i].c_str();
-  arguments[utility.arguments.size()] = nullptr;
+  const char* const* const arguments = pointers_to(shell, utility.arguments);
   const char* const* const environment = shell.variables.environment();
 
   Result<std::string> found = locate_utility(shell, utility.name, utility.uses_default_path);
@@ -60,19 +67,24 @@ Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::s
   }
 }
 
-// A file that the kernel cannot run is a script, unless it is plainly not text. This process starts over to
-// run it, since there may be no /proc through which to find the shell's own file.
+// A file that the kernel cannot run is a script, unless it is plainly not text. The shell's own file runs it,
+// so that `ps` and `pidof` show the script's name. Without /proc that file cannot be found, and this process
+// starts over instead. It does that too while lines are counted, so as to keep their table.
 int run_as_script(Shell& shell, const Utility& utility, const std::string& path) {
   if (contains(first_line_of(path), '\0')) return report_failure(shell, utility.name, path, Error{ENOEXEC});
+  Fields words(shell.scratch);
+  words.push("sh");
+  if (path.starts_with('-') || path.starts_with('+')) words.push("--");
+  words.push(CString(path));
+  for (const CString argument : utility.arguments.subspan(1)) words.push(argument);
+  if (!line_table) sys::exec_own_file(pointers_to(shell, words.all()), shell.variables.environment());
+
   if (const Result<> reset = sys::reset_handlers(); !reset) {
     return report_failure(shell, utility.name, path, reset.error());
   }
   sys::forget_entry_state();
   sys::PrivateFd::close_older_than(sys::PrivateFd::now());
 
-  Fields words(shell.scratch);
-  for (const CString word : {shell.name, CString("--"), CString(path)}) words.push(word);
-  for (const CString argument : utility.arguments.subspan(1)) words.push(argument);
   const size_t count = words.size();
   for (const char* const* entry = shell.variables.environment(); *entry; ++entry) words.push(*entry);
 

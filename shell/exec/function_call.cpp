@@ -11,8 +11,11 @@ Outcome run_body(Shell& shell, const Command& body, size_t first_local, Position
   const ScopedValue in_function(shell.first_local, first_local);
   Variables::Scope locals(shell.variables);
   const Outcome outcome = run_command(shell, body, position);
-  if (outcome.ends_shell()) locals.keep();
-  if (saved_options) [[unlikely]] {
+  if (outcome.ends_shell()) [[unlikely]] {
+    locals.keep();
+    if (!shell.first_local_at_exit) shell.first_local_at_exit = first_local;
+  }
+  if (saved_options && outcome.jump != Jump::kExit) [[unlikely]] {
     shell.options = *saved_options;
     (void)shell.gateway.apply_options();
   }

@@ -62,6 +62,7 @@ class Gateway final : public ExpansionEffects, Pinned {
   // Empty if it is unknown.
   [[nodiscard]] const std::string& logical_directory() const;
   Result<std::string> physical_directory();
+  static bool mode_allows(const sys::FileStatus& status, sys::Access access);
   static bool is_owner(const sys::FileStatus& status);
   static bool is_in_own_group(const sys::FileStatus& status);
 

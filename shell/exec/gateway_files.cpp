@@ -45,7 +45,10 @@ Result<sys::Fd> Gateway::open(CString path, int flags) {
     if (sys::first_pending_signal() != 0 && is_fifo(path)) SIMI_TRY(run_traps());
     Result<sys::Fd> file = sys::open(path.c_str(), flags, true);
     if (file || file.error().code() != EINTR) return file;
+    // As in ash, a trapped signal ends the wait, so that a loop can see a flag that the trap has set.
+    const bool gives_up = sys::first_pending_signal() != 0 && !shell_.options.posix;
     SIMI_TRY(run_traps());
+    if (gives_up) return file;
   }
 }
 
@@ -98,6 +101,10 @@ const std::string& Gateway::logical_directory() const { return shell_.working_di
 Result<std::string> Gateway::physical_directory() {
   SIMI_TRY(shell_.is_under_way());
   return sys::working_directory();
+}
+
+bool Gateway::mode_allows(const sys::FileStatus& status, sys::Access access) {
+  return sys::mode_allows(status, access);
 }
 
 bool Gateway::is_owner(const sys::FileStatus& status) { return status.st_uid == sys::effective_user(); }

@@ -28,6 +28,7 @@ struct Job {
   pid_t group = 0;  // 0 unless it runs under job control.
   bool pipefail = false;
   bool pid_is_known = false;     // `$!` was read, so `wait` may ask for it at any time.
+  bool was_awaited = false;      // By `wait` without operands. It is forgotten when the next job starts.
   bool has_news = false;         // Its state changed, and nobody has been told.
   bool is_inherited = false;     // A subshell can list its parent's jobs, but not wait for them.
   std::optional<termios> modes;  // Of the terminal, when it stopped.

@@ -62,7 +62,7 @@ void JobTable::forget_old_jobs() {
     Job& job = *jobs_[i];
     const bool is_surplus = job.state() == RunState::kDone &&
                             ++counts[job.pid_is_known] > (job.pid_is_known ? kMostKnown : kMostUnknown);
-    if (job.is_inherited || is_surplus) remove(job);
+    if (job.is_inherited || job.was_awaited || is_surplus) remove(job);
   }
 }
 

@@ -60,7 +60,8 @@ Result<> OwnProcess::change_input_modes(sys::InputModes& modes, int fd, bool hid
 }
 
 void OwnProcess::restore_options_on_return() {
-  if (!*shell_.options_to_restore) *shell_.options_to_restore = shell_.options;
+  // In the EXIT trap no function is left to return.
+  if (shell_.options_to_restore && !*shell_.options_to_restore) *shell_.options_to_restore = shell_.options;
 }
 
 int OwnProcess::replace(const Utility& utility) {

@@ -68,13 +68,13 @@ Outcome Redirections::apply(const Redirection* first) {
     if (redirection->kind == kHereDocument) continue;
     const Result<CString> target = shell_.expander.expand_text(redirection->target);
     if (!target) return shell_.fail(target.error());
-    // Only `>&file` may name a file.
-    const bool may_be_file =
-        redirection->kind == kDuplicateOutput && redirection->fd == 1 && !(*target).empty();
+    // Only `>&file` may name a file, and not by digits alone.
+    const bool may_be_file = redirection->kind == kDuplicateOutput && redirection->fd == 1 &&
+                             (*target).find_first_not_of("0123456789") != std::string_view::npos;
     if (duplicates(*redirection) && !may_be_file && *target != "-" && !parse_count(*target)) {
       return shell_.fail(error(quoted_if_needed(*target), "not a descriptor number"));
     }
-    targets.push(*target);
+    targets.push(redirection->kind == kHereString ? shell_.scratch.copy(join({*target, "\n"})) : *target);
   }
   const CString* next_target = targets.all().data();
   for (const Redirection* redirection = first; redirection; redirection = redirection->next) {
@@ -106,7 +106,7 @@ Result<> Redirections::apply_one(const Redirection& redirection, CString target)
     }
   }
   SIMI_TRY(prepare(fd));
-  const bool is_document = redirection.kind == kHereDocument;
+  const bool is_document = redirection.kind >= kHereDocument;
   Result<sys::Fd> file =
       is_document ? open_document(shell_, target) : open_redirected(shell_, redirection.kind, target);
   SIMI_TRY(file);

@@ -52,7 +52,11 @@ class Invocation : Pinned {
   void select(Symbol* name) {
     entry_ = &resolve(shell_, name);
     is_function_ = entry_->function && name_index_ == 0;
-    builtin_ = is_function_ ? nullptr : entry_->builtin;
+    builtin_ = entry_->builtin;
+    if (!is_function_ || !builtin_) return;
+    // XCU 2.9.1.4 finds a special built-in before a function, and ash after it.
+    is_function_ = !(shell_.options.posix && builtin_->is(Builtin::kSpecial));
+    if (is_function_) builtin_ = nullptr;
   }
 
   // The name comes first, because it decides how the other words expand.
@@ -222,7 +226,7 @@ class Invocation : Pinned {
          redirection = redirection->next) {
       if (redirection->fd != 0) continue;
       is_private =
-          redirection->kind == RedirectionKind::kInput || redirection->kind == RedirectionKind::kHereDocument;
+          redirection->kind == RedirectionKind::kInput || redirection->kind >= RedirectionKind::kHereDocument;
     }
     return is_private;
   }
@@ -257,6 +261,7 @@ class Invocation : Pinned {
     const Outcome outcome = explain(call, result);
     if (outcome.jump != Jump::kError || is_special()) return outcome;
     shell_.variables.unwind_locals(locals);
+    shell_.first_local_at_exit.reset();
     return outcome.status;
   }
 

@@ -6,22 +6,10 @@
 #include "shell/exec/command.h"
 
 namespace simi {
-namespace {
-
-// In ash the end of the file is a delimiter on purpose. A script file that may mean it, and whose messages
-// are collected with its output, keeps that output as it is.
-bool is_wanted(const SyntaxWarning& warning, const Tree& tree) {
-  sys::FileStatus output;
-  sys::FileStatus messages;
-  return !warning.may_be_meant || tree.place_of(warning.line).file.empty() || sys::is_terminal(2) ||
-         !sys::get_status(1, output) || !sys::get_status(2, messages) || !sys::is_same_file(output, messages);
-}
-
-}  // namespace
 
 std::optional<Outcome> run_parsed(Shell& shell, const Parser& parser, Tree& tree, const Command* command,
                                   Position position) {
-  if (const SyntaxWarning& warning = parser.warning(); warning.line > 0 && is_wanted(warning, tree)) {
+  if (const SyntaxWarning& warning = parser.warning(); warning.line > 0) {
     shell.line = warning.line;
     shell.report({"warning: ", warning.message});
   }
@@ -56,6 +44,8 @@ Outcome run_string(Shell& shell, std::string_view text, Position position) {
 Outcome run_dot_script(Shell& shell, ScriptSource& source, std::string_view name) {
   const ScopedValue source_name(shell.source_name, name);
   const ScopedIncrement depth(shell.call_depth);
+  // In ash, -e works in a dot script even where a condition runs it.
+  const ScopedValue errexit(shell.errexit_ignore_depth, shell.options.posix ? shell.errexit_ignore_depth : 0);
   const Outcome outcome = run_source(shell, source, 1, Position::kInner);
   return outcome.jump == Jump::kReturn ? outcome.status : outcome;
 }

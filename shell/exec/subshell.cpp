@@ -42,7 +42,8 @@ void require(const Shell& shell, Result<> step) {
 // Makes this process a subshell's.
 void enter_subshell(Shell& shell, Subshell::Kind kind, uint64_t start_time) {
   shell.in_subshell = true;
-  shell.traps.enter_subshell(shell.options.posix || kind == kSubstitution || kind == kStage);
+  shell.traps.enter_subshell(shell.options.posix || kind == kSubstitution || kind == kProcessSubstitution ||
+                             kind == kStage);
   shell.jobs.enter_subshell();
   require(shell, sys::reset_handlers());
   sys::PrivateFd::close_older_than(start_time);
@@ -100,6 +101,8 @@ Subshell::Subshell(Shell& shell, const Plan& plan)
     // As in ash, -e is off in a substitution, and works there if it is set again.
     shell.options.errexit = false;
     shell.errexit_ignore_depth = 0;
+  } else if (plan.kind == kBackground && !plan.input && !plan.output) {
+    shell.errexit_ignore_depth = 0;  // As in ash: no condition tests a job that is no pipeline.
   }
 }
 

@@ -117,6 +117,7 @@ Outcome run_err_trap(Shell& shell, Outcome outcome) {
 int run_exit_trap(Shell& shell, int status) {
   if (!shell.traps.action(Traps::kExit) || !may_run_traps(shell)) return status;
   shell.loop_depth = 0;
+  if (shell.first_local_at_exit) shell.first_local = shell.first_local_at_exit;
   const Outcome outcome = run_action(shell, Traps::kExit, status);
   return outcome.ends_shell() ? outcome.status : status;
 }

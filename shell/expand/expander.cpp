@@ -40,9 +40,11 @@ Result<> Expander::append_parts(std::span<const WordPart> parts, Mode mode, Mask
   for (const WordPart& part : parts) {
     const Mask mask = part.quoted ? kQuoted : kSplittable;
     switch (part.kind) {
-      case PartKind::kLiteral:
-        append(part.text(), mode, part.quoted ? kQuoted : literal_mask);
+      case PartKind::kLiteral: {
+        const Mask own = part.quoted ? kQuoted : literal_mask;
+        append(part.text(), mode, own == kQuoted && mode == Mode::kOperand ? kSplittable : own);
         break;
+      }
       case PartKind::kTilde:
       case PartKind::kAssignmentTilde:
         SIMI_TRY(
@@ -122,7 +124,7 @@ Result<CString> Expander::expand_text(const Word& word, bool is_assignment) {
 
 Result<MaskedText> Expander::expand_masked(const Word& word) {
   const Run run(*this);
-  SIMI_TRY(append_parts(word.parts(), Mode::kPattern));
+  SIMI_TRY(append_parts(word.parts(), Mode::kOperand));
   const std::span<const Mask> mask(run.masked().mask, run.text().size());
   return MaskedText{shell_.scratch.copy(run.text()), shell_.scratch.copy(mask).data()};
 }

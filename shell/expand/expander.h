@@ -28,6 +28,8 @@ class Expander final : arith::Variables, Pinned {
   Result<CString> expand_text(const Word& word, bool is_assignment = false);
   // The same without a copy: valid only until the next expansion or assignment.
   Result<std::string_view> expand_briefly(const Word& word, bool is_assignment = false);
+  // An operand of `[[`. In ash only quotes keep a pattern there from matching files, so what the script
+  // spells in quotes stays a pattern. What a quoted expansion yields is literal: it may be somebody's input.
   Result<MaskedText> expand_masked(const Word& word);
   Result<const Pattern*> expand_pattern(const CompiledWord& pattern);
 
@@ -44,7 +46,13 @@ class Expander final : arith::Variables, Pinned {
   }
 
  private:
-  enum class Mode : uint8_t { kText, kAssignment, kPattern, kFields };  // The last two keep a mask.
+  enum class Mode : uint8_t {
+    kText,
+    kAssignment,
+    kPattern,
+    kOperand,
+    kFields
+  };  // The last three keep a mask.
   class Run;
 
   Result<> expand_general_fields(const Word& word, Fields& out);

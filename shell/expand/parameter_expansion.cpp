@@ -199,7 +199,9 @@ Result<std::string_view> Expander::substring(const Modifier& modifier, std::stri
                               shell_.utf8);
   };
   value.remove_prefix(size_of(skipped));
-  return slice(value, 0, size_of(from_start(*length)));
+  // As in ash, an end that lies before the start cuts nothing off.
+  const int64_t kept = from_start(*length);
+  return kept < 0 ? value : slice(value, 0, size_of(kept));
 }
 
 }  // namespace simi

@@ -1,4 +1,4 @@
-fuzz_targets = ['parser', 'pattern', 'arith']
+fuzz_targets = ['parser', 'pattern', 'arith', 'regex']
 if get_option('utilities')
   fuzz_targets += ['sed', 'expr']
 endif
@@ -9,7 +9,7 @@ if get_option('fuzzers')
   fuzzed_code = static_library(
     'fuzzed', hot_syntax_sources, cold_syntax_sources, '../syntax/script.cpp', '../syntax/walk.cpp',
     '../pattern/bracket.cpp', '../pattern/pattern.cpp', '../arith/compile.cpp', '../arith/evaluate.cpp',
-    utility_engine_sources,
+    regex_sources, utility_engine_sources,
     cpp_args: fuzz_args, include_directories: root_include,
   )
   foreach name : fuzz_targets

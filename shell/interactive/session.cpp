@@ -66,6 +66,7 @@ Outcome run_interactively(Shell& shell, Source* script) {
     }
     if (outcome.jump == Jump::kExit) return outcome;
     shell.variables.unwind_locals(0);
+    shell.first_local_at_exit.reset();
     shell.last_status = outcome.status;
   }
 }

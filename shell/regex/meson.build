@@ -1,5 +1,3 @@
 # Regular expressions, for `[[ =~ ]]` and the utilities.
-utility_regex_sources = files(
-  '../utilities/regex.cpp', '../utilities/regex_automaton.cpp', '../utilities/regex_chain.cpp',
-  '../utilities/regex_parts.cpp', '../utilities/regex_syntax.cpp',
-)
+regex_sources = files('automaton.cpp', 'backtracking.cpp', 'chain.cpp', 'matches.cpp', 'parts.cpp', 'reader.cpp')
+cold_sources += regex_sources

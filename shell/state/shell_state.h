@@ -40,7 +40,9 @@ struct Registers {
   bool err_trap_is_off = false;
   bool expands_prompt = false;        // Commands that a prompt runs are not traced.
   std::optional<size_t> first_local;  // Where the locals of the function in hand begin.
-  unsigned call_depth = 0;            // Functions and dot scripts.
+  // The same for the function that ended the shell. As in ash, the EXIT trap runs among its locals.
+  std::optional<size_t> first_local_at_exit;
+  unsigned call_depth = 0;  // Functions and dot scripts.
   // In a trap action: what `exit` means, and `return` at the depth where the action began.
   std::optional<int> status_before_trap;
   unsigned trap_call_depth = 0;

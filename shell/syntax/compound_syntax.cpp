@@ -119,15 +119,18 @@ bool Parser::case_item(CaseCommand::Item& item, const Opening& opening) {
   return !error();
 }
 
-// What follows the name: the parentheses, which `function` makes optional, and any command, as in ash.
+// What follows the name: the parentheses, which `function` makes optional, and any command. As in ash, the
+// name may be any word.
 const Command* Parser::function_definition(const Word& name, const Opening& opening) {
   if (accept(TokenKind::kOpenParenthesis) && !expect(TokenKind::kCloseParenthesis, {"(", opening.line})) {
     return nullptr;
   }
-  if (!is_name(name.bare_text())) {
-    input_.fail({"syntax error: bad function name (expecting letters, digits and underscores)"},
-                opening.line);
+  if (name.is_assignment) {
+    input_.fail({"syntax error: bad function name (it is an assignment)"}, opening.line);
     return nullptr;
+  }
+  if (name.bare_text().empty()) {
+    input_.warn({"a function with quotes or an expansion in its name cannot be called"}, opening.line);
   }
   skip_to_command();
   const Command* body = command();

@@ -8,6 +8,7 @@ namespace simi {
 [[gnu::noinline]] void Parser::conditional_words(Pile<Word>& words) {
   using enum TokenKind;
   const Opening opening{"[[", input_.line()};
+  if (lexer_.peek().kind == kOpenParenthesis && *input_.here() == ')') return;  // It names a function.
   size_t open_groups = 0;
   for (bool starts_test = true;;) {
     if (lexer_.peek().kind == kNewline && (starts_test || open_groups > 0 || lexer_.conditional_goes_on())) {

@@ -127,8 +127,8 @@ void Input::fail(Pieces message, uint32_t line) {
   ended_ = true;
 }
 
-void Input::warn(Pieces message, uint32_t line, bool may_be_meant) {
-  if (!error_ && warning_.line == 0) warning_ = {join(message), line, may_be_meant};
+void Input::warn(Pieces message, uint32_t line) {
+  if (!error_ && warning_.line == 0) warning_ = {join(message), line};
 }
 
 void Input::fail(Pieces message) { fail(message, line()); }

@@ -26,7 +26,6 @@ struct SyntaxError {
 struct SyntaxWarning {
   std::string message;
   uint32_t line;  // 0 if there is no warning.
-  bool may_be_meant;
 };
 
 // Says where the text from `position` up to the next anchor stands in the source.
@@ -113,7 +112,7 @@ class Input : Pinned {
   void fail_unclosed(std::string_view closer, std::string_view opener, uint32_t opening_line);
   [[nodiscard]] const std::optional<SyntaxError>& error() const { return error_; }
   // Records the first warning of a command.
-  void warn(Pieces message, uint32_t line, bool may_be_meant);
+  void warn(Pieces message, uint32_t line);
   [[nodiscard]] const SyntaxWarning& warning() const { return warning_; }
 
  private:

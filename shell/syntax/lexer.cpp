@@ -169,8 +169,10 @@ char Lexer::skip_blanks() {
     token_.redirection = c == '<' ? kReadWrite : kAppend;
   } else if (c == '>') {
     token_.redirection = input_.accept('|') ? kClobber : kOutput;
+  } else if (!input_.accept('<')) {
+    token_.redirection = kInput;
   } else {
-    token_.redirection = input_.accept('<') ? kHereDocument : kInput;
+    token_.redirection = input_.accept('<') ? kHereString : kHereDocument;
     token_.strips_tabs = token_.redirection == kHereDocument && input_.accept('-');
   }
 }

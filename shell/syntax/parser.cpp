@@ -67,9 +67,7 @@ const Command* Parser::parse_backquoted(const Excerpt& excerpt) {
   inner.input_.load(excerpt, input_);
   const Command* body = inner.list(false);
   if (inner.lexer_.peek().kind != TokenKind::kEnd) inner.unexpected();
-  if (const SyntaxWarning& found = inner.warning(); found.line > 0) {
-    input_.warn({found.message}, found.line, found.may_be_meant);
-  }
+  if (const SyntaxWarning& found = inner.warning(); found.line > 0) input_.warn({found.message}, found.line);
   if (inner.error()) input_.fail({inner.error()->message}, inner.error()->line);
   return body;
 }

@@ -115,7 +115,7 @@ TEST_CASE("what the grammar forbids is a syntax error") {
                            "{ a }",
                            "(a) b",
                            "a b()",
-                           "a-b() { c; }",
+                           "function a=b { c; }",
                            "for 1 in a; do b; done",
                            "if a; then fi",
                            "a <<",

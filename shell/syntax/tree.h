@@ -122,6 +122,7 @@ enum class RedirectionKind : uint8_t {
   kDuplicateOutput,  // >&
   kBothOutputs,      // &>
   kHereDocument,     // << and <<-
+  kHereString,       // <<<
 };
 
 struct Redirection {
@@ -249,7 +250,7 @@ struct CaseCommand : Command {
 
 // kFunctionDefinition.
 struct FunctionDefinition : Command {
-  std::string_view name;
+  std::string_view name;  // Empty if it was spelled with quotes or an expansion: no command can call that.
   const Command* body;
 };
 

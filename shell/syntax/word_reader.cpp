@@ -77,13 +77,12 @@ Word WordReader::read_word() {
 }
 
 // Passes over the delimiter's line if it is next, and otherwise only over tabs that are to be stripped.
-bool WordReader::at_delimiter(const HereDelimiter& delimiter, size_t body) {
+bool WordReader::at_delimiter(const HereDelimiter& delimiter) {
   const auto peek = [&] { return delimiter.quoted ? input_.peek() : input_.peek_joined(); };
   while (delimiter.strips_tabs && peek() == '\t') input_.advance();
   if (peek() == Input::kEnd) {
-    // A body that holds the delimiter, with blanks after it for example, was meant to end there.
     input_.warn({"the file ends before the here-document's delimiter \"", abbreviated(delimiter.text), "\""},
-                delimiter.line, input_.text_since(body).find(delimiter.text) == std::string_view::npos);
+                delimiter.line);
     return true;
   }
   const size_t start = input_.position();
@@ -101,7 +100,7 @@ bool WordReader::at_delimiter(const HereDelimiter& delimiter, size_t body) {
 [[gnu::noinline]] Word WordReader::read_here_document(const HereDelimiter& delimiter) {
   const size_t begin = input_.position();
   Parts parts(stack_);
-  while (!at_delimiter(delimiter, begin)) {
+  while (!at_delimiter(delimiter)) {
     if (delimiter.quoted) {
       const std::string_view line = input_.rest_of_line();
       add_text(parts, line, true);

@@ -90,7 +90,7 @@ class WordReader : Pinned {
   void read_operator(Modifier& modifier);
   Word read_operand(Context context, uint32_t opening_line);
   const Arithmetic* read_arithmetic();
-  bool at_delimiter(const HereDelimiter& delimiter, size_t body);
+  bool at_delimiter(const HereDelimiter& delimiter);
 
   void add_text(Parts& parts, std::string_view text, bool quoted);
   void end_text(Parts& parts);

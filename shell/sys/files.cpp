@@ -6,7 +6,9 @@
 #include <sys/statfs.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
+#include <vector>
 
 #include "shell/sys/call.h"
 #include "shell/sys/fd.h"
@@ -22,6 +24,13 @@ Result<FileSystem> identify(int result, const struct statfs& status) {
          : status.f_type == 0x62656572 ? FileSystem::kSys
          : status.f_blocks == 0        ? FileSystem::kOtherMadeUp
                                        : FileSystem::kStored;
+}
+
+bool is_member_of(gid_t group) {
+  if (group == ::getegid()) return true;
+  std::vector<gid_t> groups(std::max(::getgroups(0, nullptr), 0));
+  const int count = ::getgroups(static_cast<int>(groups.size()), groups.data());
+  return count > 0 && std::count(groups.begin(), groups.end(), group) > 0;
 }
 
 }  // namespace
@@ -40,14 +49,24 @@ bool is_directory(const char* path) {
 
 Result<bool> may_access(const char* path, Access access) {
   const int mode = access == Access::kRead ? R_OK : access == Access::kWrite ? W_OK : X_OK;
-  // AT_EACCESS takes a call of Linux 5.8, and matters only if the effective ids are not the real ones.
-  const Result<> allowed =
-      checked(has_borrowed_ids() ? ::faccessat(AT_FDCWD, path, mode, AT_EACCESS) : ::access(path, mode));
+  // AT_EACCESS takes a call of Linux 5.8, which some sandboxes refuse with EPERM. It matters only with
+  // borrowed ids, or where a capability may allow what the ids do not.
+  Result<> allowed = has_borrowed_ids() ? Error{EACCES} : checked(::access(path, mode));
+  if (allowed.error().code() == EACCES) allowed = checked(::faccessat(AT_FDCWD, path, mode, AT_EACCESS));
   if (allowed) return true;
   const int code = allowed.error().code();
-  const bool is_unwritable = access == Access::kWrite && (code == EROFS || code == ETXTBSY || code == EPERM);
-  if (is_unwritable || means_no_file(allowed.error())) return false;
+  const bool is_unwritable = access == Access::kWrite && (code == EROFS || code == ETXTBSY);
+  if (is_unwritable || code == EPERM || means_no_file(allowed.error())) return false;
   return allowed.error();
+}
+
+bool mode_allows(const FileStatus& status, Access access) {
+  const mode_t everyone = access == Access::kRead ? 0444 : access == Access::kWrite ? 0222 : 0111;
+  const mode_t bits = status.st_mode & everyone;
+  if (bits == everyone) return true;
+  const uid_t user = ::geteuid();
+  if (user == 0) return access != Access::kExecute || bits != 0;
+  return (bits & (status.st_uid == user ? S_IRWXU : is_member_of(status.st_gid) ? S_IRWXG : S_IRWXO)) != 0;
 }
 
 Result<std::string> read_link(const char* path) {

@@ -32,8 +32,10 @@ inline bool is_same_file(const FileStatus& a, const FileStatus& b) {
 bool is_directory(const char* path);
 
 enum class Access : uint8_t { kRead, kWrite, kExecute };
-// Judged by the effective ids.
+// Judged by the system, for the effective ids and capabilities.
 Result<bool> may_access(const char* path, Access access);
+// Judged by the mode bits and the effective ids alone. Root may do anything, but run only what somebody may.
+bool mode_allows(const FileStatus& status, Access access);
 
 // The error is EINVAL if the file is no symbolic link.
 Result<std::string> read_link(const char* path);

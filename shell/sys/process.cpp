@@ -1,17 +1,24 @@
 #include "shell/sys/process.h"
 
+#include <link.h>
 #include <sys/auxv.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
 #include <ctime>
 #include <optional>
 
 #include "shell/sys/call.h"
+#include "shell/sys/files.h"
 #include "shell/sys/record_reader.h"
 #include "shell/sys/signals.h"
+
+// The linker puts it at the program's own ELF header.
+extern "C" const ElfW(Ehdr)
+    __ehdr_start;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace simi::sys {
 namespace {
@@ -38,6 +45,15 @@ Result<> prepare_for_child() {
   }
 }
 
+// As in `ld.so ./simi`, where the process's file is the loader's. The kernel has then mapped no loader,
+// though the program names one.
+bool was_started_by_loader() {
+  const char* const file = reinterpret_cast<const char*>(&__ehdr_start);
+  const auto* const headers = reinterpret_cast<const ElfW(Phdr)*>(file + __ehdr_start.e_phoff);
+  const auto names_loader = [](const ElfW(Phdr) & header) { return header.p_type == PT_INTERP; };
+  return ::getauxval(AT_BASE) == 0 && std::any_of(headers, headers + __ehdr_start.e_phnum, names_loader);
+}
+
 int64_t microseconds(clockid_t clock) {
   timespec now{};
   ::clock_gettime(clock, &now);
@@ -55,6 +71,17 @@ Result<pid_t> fork() {
 Error exec(const char* path, const char* const* arguments, const char* const* environment) {
   ::execve(path, const_cast<char* const*>(arguments), const_cast<char* const*>(environment));
   return Error{errno};
+}
+
+void exec_own_file(const char* const* arguments, const char* const* environment) {
+  constexpr const char* kOwnFile = "/proc/self/exe";
+  FileStatus own;
+  if (was_started_by_loader() || !get_status(kOwnFile, own)) return;
+  // The kernel names the process after the path, so the file's own is better, while it leads there.
+  const Result<std::string> path = read_link(kOwnFile);
+  FileStatus named;
+  const bool is_there = path && get_status((*path).c_str(), named) && is_same_file(own, named);
+  exec(is_there ? (*path).c_str() : kOwnFile, arguments, environment);
 }
 
 [[gnu::noinline]] Result<pid_t> spawn(const char* path, const char* const* arguments,

@@ -16,6 +16,8 @@ Result<pid_t> fork();
 // value.
 Result<pid_t> spawn(const char* path, const char* const* arguments, const char* const* environment);
 Error exec(const char* path, const char* const* arguments, const char* const* environment);
+// Runs this program anew. It returns if /proc does not lead to the program's file, or that cannot be run.
+void exec_own_file(const char* const* arguments, const char* const* environment);
 [[noreturn]] void exit_process(int status);
 
 struct ChildEvent {

@@ -4,6 +4,7 @@ unit_test_sources = files(
   '../base/symbol_test.cpp', '../base/text_test.cpp', '../base/utf8_test.cpp',
   '../sys/private_fd_test.cpp', '../sys/record_reader_test.cpp', '../sys/signals_test.cpp',
   '../pattern/pattern_test.cpp',
+  '../regex/matches_test.cpp',
   '../arith/evaluate_test.cpp', '../arith/expression_test.cpp',
   '../syntax/lexer_test.cpp', '../syntax/parser_test.cpp', '../syntax/walk_test.cpp',
   '../syntax/word_reader_test.cpp', 'tree_shape.cpp',

@@ -11,7 +11,7 @@ namespace {
 // In the order of the enumerations.
 constexpr const char* kModifiers[] = {"-",  "=", "?",  "+", "length", "#",
                                       "##", "%", "%%", "/", "//",     "substring"};
-constexpr const char* kRedirections[] = {"<", ">", ">|", ">>", "<>", "<&", ">&", "&>", "<<"};
+constexpr const char* kRedirections[] = {"<", ">", ">|", ">>", "<>", "<&", ">&", "&>", "<<", "<<<"};
 constexpr const char* kSubstitutions[] = {"$(", "`(", "<(", ">("};
 constexpr const char* kCommands[] = {"",   "pipe",  "and-or", "list", "&",    "group",   "subshell",
                                      "if", "while", "until",  "for",  "case", "function"};

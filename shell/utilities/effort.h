@@ -3,19 +3,17 @@
 
 #include <cstddef>
 
+#include "shell/regex/effort.h"
 #include "shell/utilities/run.h"
 
 namespace simi::utilities {
 
-class Effort {
+class Effort : public regex::Effort {
  public:
-  // A step is about one comparison of a character.
-  Result<> spend(size_t steps) { return (spent_ += steps) <= kMostSteps ? Result<>() : kForProgram; }
+  Effort() : regex::Effort(kMostSteps, kForProgram.code()) {}
 
  private:
   static constexpr size_t kMostSteps = 600000;
-
-  size_t spent_ = 0;
 };
 
 }  // namespace simi::utilities

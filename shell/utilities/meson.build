@@ -1,4 +1,7 @@
-utility_engine_sources = utility_regex_sources + files('expr_evaluator.cpp', 'sed_machine.cpp', 'sed_parser.cpp')
+utility_engine_sources = files(
+  'expr_evaluator.cpp', 'regex.cpp',
+  'sed_machine.cpp', 'sed_parser.cpp',
+)
 utilities_sources = files('none.cpp')
 if get_option('utilities')
   utilities_sources = utility_engine_sources + files(

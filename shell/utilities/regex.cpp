@@ -14,17 +14,33 @@ std::string in_lower_case(std::string_view text) {
   return lower;
 }
 
+// Whether the locale or the case could make programs differ on it.
+bool depends_on_program(const RegexFacts& facts, RegexDialect dialect) {
+  if (!facts.is_portable || (dialect.ignores_case && facts.has_class)) return true;
+  return facts.has_range_beyond_digits && (dialect.ignores_case || !dialect.has_plain_locale);
+}
+
 }  // namespace
 
 Result<> Regex::assign(std::string_view source, RegexDialect dialect) {
-  RegexParts parts;
-  Result<RegexFacts> facts = study_regex(source, dialect, parts);
-  SIMI_TRY(facts);
+  if (source.empty() || !is_ascii_text(source) || (dialect.ignores_case && !dialect.has_plain_locale)) {
+    return kForProgram;
+  }
   dialect_ = dialect;
-  facts_ = std::move(*facts);
+  regex::Parts parts;
+  if (dialect.is_fixed) {
+    facts_.literal = source;
+    facts_.is_literal = true;
+  } else {
+    Arena arena;
+    const regex::Syntax syntax{dialect.is_extended, dialect.ignores_case, regex::Encoding::kAscii};
+    if (!regex::read(source, syntax, arena, parts, facts_) || depends_on_program(facts_, dialect)) {
+      return kForProgram;
+    }
+  }
   if (dialect.ignores_case) facts_.literal = in_lower_case(facts_.literal);
   if (facts_.is_ambiguous) {
-    automaton_.assign(std::move(parts));
+    if (!automaton_.assign(std::move(parts), facts_, regex::Encoding::kAscii)) return kForProgram;
   } else if (!facts_.is_literal) {
     chain_.assign(parts);
   }
@@ -54,7 +70,7 @@ Result<bool> Regex::search(std::string_view text, size_t from, RegexGroups* grou
     if (groups) (*groups)[0] = slice(text, found, found + facts_.literal.size());
     return true;
   }
-  return facts_.is_ambiguous ? automaton_.search(text, from, groups, effort)
+  return facts_.is_ambiguous ? automaton_.search(text, from, groups ? groups->data() : nullptr, effort)
                              : chain_.search(text, from, groups, effort);
 }
 

@@ -66,8 +66,6 @@ EXEMPTIONS = [
               "The real sed takes over and would be failed too, and GNU's passes over this error."),
     Exemption("tilde-user", "allocation", ANY, None,
               "glibc's getpwnam, which only the host build has, crashes or denies the user."),
-    Exemption("regular-expression", "allocation", ANY, None,
-              "Likewise, glibc's regcomp frees a block twice, and its regexec denies the match."),
 ]
 # fmt: on
 

@@ -1,5 +1,5 @@
-// The matcher for the regular expressions that scripts mostly use: those with no alternative and no repeated
-// group. Such an expression is a chain of links, each a set of characters with a least and a greatest count.
+// The matcher for the regular expressions that scripts mostly use: portable ones with no alternative and no
+// repeated group. Such an expression is a chain of links, each a set of characters with a least and a greatest count.
 //
 // Each link takes all that it can, and gives back only when the rest fails. The first way found is the one
 // that POSIX asks for, since no other way ends any link later: where another did, the first could have
@@ -12,19 +12,19 @@
 #include <string_view>
 #include <vector>
 
-#include "shell/utilities/effort.h"
-#include "shell/utilities/regex_parts.h"
+#include "shell/regex/effort.h"
+#include "shell/regex/parts.h"
 
-namespace simi::utilities {
+namespace simi::regex {
 
-class RegexChain {
+class Chain {
  public:
-  void assign(const RegexParts& parts);
-  // As Regex::search.
-  Result<bool> search(std::string_view text, size_t from, RegexGroups* groups, Effort& effort);
+  void assign(const Parts& parts);
+  // Looks for the first match that begins at `from` or later, in text that is ASCII. `groups` may be null.
+  Result<bool> search(std::string_view text, size_t from, Groups* groups, Effort& effort);
 
  private:
-  struct Link : RegexPart {
+  struct Link : Part {
     // Of the text that it has taken in the match under way.
     size_t begin;
     size_t count;
@@ -43,4 +43,4 @@ class RegexChain {
   std::vector<Group> groups_;  // The whole expression comes first.
 };
 
-}  // namespace simi::utilities
+}  // namespace simi::regex

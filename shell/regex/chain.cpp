@@ -1,21 +1,21 @@
-#include "shell/utilities/regex_chain.h"
+#include "shell/regex/chain.h"
 
 #include <algorithm>
 
 #include "shell/base/text.h"
 
-namespace simi::utilities {
+namespace simi::regex {
 
-void RegexChain::assign(const RegexParts& parts) {
+void Chain::assign(const Parts& parts) {
   const auto close_innermost = [this] {
     const auto is_open = [](const Group& group) { return group.end == 0; };
     std::find_if(groups_.rbegin(), groups_.rend(), is_open)->end = links_.size();
   };
   groups_.push_back({});
-  for (const RegexPart& part : parts) {
-    if (part.kind == RegexPart::Kind::kOpen) {
+  for (const Part& part : parts) {
+    if (part.kind == Part::Kind::kOpen) {
       groups_.push_back({links_.size()});
-    } else if (part.kind == RegexPart::Kind::kClose) {
+    } else if (part.kind == Part::Kind::kClose) {
       close_innermost();
     } else {
       links_.push_back({part});
@@ -24,19 +24,19 @@ void RegexChain::assign(const RegexParts& parts) {
   close_innermost();
 }
 
-inline void RegexChain::Link::take_all(std::string_view text, size_t at) {
+inline void Chain::Link::take_all(std::string_view text, size_t at) {
   const size_t limit = std::min<size_t>(text.size() - at, most);
   size_t taken = 0;
-  while (taken < limit && takes(text[at + taken])) ++taken;
+  while (taken < limit && takes_ascii(text[at + taken])) ++taken;
   begin = at;
   count = taken;
 }
 
-Result<bool> RegexChain::match_at(std::string_view text, size_t at, Effort& effort) {
+Result<bool> Chain::match_at(std::string_view text, size_t at, Effort& effort) {
   for (auto link = links_.begin(); link != links_.end(); ++link) {
     link->take_all(text, at);
     SIMI_TRY(effort.spend(link->count + 2));
-    if (link->count < link->least || !link->fits(at, text.size())) {
+    if (link->count < link->least || !link->fits_ends(at, text.size())) {
       do {
         if (link == links_.begin()) return false;
         --link;
@@ -48,21 +48,21 @@ Result<bool> RegexChain::match_at(std::string_view text, size_t at, Effort& effo
   return true;
 }
 
-Result<bool> RegexChain::search(std::string_view text, size_t from, RegexGroups* groups, Effort& effort) {
+Result<bool> Chain::search(std::string_view text, size_t from, Groups* groups, Effort& effort) {
   Link& first = links_.front();
   for (size_t at = from;; ++at) {
     const size_t start = at;
-    while (first.least > 0 && at < text.size() && !first.takes(text[at])) ++at;
+    while (first.least > 0 && at < text.size() && !first.takes_ascii(text[at])) ++at;
     SIMI_TRY(effort.spend((at - start) / 2));
     const Result<bool> matched = match_at(text, at, effort);
     SIMI_TRY(matched);
     if (*matched) break;
     // From anywhere else in the same run of characters, the rest would get no place that it has not tried.
-    if (first.most == RegexPart::kUnbounded) {
+    if (first.most == Part::kUnbounded) {
       first.take_all(text, at);
       at += first.count;
     }
-    if (at == text.size() || first.kind == RegexPart::Kind::kStart) return false;
+    if (at == text.size() || first.kind == Part::Kind::kStart) return false;
   }
   for (size_t i = 0; groups && i < std::min(groups_.size(), groups->size()); ++i) {
     const Link& last = links_[groups_[i].end - 1];
@@ -71,4 +71,4 @@ Result<bool> RegexChain::search(std::string_view text, size_t from, RegexGroups*
   return true;
 }
 
-}  // namespace simi::utilities
+}  // namespace simi::regex
