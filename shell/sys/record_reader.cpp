@@ -94,6 +94,11 @@ void look_ahead(int fd, size_t length_so_far) {
   reader.ahead = {reader.block, static_cast<size_t>(std::max<ssize_t>(count, 0))};
 }
 
+void drop_what_was_seen() {
+  reader.ahead = {};
+  if (reader.method == Method::kOwnPipe) reader.method = Method::kPipe;
+}
+
 // The length of `text` through its first delimiter, but at most `limit`.
 size_t length_of_piece(std::string_view text, char delimiter, size_t limit) {
   return std::min(std::min(text.find(delimiter), text.size() - 1) + 1, limit);
@@ -126,7 +131,7 @@ Result<size_t> read_piece(int fd, char delimiter, Buffer& out, size_t limit) {
   if (text == foreseen) {
     reader.ahead.remove_prefix(count);
   } else {
-    reader.ahead = {};
+    drop_what_was_seen();
     // A pipe gives what was not foreseen only if two read it at once. Then nothing is dropped, at least.
     if (reader.method == Method::kFile || reader.method == Method::kKernelValue) {
       text = slice(text, 0, length_of_piece(text, delimiter, limit));
@@ -154,7 +159,7 @@ Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit, int6
     if (reader.ahead.empty()) look_ahead(fd, length);
     const Result<size_t> count = read_piece(fd, delimiter, out, limit - length);
     must_wait = !count;
-    if (must_wait) reader.ahead = {};
+    if (must_wait) drop_what_was_seen();
     if (!count && count.error().code() != EAGAIN && count.error().code() != EINTR) return count.error();
     if (count && *count == 0) return false;
     length += count.value_or(0);
@@ -171,6 +176,10 @@ void expect_in_pipe(int fd, std::string_view text) {
 }
 
 bool is_own_pipe(int fd) { return reader.is_valid && reader.fd == fd && reader.method == Method::kOwnPipe; }
+
+std::optional<std::string_view> text_of_own_pipe(int fd) {
+  return is_own_pipe(fd) ? std::optional(reader.ahead) : std::nullopt;
+}
 
 void forget_read_ahead(int fd) { reader.is_valid = reader.is_valid && reader.fd != fd; }
 

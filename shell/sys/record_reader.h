@@ -5,6 +5,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 #include "shell/base/buffer.h"
 #include "shell/base/result.h"
@@ -20,6 +22,8 @@ Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit = SIZ
 void expect_in_pipe(int fd, std::string_view text);
 // Whether `fd` is such a pipe, which no other process has had since.
 bool is_own_pipe(int fd);
+// All that is left in `fd`, if it is such a pipe.
+std::optional<std::string_view> text_of_own_pipe(int fd);
 
 // To be called when what was read ahead may have changed: of one descriptor, or of any.
 void forget_read_ahead(int fd);

@@ -16,8 +16,9 @@ std::string in_lower_case(std::string_view text) {
 
 // Whether the locale or the case could make programs differ on it.
 bool depends_on_program(const RegexFacts& facts, RegexDialect dialect) {
-  if (!facts.is_portable || (dialect.ignores_case && facts.has_class)) return true;
-  return facts.has_range_beyond_digits && (dialect.ignores_case || !dialect.has_plain_locale);
+  // A locale may have collating elements: in Czech, `[^a]` matches "ch".
+  if (!facts.is_portable || (facts.longest_bracket > 0 && !dialect.has_plain_locale)) return true;
+  return dialect.ignores_case && (facts.has_class || facts.has_range_beyond_digits);
 }
 
 }  // namespace

@@ -114,6 +114,16 @@ TEST_CASE("a chain has ranges, classes and the forms of a basic expression") {
   CHECK(search("[+--]+", "a+,-.") == "1:+,- ");
 }
 
+TEST_CASE("what programs may read differently is left to them") {
+  for (const char* source :
+       {"a|", "()",    "\\w", "(a)\\1", "a**",     "a{,2}", "a{0}",  "a{256}", "(a{40}){40}", "a^",
+        "$a", "(^a)*", "a)",  "a}",     "[[.a.]]", "[:a:]", "[--a]", "[b-a]",  "a(",          "*a"}) {
+    CHECK_MESSAGE(search(source, "a") == "not accepted", source);
+  }
+  CHECK(search("[^a]", "b", {.is_extended = true}) == "not accepted");
+  CHECK(search("[a-z]", "b", {.ignores_case = true, .has_plain_locale = true}) == "not accepted");
+}
+
 TEST_CASE("a search that fails in a long run of characters is linear") {
   CHECK(search("[ab]*[cd]", repeated("ab", 20000)) == "none");
   CHECK(search("(a*)*(b|c)", repeated("a", 10000)) == "none");
