@@ -193,12 +193,13 @@ BuiltinResult wait(Call& call, Arguments arguments) {
   if (line.has('n')) return wait_for_next(**table, line.operands);
   if (line.operands.empty())
     return wait_for_all(**table, !call.state.options.posix && !(*table)->has_control());
-  Outcome outcome;
+  Outcome outcome = kStatusNotFound;
   for (const std::string_view operand : line.operands) {
     const Result<Job*> found = job_named(**table, operand);
     if (!found && !(call.state.options.posix && operand.starts_with('%'))) return found.error();
     Job* const job = found ? *found : nullptr;
-    outcome = kStatusNotFound;
+    if (call.state.options.posix)
+      outcome = kStatusNotFound;  // ash passes over a process that it does not know.
     if (!job || job->is_inherited) continue;
     const Result<int> interrupted = wait_until(**table, [&] { return !is_running(*job); });
     SIMI_TRY(interrupted);

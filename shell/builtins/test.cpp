@@ -25,7 +25,11 @@ class Expression {
       if (is_and(at_ + 1)) return !words_[at_].empty() && !words_[at_ + 2].empty();
       if (is_or(at_ + 1)) return !words_[at_].empty() || !words_[at_ + 2].empty();
     }
-    // In `[[ ! a && b ]]` the negation binds more tightly.
+    // In `[[ ! a && b ]]` the negation binds more tightly, and for ash also in `[ ! a -a b ]`.
+    if (count == 4 && !masks_ && words_[at_] == "!" && !call_.state.options.posix) {
+      if (is_and(at_ + 2)) return words_[at_ + 1].empty() && !words_[at_ + 3].empty();
+      if (is_or(at_ + 2)) return words_[at_ + 1].empty() || !words_[at_ + 3].empty();
+    }
     if (count <= 4 && words_[at_] == "!" &&
         !(masks_ && count == 4 && comparison_at(at_ + 2) == Comparison::kNone)) {
       ++at_;

@@ -37,18 +37,18 @@ namespace {
   }
 }
 
-[[gnu::noinline]] Result<bool> compare_files(Gateway& gateway, CString left, Comparison comparison,
-                                             CString right) {
+[[gnu::noinline]] Result<bool> compare_files(Call& call, CString left, Comparison comparison, CString right) {
   if (comparison == Comparison::kOlder) std::swap(left, right);
   sys::FileStatus a;
   sys::FileStatus b;
-  if (const Result<bool> exists = gateway.get_status(left, a); !exists.value_or(false)) return exists;
-  const Result<bool> exists = gateway.get_status(right, b);
+  if (const Result<bool> exists = call.gateway.get_status(left, a); !exists.value_or(false)) return exists;
+  const Result<bool> exists = call.gateway.get_status(right, b);
   SIMI_TRY(exists);
   if (!*exists) return comparison != Comparison::kSameFile;
   if (comparison == Comparison::kSameFile) return sys::is_same_file(a, b);
-  return a.st_mtim.tv_sec != b.st_mtim.tv_sec ? a.st_mtim.tv_sec > b.st_mtim.tv_sec
-                                              : a.st_mtim.tv_nsec > b.st_mtim.tv_nsec;
+  if (a.st_mtim.tv_sec != b.st_mtim.tv_sec) return a.st_mtim.tv_sec > b.st_mtim.tv_sec;
+  // ash compares whole seconds, so a file is not newer than a copy of it that has lost the fraction.
+  return call.state.options.posix && a.st_mtim.tv_nsec > b.st_mtim.tv_nsec;
 }
 
 [[gnu::noinline]] Result<bool> matches_regex(Call& call, CString text, CString expression) {
@@ -118,7 +118,7 @@ Result<bool> test_binary(Call& call, CString left, Comparison comparison, CStrin
     return comparison == kSortsBefore ? left < right : right < left;
   }
   if (comparison == kMatchesRegex) return matches_regex(call, left, right);
-  if (comparison >= kNewer) return compare_files(call.gateway, left, comparison, right);
+  if (comparison >= kNewer) return compare_files(call, left, comparison, right);
   const std::optional<int64_t> a = parse_integer(left);
   const std::optional<int64_t> b = parse_integer(right);
   if (!a || !b) return bad_number(a ? right : left);
