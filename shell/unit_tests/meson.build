@@ -17,7 +17,11 @@ endif
 test(
   'shell-units',
   # Tests derive from classes of the shell, which has no type information.
-  executable('shell_units', unit_test_sources, cpp_args: '-fno-rtti', dependencies: [shell_dep, doctest_main_dep]),
+  executable(
+    'shell_units', unit_test_sources,
+    cpp_args: '-fno-rtti', cpp_pch: '../../tools/pch/tests.h', dependencies: [shell_dep, doctest_main_dep],
+    kwargs: lightly_optimized,
+  ),
   timeout: 600,
 )
 test('quoting', python, args: [files('../tests/quoting_test.py'), simi_exe], timeout: 600)
