@@ -30,7 +30,7 @@ conditional:
   1 | «equality» «conditional_pattern»
   1 | =~ «regex»
   1 | == a* «logical» -z "$e"
-conditional_pattern: a a* ?1 *[0-9]
+conditional_pattern: a a* ?1 *[0-9] 'a*' "?1"
 regex: ^a b+ [0-9]{2} ^a$ a.
 test_term:
   2 | "$d" «equality» a
