@@ -17,7 +17,7 @@ constexpr size_t kNoMatch = SIZE_MAX;
 
 Result<> Automaton::assign(Parts parts, const Facts& facts, Encoding encoding) {
   utf8_ = encoding == Encoding::kUtf8;
-  marks_groups_ = facts.has_back_reference;
+  referenced_groups_ = facts.referenced_groups;
   steps_for_wide_character_ = facts.longest_bracket / 4;
   parts_ = std::move(parts);
   parts_.push_back({kClose});
@@ -55,7 +55,7 @@ Result<> Automaton::add_alternatives(const Part*& part) {
 Result<> Automaton::add_once(const Part*& part) {
   const Part* const first = part++;
   if (first->kind == kOpen) {
-    const bool is_marked = marks_groups_ && first->group != 0;
+    const bool is_marked = (referenced_groups_ >> first->group & 1) != 0;
     if (is_marked) add_state(first);
     SIMI_TRY(add_alternatives(part));
     if (is_marked) add_state(part - 1);

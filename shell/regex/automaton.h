@@ -56,7 +56,7 @@ class Automaton : Pinned {
   Parts parts_;
   std::vector<State> states_;
   bool utf8_ = false;
-  bool marks_groups_ = false;
+  unsigned referenced_groups_ = 0;  // Only the ends of these have states.
   size_t steps_for_wide_character_ = 0;
   uint64_t time_ = 0;         // It goes up with each position of each search.
   std::vector<Way> waiting_;  // For a character, the leftmost first.

@@ -1,5 +1,7 @@
 #include "shell/regex/backtracking.h"
 
+#include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <vector>
 
@@ -13,12 +15,20 @@ using enum Part::Kind;
 
 constexpr size_t kUnset = SIZE_MAX;
 constexpr size_t kLongestTrail = size_t{1} << 20;
-constexpr size_t kStepsForState = 3;
+constexpr size_t kMostRows = 16384;
+constexpr size_t kScatter = 40503;
+constexpr size_t kStepsForState = 6;
 
 class Backtracker {
  public:
-  Backtracker(std::span<const Automaton::State> states, std::string_view text, bool utf8)
-      : states_(states), text_(text), utf8_(utf8), marks_(states.size() + 2 * Groups().size(), kUnset) {}
+  Backtracker(std::span<const Automaton::State> states, std::string_view text, bool utf8, unsigned groups)
+      : states_(states),
+        text_(text),
+        utf8_(utf8),
+        groups_(groups),
+        rows_(std::min<uint64_t>(uint64_t{states.size()} * (text.size() + 1) * 4, kMostRows) | 1),
+        marks_(states.size() + 2 * Groups().size(), kUnset),
+        choices_(rows_ * (2 + 2 * std::popcount(groups)), kUnset) {}
 
   Result<bool> matches_from(size_t start, size_t steps_for_state, Effort& effort) {
     for (next_ = 0, at_ = start; next_ + 1 < states_.size();) {
@@ -49,17 +59,33 @@ class Backtracker {
     const size_t index = next_++;
     const Automaton::State& state = states_[index];
     if (state.test) return passes(*state.test, state.jump);
-    if (state.only_jumps) {
-      next_ = state.jump;
-    } else if (state.jump != Automaton::kNowhere && state.jump > index) {
-      trail_.push_back({state.jump, true, at_});
-    } else if (state.jump != Automaton::kNowhere && marks_[index] != at_) {
-      // A loop goes round once more, unless its last round took nothing.
-      trail_.push_back({static_cast<uint32_t>(next_), true, at_});
+    if (state.only_jumps) next_ = state.jump;
+    if (state.only_jumps || state.jump == Automaton::kNowhere) return true;
+    // A loop goes round once more, unless its last round took nothing.
+    const bool is_loop = state.jump <= index;
+    if (is_loop && marks_[index] == at_) return true;
+    if (!is_new_choice(index)) return false;
+    trail_.push_back({is_loop ? static_cast<uint32_t>(next_) : state.jump, true, at_});
+    if (is_loop) {
       set_mark(index);
       next_ = state.jump;
     }
     return true;
+  }
+
+  // Nothing new comes of a choice that was met before at the same place and with the same groups.
+  bool is_new_choice(size_t index) {
+    size_t choice[2 + 2 * Groups().size()] = {index, at_};
+    size_t size = 2;
+    for (size_t mark = 0; groups_ >> mark / 2 != 0; ++mark) {
+      if (groups_ >> mark / 2 & 1) choice[size++] = marks_[states_.size() + mark];
+    }
+    size_t hash = 0;
+    for (size_t i = 0; i < size; ++i) hash = hash * kScatter + choice[i];
+    size_t* const row = &choices_[hash % rows_ * size];
+    bool is_new = false;
+    for (size_t i = 0; i < size; ++i) is_new |= std::exchange(row[i], choice[i]) != choice[i];
+    return is_new;
   }
 
   bool passes(const Part& part, size_t jump) {
@@ -100,7 +126,10 @@ class Backtracker {
   const std::span<const Automaton::State> states_;
   const std::string_view text_;
   const bool utf8_;
+  const unsigned groups_;  // A bit for each that a back-reference names.
+  const size_t rows_;
   std::vector<size_t> marks_;
+  std::vector<size_t> choices_;  // A hash table, in which a new row replaces an old one.
   std::vector<Return> trail_;
   size_t next_ = 0;  // The state.
   size_t at_ = 0;
@@ -109,11 +138,12 @@ class Backtracker {
 
 }  // namespace
 
-Result<bool> search_by_backtracking(std::span<const Automaton::State> states, std::string_view text, bool utf8,
-                                    size_t longest_bracket, Effort& effort) {
-  Backtracker backtracker(states, text, utf8);
+Result<bool> search_by_backtracking(std::span<const Automaton::State> states, std::string_view text,
+                                    bool utf8, const Facts& facts, Effort& effort) {
+  Backtracker backtracker(states, text, utf8, facts.referenced_groups);
   for (size_t start = 0;; start += first_character(drop(text, start), utf8).size) {
-    const Result<bool> found = backtracker.matches_from(start, kStepsForState + longest_bracket / 16, effort);
+    const Result<bool> found =
+        backtracker.matches_from(start, kStepsForState + facts.longest_bracket / 16, effort);
     if (!found || *found || start == text.size()) return found;
   }
 }

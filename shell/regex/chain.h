@@ -1,5 +1,6 @@
 // The matcher for the regular expressions that scripts mostly use: portable ones with no alternative and no
-// repeated group. Such an expression is a chain of links, each a set of characters with a least and a greatest count.
+// repeated group. Such an expression is a chain of links, each a set of characters with a least and a
+// greatest count.
 //
 // Each link takes all that it can, and gives back only when the rest fails. The first way found is the one
 // that POSIX asks for, since no other way ends any link later: where another did, the first could have

@@ -9,9 +9,8 @@
 
 namespace simi::regex {
 
-Result<bool> matches(std::string_view expression, std::string_view text, bool utf8) {
-  // About a second, and for a long text as much as an expression of a few hundred states can need.
-  constexpr uint64_t kSteps = 300000000;
+Result<bool> matches(std::string_view expression, std::string_view text, bool utf8, uint64_t steps) {
+  // As much as an expression of a few hundred states can need.
   constexpr uint64_t kStepsForByte = 1000;
   const Encoding encoding = utf8 ? Encoding::kUtf8 : Encoding::kBytes;
   Arena arena;
@@ -20,10 +19,10 @@ Result<bool> matches(std::string_view expression, std::string_view text, bool ut
   SIMI_TRY(read(expression, {.is_extended = true, .encoding = encoding}, arena, parts, facts));
   Automaton automaton;
   SIMI_TRY(automaton.assign(std::move(parts), facts, encoding));
-  Effort effort(std::min<uint64_t>(kSteps + kStepsForByte * text.size(), SIZE_MAX / 2), ETIMEDOUT);
+  Effort effort(std::min<uint64_t>(steps + kStepsForByte * text.size(), SIZE_MAX / 2), ETIMEDOUT);
   Result<bool> found = automaton.search(text, 0, nullptr, effort);
-  if (found && *found && facts.has_back_reference) {
-    found = search_by_backtracking(automaton.states(), text, utf8, facts.longest_bracket, effort);
+  if (found && *found && facts.referenced_groups != 0) {
+    found = search_by_backtracking(automaton.states(), text, utf8, facts, effort);
   }
   return found ? found : error("the regular expression needs too much time or memory for this text");
 }

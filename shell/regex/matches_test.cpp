@@ -18,7 +18,9 @@ std::string answer(std::string_view expression, std::string_view text, bool utf8
   return std::string(!found ? found.error().message() : *found ? "yes" : "no");
 }
 
-bool is_bad(std::string_view expression) { return answer(expression, "").starts_with("bad regular expression"); }
+bool is_bad(std::string_view expression) {
+  return answer(expression, "").starts_with("bad regular expression");
+}
 
 // glibc is wrong about an anchor in a repeated group, and about a back-reference to a group that is repeated
 // or may be empty. So the generator keeps to the rest, and a test below has those.
@@ -41,8 +43,10 @@ class Generator {
 
   std::string branch(int depth, bool may_anchor) {
     constexpr std::string_view kAtoms[] = {
-        "a",   "a",   "a",    "b",    "b",    "é",     ".",     "\\.",   "\\/",         "\\w",          "\\W",
-        "\\s", "\\S", "[ab]", "[^a]", "[é/]", "[]a\\]", "[^é.]", "[.-9]", "[[:alpha:]]", "[^[:space:]b]", "[[.-.]!]"};
+        "a",       "a",    "a",      "b",     "b",     "é",           ".",
+        "\\.",     "\\/",  "\\w",    "\\W",   "\\s",   "\\S",         "[ab]",
+        "[^a]",    "[é/]", "[]a\\]", "[^é.]", "[.-9]", "[[:alpha:]]", "[^[:space:]b]",
+        "[[.-.]!]"};
     constexpr std::string_view kAnchors[] = {"^", "^", "$", "$", "\\b", "\\<", "\\>"};
     constexpr std::string_view kRepeats[] = {"",    "",     "",      "",     "",    "*",  "*",  "+",     "?",
                                              "{2}", "{1,}", "{0,2}", "{,1}", "{0}", "+?", "?*", "{2}{2}"};
@@ -52,7 +56,8 @@ class Generator {
       if (may_anchor && dice_.below(5) == 0) {
         text += dice_.pick(kAnchors);
       } else if (depth < 2 && dice_.below(4) == 0) {
-        text += join({"(", alternatives(depth + 1, may_anchor && (repeat.empty() || repeat == "?")), ")", repeat});
+        text += join(
+            {"(", alternatives(depth + 1, may_anchor && (repeat.empty() || repeat == "?")), ")", repeat});
       } else {
         text += join({dice_.pick(kAtoms), repeat});
       }
@@ -81,7 +86,8 @@ TEST_CASE("generated expressions match what they match for glibc") {
       const std::string text = dice.text(kText, 6);
       const bool expected = regexec(&oracle, text.c_str(), 0, nullptr, 0) == 0;
       const std::string found = answer(source, text, utf8);
-      if (found != (expected ? "yes" : "no")) FAIL_CHECK(source, " on '", text, "' gives ", found, ", UTF-8: ", utf8);
+      if (found != (expected ? "yes" : "no"))
+        FAIL_CHECK(source, " on '", text, "' gives ", found, ", UTF-8: ", utf8);
       matched += expected;
     }
     regfree(&oracle);
@@ -91,8 +97,9 @@ TEST_CASE("generated expressions match what they match for glibc") {
 }
 
 TEST_CASE("strings of special characters are refused only if glibc refuses them") {
-  constexpr std::string_view kPieces[] = {"a", "b", "(", ")", "[", "]", "{", "}", "1", "2", ",",  "*",  "+",
-                                          "?", "|", "^", "$", "-", ".", ":", "[:", ":]", "[.", ".]", "digit", "\\\\"};
+  constexpr std::string_view kPieces[] = {"a", "b", "(",  ")",  "[",  "]",  "{",     "}",   "1",
+                                          "2", ",", "*",  "+",  "?",  "|",  "^",     "$",   "-",
+                                          ".", ":", "[:", ":]", "[.", ".]", "digit", "\\\\"};
   set_library_encoding(false);
   Dice dice(2);
   int refused = 0;
@@ -129,6 +136,8 @@ TEST_CASE("a back-reference is to the last text of its group") {
   CHECK(answer("^(.)(.).?\\2\\1$", "radar") == "yes");
   CHECK(answer("^(11+)\\1+$", repeated("1", 91)) == "yes");
   CHECK(answer("^(11+)\\1+$", repeated("1", 97)) == "no");
+  CHECK(answer("^(a*)*(b)\\2$", repeated("a", 200) + "bc") == "no");
+  CHECK(answer("^(a|aa|a*)*b\\1$", repeated("a", 60) + "bc") == "no");
   CHECK(is_bad("(a\\1)"));
   CHECK(is_bad("(a)\\2"));
 }
@@ -143,7 +152,10 @@ TEST_CASE("a character is a byte, or in UTF-8 a sequence or a stray byte") {
   CHECK(answer("^..$", "é", false) == "yes");
   CHECK(answer("^[à-ï]+$", "éè", true) == "yes");
   CHECK(answer("\xa9", "é", true) == "no");
-  CHECK(answer("^a.b$", "a\xff" "b", true) == "yes");
+  CHECK(answer("^a.b$",
+               "a\xff"
+               "b",
+               true) == "yes");
 }
 
 TEST_CASE("a long text takes linear time") {
@@ -162,7 +174,9 @@ TEST_CASE("what would take too much memory, stack or time is refused") {
   CHECK(answer(repeated("a", 100001), "a") == kTooLarge);
   CHECK(answer("a" + repeated("*", 90000), "a") == kTooLarge);
   CHECK(answer(repeated("(", 100000), "a") != "no");
-  CHECK(answer("^(a*)*(b)\\2$", repeated("a", 60) + "bc") == kTooMuch);
+  CHECK(matches("(a*)(a*)(a*)b\\1\\2\\3$", repeated("a", 500) + "bc", false, 1000000).error().message() ==
+        kTooMuch);
+  CHECK(matches("(a?){5000}b", repeated("a", 5000), false, 1000000).error().message() == kTooMuch);
   CHECK(answer("^(.)*\\1$", repeated("a", 1000000)) == kTooMuch);
 }
 

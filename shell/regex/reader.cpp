@@ -145,7 +145,8 @@ class Reader {
     const bool has_comma = accept_plain(',');
     counts.least = least.value_or(0);
     counts.most = has_comma ? count().value_or(Part::kUnbounded) : counts.least;
-    if (!accept('}') || !(least || has_comma) || counts.most < counts.least) return bad("a count in { } is wrong");
+    if (!accept('}') || !(least || has_comma) || counts.most < counts.least)
+      return bad("a count in { } is wrong");
     const uint32_t largest = counts.most == Part::kUnbounded ? counts.least : counts.most;
     if (largest > kLargestCount) return error(kTooLarge);
     doubt_if(!least || largest > kLargestPortableCount || counts.most == 0);
@@ -246,7 +247,7 @@ class Reader {
     if (c >= '1' && c <= '9') {
       const auto number = static_cast<uint8_t>(digit_value(c));
       if (!(closed_groups_ >> number & 1)) return bad("a back-reference has no group before it");
-      facts_.has_back_reference = true;
+      facts_.referenced_groups |= 1U << number;
       parts_.push_back({.kind = kBackReference, .group = number, .least = 1, .most = 1});
       return {};
     }
@@ -260,7 +261,8 @@ class Reader {
       const std::string_view list = index < 2 ? kWordCharacters : index < 4 ? "[:space:]]" : "0-9]";
       return add(Part::one_of(list, syntax_.encoding, arena_), index % 2 == 1);
     }
-    if (const size_t index = std::string_view("aefnrt").find(c); index != kNone) meant = "\a\33\f\n\r\t"[index];
+    if (const size_t index = std::string_view("aefnrt").find(c); index != kNone)
+      meant = "\a\33\f\n\r\t"[index];
     if (c == 'x') {
       const bool has_braces = accept_plain('{');
       meant = 0;

@@ -31,7 +31,7 @@ struct Facts {
   size_t groups;
   // It has alternatives or repeated groups, where libraries differ in which text a group matches.
   bool is_ambiguous;
-  bool has_back_reference;
+  unsigned referenced_groups;  // A bit for each number that a back-reference names.
   bool has_class;
   bool has_range_beyond_digits;
   size_t longest_bracket;
