@@ -46,7 +46,8 @@ const char* const* pointers_to(Shell& shell, Arguments words) {
 }
 
 // Finds the utility and spawns it or, with `replaces`, becomes it. `path` is the last file that was tried.
-Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::string& path) {
+Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::string& path,
+                     std::span<const sys::DescriptorChange> changes = {}) {
   const char* const* const arguments = pointers_to(shell, utility.arguments);
   const char* const* const environment = shell.variables.environment();
 
@@ -57,7 +58,7 @@ Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::s
   for (PathSearch others = search_for_utility(shell, utility.name, utility.uses_default_path);;) {
     path = std::move(*found);
     const Result<pid_t> pid = replaces ? sys::exec(path.c_str(), arguments, environment)
-                                       : sys::spawn(path.c_str(), arguments, environment);
+                                       : sys::spawn(path.c_str(), arguments, environment, changes);
     if (pid || !sys::means_no_file(pid.error()) || contains(utility.name, '/')) return pid;
     do {
       found = others.next();
@@ -107,10 +108,11 @@ const Function* not_found_handler(Shell& shell, const Utility& utility) {
 
 // Succeeds only if the subshell has a process of its own after all: the utility could not be spawned as that.
 Result<> spawn_as_subshell(Shell& shell, const Utility& utility, Position position) {
-  if (position == Position::kTail) SIMI_TRY(shell.light_subshell->prepare_to_spawn());
+  std::vector<sys::DescriptorChange> changes;
+  if (position == Position::kTail) SIMI_TRY(shell.light_subshell->prepare_to_spawn(changes));
   if (position == Position::kTail && shell.light_subshell) {
     std::string path;
-    const Result<pid_t> pid = launch(shell, utility, false, path);
+    const Result<pid_t> pid = launch(shell, utility, false, path, changes);
     if (pid || pid.error().code() == Error::kDescribed) return shell.light_subshell->hand_over(pid);
   }
   return shell.take_process();

@@ -21,7 +21,7 @@ namespace simi {
 class OwnProcess;
 class Shell;
 
-class Gateway final : public ExpansionEffects, Pinned {
+class Gateway final : public ExpansionEffects {
  public:
   explicit Gateway(Shell& shell) : shell_(shell) {}
 
@@ -44,8 +44,6 @@ class Gateway final : public ExpansionEffects, Pinned {
   // Whether a read would not wait.
   Result<bool> has_input(int fd);
   Result<bool> is_terminal(int fd);
-  // To be called before the descriptor is replaced, closed or copied.
-  Result<> use_descriptor(int fd);
   // Runs the traps that are pending, with the redirections of the command in hand set aside. It fails if an
   // action ends that command.
   Result<> run_traps();
@@ -54,6 +52,8 @@ class Gateway final : public ExpansionEffects, Pinned {
   // could not look.
 
   Result<sys::Fd> open(CString path, int flags);
+  // For a light subshell: opens a file only if no other process can tell, and otherwise gives none.
+  sys::Fd open_unnoticed(CString path, int flags);
   Result<bool> get_status(CString path, sys::FileStatus& status, bool follows_links = true);
   Result<bool> may_access(CString path, sys::Access access);
   Result<bool> exists(CString path) override;

@@ -7,6 +7,7 @@
 #include "shell/exec/subshell.h"
 #include "shell/sys/process.h"
 #include "shell/sys/process_paths.h"
+#include "shell/sys/record_locks.h"
 #include "shell/sys/user.h"
 
 namespace simi {
@@ -22,7 +23,7 @@ bool list_harmless_directory(CString path, bool wants_directories, Buffer& names
   constexpr size_t kMostEntries = 256;
   const Result<sys::FileSystem> kind = sys::file_system_of(path.c_str());
   if (!kind) return kind.error().code() == ENOENT || kind.error().code() == ENOTDIR;
-  return *kind != sys::FileSystem::kProc &&
+  return *kind != sys::FileSystem::kProc && !sys::may_hold_record_lock() &&
          sys::list_directory(path.c_str(), wants_directories, names, kMostEntries);
 }
 
@@ -35,12 +36,7 @@ Result<> Gateway::use_path(CString path) {
 }
 
 Result<sys::Fd> Gateway::open(CString path, int flags) {
-  // Opening a regular file for reading neither waits nor has an effect.
-  sys::FileStatus status;
-  const bool is_harmless = path == "/dev/null" || (shell_.light_subshell && flags == O_RDONLY &&
-                                                   get_status(path, status).value_or(false) &&
-                                                   S_ISREG(status.st_mode) && status.st_blocks > 0);
-  SIMI_TRY(is_harmless ? shell_.is_under_way() : shell_.take_process());
+  SIMI_TRY(shell_.take_process());
   for (;;) {
     if (sys::first_pending_signal() != 0 && is_fifo(path)) SIMI_TRY(run_traps());
     Result<sys::Fd> file = sys::open(path.c_str(), flags, true);
@@ -50,6 +46,18 @@ Result<sys::Fd> Gateway::open(CString path, int flags) {
     SIMI_TRY(run_traps());
     if (gives_up) return file;
   }
+}
+
+// Opening /dev/null, or a stored file for reading, neither waits nor has an effect.
+sys::Fd Gateway::open_unnoticed(CString path, int flags) {
+  sys::FileStatus status;
+  if (!get_status(path, status).value_or(false) || !shell_.light_subshell) return {};
+  const bool is_stored = S_ISREG(status.st_mode) && status.st_blocks > 0;
+  if (!(sys::is_null_device(status) || (is_stored && flags == O_RDONLY)) || sys::may_hold_record_lock()) {
+    return {};
+  }
+  Result<sys::Fd> file = sys::open_at_once(path.c_str(), flags & O_ACCMODE, status);
+  return file && sys::make_blocking(file->get()) ? std::move(*file) : sys::Fd();
 }
 
 Result<bool> Gateway::get_status(CString path, sys::FileStatus& status, bool follows_links) {

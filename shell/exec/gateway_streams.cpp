@@ -15,9 +15,9 @@ namespace simi {
   const std::string text = visible(join({shell_.source_name, place, ": ", join(message), "\n"}));
   // Endless recursion must get its message without a process for each of thousands of levels.
   const Subshell* const light = shell_.light_subshell;
-  if (light && light->is_nested_deeply() && !light->lacks(2) && shell_.is_under_way() &&
-      text.size() <= sys::kPipeCapacity && sys::takes_output_now(2)) {
-    (void)sys::write_all(2, text);
+  const int fd = light && light->is_nested_deeply() ? shell_.deferred.find(2).fd() : -1;
+  if (fd >= 0 && shell_.is_under_way() && text.size() <= sys::kPipeCapacity && sys::takes_output_now(fd)) {
+    (void)sys::write_all(fd, text);
   } else {
     (void)write(2, text);
   }
@@ -26,8 +26,9 @@ namespace simi {
 Result<> Gateway::write_some(int fd, std::string_view& text) {
   if (shell_.light_subshell || shell_.is_abandoned()) [[unlikely]] {
     SIMI_TRY(begin_work(text.size()));
-    if (shell_.light_subshell && fd == 1 && shell_.light_subshell->capture(text)) {
-      text = {};
+    if (const Stream stream = shell_.deferred.find(fd);
+        shell_.light_subshell && stream.can_absorb(text.size(), true)) {
+      stream.absorb(std::exchange(text, {}));
       return {};
     }
     SIMI_TRY(shell_.take_process());
@@ -51,7 +52,7 @@ Result<> Gateway::write(int fd, std::string_view text) {
 Result<bool> Gateway::read_record(int fd, char delimiter, Buffer& out, size_t limit, int64_t deadline) {
   if (shell_.light_subshell || shell_.is_abandoned()) [[unlikely]] {
     SIMI_TRY(shell_.is_under_way());
-    if (Channel* const input = fd == 0 ? shell_.light_subshell->input_in_memory() : nullptr) {
+    if (Channel* const input = shell_.deferred.find(fd).input_in_memory()) {
       const std::string_view rest = input->unread().substr(0, limit);
       const size_t end = rest.find(delimiter);
       const std::string_view record = end == std::string_view::npos ? rest : slice(rest, 0, end + 1);
@@ -77,14 +78,8 @@ Result<bool> Gateway::has_input(int fd) {
 
 Result<bool> Gateway::is_terminal(int fd) {
   SIMI_TRY(shell_.is_under_way());
-  // What a subshell lacks will be a pipe.
-  if (shell_.light_subshell && shell_.light_subshell->lacks(fd)) return false;
-  return !sys::PrivateFd::is_private(fd) && sys::is_terminal(fd);
-}
-
-Result<> Gateway::use_descriptor(int fd) {
-  return shell_.light_subshell && shell_.light_subshell->lacks(fd) ? shell_.take_process()
-                                                                   : shell_.is_under_way();
+  const int real = shell_.deferred.find(fd).fd();
+  return real >= 0 && sys::is_terminal(real);
 }
 
 Result<> Gateway::run_traps() {

@@ -2,7 +2,8 @@ hot_sources += files(
   'command.cpp', 'function_call.cpp', 'gateway_streams.cpp', 'output.cpp', 'script_source.cpp', 'simple_command.cpp',
 )
 cold_sources += files(
-  'builtin.cpp', 'channel.cpp', 'command_search.cpp', 'external_command.cpp', 'gateway.cpp', 'gateway_files.cpp',
-  'job.cpp', 'job_table.cpp', 'line_counter.cpp', 'own_process.cpp', 'pipeline.cpp', 'redirection.cpp', 'shell.cpp',
-  'source_runner.cpp', 'subshell.cpp', 'substitution.cpp', 'trace.cpp', 'traps.cpp',
+  'builtin.cpp', 'channel.cpp', 'command_search.cpp', 'deferred_redirections.cpp', 'external_command.cpp',
+  'gateway.cpp', 'gateway_files.cpp', 'job.cpp', 'job_table.cpp', 'line_counter.cpp', 'own_process.cpp',
+  'pipeline.cpp', 'redirection.cpp', 'shell.cpp', 'source_runner.cpp', 'subshell.cpp', 'substitution.cpp',
+  'trace.cpp', 'traps.cpp',
 )

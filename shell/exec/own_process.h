@@ -14,7 +14,7 @@
 
 namespace simi {
 
-class OwnProcess : Pinned {
+class OwnProcess {
  public:
   explicit OwnProcess(Shell& shell) : shell_(shell) {}
 

@@ -31,12 +31,21 @@ Result<sys::Fd> open_without_clobbering(Gateway& gateway, CString path, int more
   return file;
 }
 
-Result<sys::Fd> open_document(Shell& shell, std::string_view text) {
-  // A long one may need a child to write it.
-  if (text.size() > sys::kPipeCapacity) SIMI_TRY(shell.take_process());
+Result<sys::Fd> open_document(std::string_view text) {
   Result<sys::Fd> file = sys::make_readable(text);
   if (!file) return error("here-document", file.error());
   return file;
+}
+
+int flags_for(RedirectionKind kind) {
+  return kind == kInput       ? O_RDONLY
+         : kind == kReadWrite ? O_RDWR | O_CREAT
+         : kind == kAppend    ? O_WRONLY | O_CREAT | O_APPEND
+                              : O_WRONLY | O_CREAT | O_TRUNC;
+}
+
+bool joins_outputs(const Redirection& redirection) {
+  return redirection.kind == kBothOutputs || redirection.kind == kDuplicateOutput;
 }
 
 // Frees the number for the script, and keeps a copy of what it is.
@@ -49,10 +58,7 @@ Result<> set_aside(int fd, sys::PrivateFd& copy) {
 }  // namespace
 
 Result<sys::Fd> open_redirected(Shell& shell, RedirectionKind kind, CString path, int more_flags) {
-  const int flags = kind == kInput       ? O_RDONLY
-                    : kind == kReadWrite ? O_RDWR | O_CREAT
-                    : kind == kAppend    ? O_WRONLY | O_CREAT | O_APPEND
-                                         : O_WRONLY | O_CREAT | O_TRUNC;
+  const int flags = flags_for(kind);
   Result<sys::Fd> file = shell.options.noclobber && (flags & O_TRUNC) && kind != kClobber
                              ? open_without_clobbering(shell.gateway, path, more_flags)
                              : shell.gateway.open(path, flags | more_flags);
@@ -90,7 +96,53 @@ Outcome Redirections::apply(const Redirection* first) {
   return 0;
 }
 
+Step& Redirections::defer(int fd, Step::Kind kind) {
+  has_deferred_ = true;
+  return shell_.deferred.add(fd, kind, *this, shell_.light_subshell);
+}
+
+// Only what is sure to succeed, and what no other process can tell, is noted. All else needs a process.
+[[gnu::noinline]] bool Redirections::try_to_defer(const Redirection& redirection, CString target) {
+  const int fd = redirection.fd;
+  if (is_permanent_ || fd > DeferredRedirections::kLargestFd) return false;
+  const std::optional<int> source = duplicates(redirection) ? parse_count(target) : std::nullopt;
+  if (duplicates(redirection) && target == "-") {
+    defer(fd, Step::Kind::kClose);
+  } else if (source) {
+    if (!shell_.deferred.find(*source).is_open()) return false;
+    if (*source != fd) defer(fd, Step::Kind::kCopy).source = *source;
+  } else if (redirection.kind >= kHereDocument) {
+    if (target.size() > sys::kPipeCapacity) return false;
+    Step& step = defer(fd, Step::Kind::kInput);
+    step.document.text.append(target);
+    step.channel = &step.document;
+  } else {
+    const int flags = flags_for(redirection.kind);
+    sys::Fd file = shell_.gateway.open_unnoticed(target, flags);
+    if (!file) return false;
+    defer(fd, Step::Kind::kFile).file.adopt(std::move(file));
+    if (joins_outputs(redirection)) defer(2, Step::Kind::kCopy).source = 1;
+  }
+  return true;
+}
+
+Result<> Redirections::carry_out(Step& step) {
+  const Saved* const latest = saved_.get();
+  SIMI_TRY(prepare(step.fd));
+  // The light subshells within began after this step, and must not keep what it has replaced.
+  if (saved_.get() != latest) saved_->copy.backdate();
+  if (step.kind == Step::Kind::kClose) {
+    sys::close(step.fd);
+    return {};
+  }
+  SIMI_TRY(sys::duplicate_onto(step.kind == Step::Kind::kCopy ? step.source : step.file.get(), step.fd));
+  if (!step.document.text.empty()) sys::expect_in_pipe(step.fd, step.document.text.view());
+  return {};
+}
+
 Result<> Redirections::apply_one(const Redirection& redirection, CString target) {
+  if (shell_.light_subshell && shell_.is_under_way() && try_to_defer(redirection, target)) return {};
+  SIMI_TRY(shell_.take_process());
   const int fd = redirection.fd;
   if (duplicates(redirection)) {
     if (target == "-") {
@@ -100,7 +152,6 @@ Result<> Redirections::apply_one(const Redirection& redirection, CString target)
     }
     if (const std::optional<int> source = parse_count(target)) {
       if (*source == fd) return {};
-      SIMI_TRY(shell_.gateway.use_descriptor(*source));
       if (sys::PrivateFd::is_private(*source) || !sys::is_open(*source)) return error(target, Error{EBADF});
       return duplicate(*source, fd);
     }
@@ -108,18 +159,16 @@ Result<> Redirections::apply_one(const Redirection& redirection, CString target)
   SIMI_TRY(prepare(fd));
   const bool is_document = redirection.kind >= kHereDocument;
   Result<sys::Fd> file =
-      is_document ? open_document(shell_, target) : open_redirected(shell_, redirection.kind, target);
+      is_document ? open_document(target) : open_redirected(shell_, redirection.kind, target);
   SIMI_TRY(file);
   if (const Result<> moved = sys::move_onto(std::move(*file), fd); !moved) {
     return error(Decimal(fd), moved.error());
   }
   if (is_document) sys::expect_in_pipe(fd, target);
-  return redirection.kind == kBothOutputs || redirection.kind == kDuplicateOutput ? duplicate(1, 2)
-                                                                                  : Result<>();
+  return joins_outputs(redirection) ? duplicate(1, 2) : Result<>();
 }
 
 Result<> Redirections::duplicate(int from, int to) {
-  SIMI_TRY(shell_.gateway.use_descriptor(from));
   SIMI_TRY(prepare(to));
   if (const Result<> done = sys::duplicate_onto(from, to); !done) return error(Decimal(to), done.error());
   return {};
@@ -127,8 +176,6 @@ Result<> Redirections::duplicate(int from, int to) {
 
 // Frees the number for the script, and saves what it was.
 Result<> Redirections::prepare(int fd) {
-  // Nothing could undo a permanent change.
-  SIMI_TRY(is_permanent_ ? shell_.take_process() : shell_.gateway.use_descriptor(fd));
   Result<> result;
   if (is_permanent_ || original(fd) != fd) {
     result = sys::PrivateFd::vacate(fd);
@@ -176,6 +223,7 @@ void Redirections::exchange() {
 }
 
 void Redirections::restore() {
+  if (has_deferred_) shell_.deferred.drop(*this);
   for (; saved_; saved_ = std::move(saved_->earlier)) {
     // The shell that replaces this one gets the descriptors as they were when it was named.
     if (!shell_.is_replaced()) put_back(*saved_, sys::PrivateFd::vacate(saved_->fd));

@@ -34,6 +34,14 @@ void Shell::find_working_directory() {
   }
 }
 
+// References cannot be assigned, so the object is made anew in its place.
+void Shell::restore(const Shell& saved) {
+  const Abandonment cause = abandonment_;
+  const Outcome outcome = abandoned_outcome_;
+  std::destroy_at(this);
+  std::construct_at(this, saved)->abandon(cause, outcome);
+}
+
 void Shell::abandon(Abandonment cause, Outcome outcome) {
   if (cause <= abandonment_) return;
   abandonment_ = cause;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "shell/exec/builtin.h"
+#include "shell/exec/deferred_redirections.h"
 #include "shell/exec/gateway.h"
 #include "shell/exec/job_table.h"
 #include "shell/exec/outcome.h"
@@ -40,28 +41,56 @@ struct Successor {
   std::vector<const char*> environment;
 };
 
+// A light subshell ends by putting back a copy of this object, so a member that is added here is restored
+// unless it is put among the lasting parts.
 class Shell final : public ShellState, public ParseEnvironment {
+ public:
+  Gateway gateway{*this};
+  OwnProcess own_process{*this};
+
+ private:
+  struct Parts {
+    Shell& shell;
+    // A subshell changes these only once it has a process, but for the locations, which it puts back itself.
+    Commands commands{};
+    std::string working_directory{};
+    Traps traps{};
+    JobTable jobs{shell.options};
+    std::vector<int> substitution_fds{};
+    std::unique_ptr<Successor> successor{};
+    std::string why_utilities_are_off{};
+    // What is put on these is taken off again before its command ends.
+    Expander expander{shell, shell.gateway};
+    DeferredRedirections deferred{};
+  };
+
+  Lasting<Parts> parts_{std::in_place, *this};
+
  public:
   // `builtins` is sorted by name.
   Shell(std::span<const Builtin> builtins, const char* const* environment);
 
+  Commands& commands = parts_->commands;
+  std::string& working_directory = parts_->working_directory;  // The logical one; empty if unknown.
+  Traps& traps = parts_->traps;
+  JobTable& jobs = parts_->jobs;
+  // Of process substitutions, until their command ends.
+  std::vector<int>& substitution_fds = parts_->substitution_fds;
+  std::unique_ptr<Successor>& successor = parts_->successor;
+  std::string& why_utilities_are_off = parts_->why_utilities_are_off;  // As the trace has last said.
+  Expander& expander = parts_->expander;
+  DeferredRedirections& deferred = parts_->deferred;
+
   const std::span<const Builtin> builtins;
   const UtilityShortcuts* utilities = nullptr;  // Null unless they are turned on.
   bool traces_utilities = false;
-  Commands commands;
-  std::string working_directory;  // The logical one; empty if unknown.
-  Traps traps;
-  JobTable jobs{options};
-  Gateway gateway{*this};
-  OwnProcess own_process{*this};
-  Expander expander{*this, gateway};
-
   Subshell* light_subshell = nullptr;                    // The innermost one, while it has no process.
   Redirections* command_redirections = nullptr;          // Of the simple command in hand, or being applied.
   std::optional<Options>* options_to_restore = nullptr;  // When the function in hand returns.
   int substitution_status = 0;                           // Of the latest command substitution.
-  std::vector<int> substitution_fds;  // Of process substitutions, until their command ends.
-  std::unique_ptr<Successor> successor;
+
+  // Puts back a copy that was made earlier. Only an abandonment outlasts that.
+  void restore(const Shell& saved);
 
   // From here on no command starts, every operation of the gateway fails, and messages are dropped, until the
   // caller that the cause names takes over. So nothing depends on how faithfully an error is passed on.

@@ -7,9 +7,8 @@
 #include "shell/exec/external_command.h"
 #include "shell/exec/function_call.h"
 #include "shell/exec/redirection.h"
-#include "shell/exec/subshell.h"
+#include "shell/exec/stand_in.h"
 #include "shell/exec/trace.h"
-#include "shell/exec/utility_gateway.h"
 
 namespace simi {
 namespace {
@@ -22,22 +21,14 @@ class Invocation : Pinned {
 
   Outcome run() {
     if (const Result<> expanded = expand(); !expanded) return shell_.fail(expanded.error());
-    // A subshell's last program can be its process, which is far cheaper than a fork.
-    if (shell_.light_subshell && is_external() && position_ == Position::kTail && !may_have_shortcut()) {
-      if (const Result<> ready = shell_.light_subshell->prepare_to_spawn(); !ready)
-        return shell_.fail(ready.error());
-    }
     if (command_.redirections || command_.assignment_count > 0 || shell_.options.xtrace) {
-      const Outcome outcome = run_with_context();
-      if (took_shortcut_ && shell_.traces_utilities && is_tracing(shell_)) trace_shortcut();
-      return outcome;
+      return run_with_context();
     }
     return dispatch();
   }
 
  private:
   [[nodiscard]] Arguments arguments() const { return fields_.all().subspan(name_index_); }
-  [[nodiscard]] bool is_external() const { return entry_ && !builtin_ && !is_function_; }
   [[nodiscard]] bool has(Builtin::Trait trait) const { return builtin_ && builtin_->is(trait); }
   [[nodiscard]] bool is_special() const { return has(Builtin::kSpecial) && name_index_ == 0; }
 
@@ -149,9 +140,10 @@ class Invocation : Pinned {
       if (outcome.status != 0) return {outcome.status, is_special() ? Jump::kError : Jump::kNone};
     }
     Variables::Scope temporary(shell_.variables);
-    const int trace_fd = is_tracing(shell_) ? trace_descriptor(shell_) : -1;
+    const Trace trace(shell_, redirections);
     Result<> ready = assign();
-    if (ready && trace_fd >= 0) trace_command(shell_, command_, fields_.all(), trace_fd, redirections);
+    if (ready && trace.is_on()) trace.command(command_, fields_.all());
+    if (trace.is_on() && shell_.traces_utilities) utility_trace_ = &trace;
     if (ready && has(Builtin::kIsExec) && (ready = shell_.take_process())) redirections.make_permanent();
     if (!ready) return shell_.fail(ready.error());
     // The commands that a function or `eval` runs are within its redirections, and so are their traps.
@@ -211,15 +203,7 @@ class Invocation : Pinned {
     return run_utility();
   }
 
-  [[nodiscard]] std::string_view bare_name() const {
-    return arguments()[0].from(arguments()[0].rfind('/') + 1);
-  }
-  [[nodiscard]] bool may_have_shortcut() const {
-    return shell_.utilities && shell_.utilities->knows(bare_name()) &&
-           (shell_.light_subshell || may_save_process(shell_));
-  }
-
-  // Whether standard input is something that only this command has: its own file or here-document.
+  // Whether the command has a file or a here-document of its own for standard input.
   [[nodiscard]] bool has_private_input() const {
     bool is_private = false;
     for (const Redirection* redirection = command_.redirections; redirection;
@@ -232,20 +216,13 @@ class Invocation : Pinned {
   }
 
   [[gnu::noinline]] Outcome run_utility() {
-    Utility utility{arguments()[0], arguments(), uses_default_path_};
-    if (may_have_shortcut()) {
-      UtilityGateway gateway(shell_, shell_.gateway, shell_.scratch, position_, has_private_input());
-      const Result<std::string> path = locate_utility(shell_, utility.name, uses_default_path_);
-      if (const std::optional<int> status =
-              shell_.utilities->run(gateway, path.value_or(""), utility.arguments)) {
-        took_shortcut_ = true;
-        return *status;
-      }
+    const Utility utility{arguments()[0], arguments(), uses_default_path_};
+    if (const UtilityShortcuts* const shortcuts = shell_.utilities) {
+      const StandIn request{utility, position_, has_private_input(), utility_trace_};
+      if (const std::optional<int> status = shortcuts->stand_in(shell_, request)) return *status;
     }
     return run_external(shell_, utility, command_, position_);
   }
-
-  [[gnu::noinline]] void trace_shortcut() { trace_remark(shell_, {bare_name(), ": done in the shell"}); }
 
   // Its output goes to `file`, if that is not null.
   Outcome run_builtin(const sys::PrivateFd* file = nullptr) {
@@ -278,12 +255,12 @@ class Invocation : Pinned {
   const Position position_;
   bool is_function_ = false;
   bool uses_default_path_ = false;
-  bool took_shortcut_ = false;
   uint32_t next_word_ = 0;
   size_t name_index_ = 0;                // Past any `command` and its options.
   const CommandEntry* entry_ = nullptr;  // Null if there is no command name.
   const Builtin* builtin_ = nullptr;
   const Mask* const* masks_ = nullptr;
+  const Trace* utility_trace_ = nullptr;
   Fields fields_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "shell/base/text.h"
 #include "shell/exec/command.h"
+#include "shell/exec/trace.h"
 #include "shell/sys/process.h"
 #include "shell/sys/readable_text.h"
 #include "shell/sys/resources.h"
@@ -32,7 +33,7 @@ Result<> detach_from_keyboard(bool has_input) {
 }
 
 // A new subshell that cannot be set up has nothing to go back to.
-void require(const Shell& shell, Result<> step) {
+void require(const Shell& shell, const Result<>& step) {
   if (step) return;
   const std::string_view why = step.error().message();
   (void)sys::write_all(2, visible(join({shell.source_name, ": cannot set up a subshell: ", why, "\n"})));
@@ -51,10 +52,15 @@ void enter_subshell(Shell& shell, Subshell::Kind kind, uint64_t start_time) {
 
 }  // namespace
 
-// A job can be stopped, a trap on SIGCHLD counts processes, and a limit must end the child alone.
-bool may_save_process(const Shell& shell) {
-  return shell.shortcuts && !shell.jobs.has_control() && !shell.traps.action(SIGCHLD) &&
-         !sys::has_fatal_limit();
+// A job can be stopped, a trap on SIGCHLD counts processes, a limit must end the child alone, and a private
+// descriptor must not take the place of a standard one.
+const char* obstacle_to_shortcuts(const Shell& shell) {
+  return !shell.shortcuts                   ? "SIMI_SHORTCUTS is off"
+         : shell.jobs.has_control()         ? "job control is on"
+         : shell.traps.action(SIGCHLD)      ? "CHLD is trapped"
+         : sys::has_tight_limit()           ? "a ulimit is in effect"
+         : !sys::has_standard_descriptors() ? "a standard descriptor is closed"
+                                            : nullptr;
 }
 
 Result<pid_t> fork_shell(Shell& shell, const Subshell::Plan& plan, uint64_t start_time) {
@@ -85,13 +91,22 @@ struct Subshell::SavedLocation {
 Subshell::Subshell(Shell& shell, const Plan& plan)
     : shell_(shell),
       plan_(plan),
-      registers_(shell),
+      saved_(shell),
       outer_(std::exchange(shell.light_subshell, this)),
       start_time_(sys::PrivateFd::now()),
       steps_left_(outer_ ? outer_->steps_left_ : kStepsBeforeFork),
       depth_(outer_ ? outer_->depth_ + 1 : 0),
       redirections_(shell) {
-  if (!outer_) sys::forget_keyboard_signal();
+  if (!outer_) {
+    sys::forget_keyboard_signal();
+    mark(true);
+  }
+  if (plan.input) redirections_.defer(0, Step::Kind::kInput).channel = plan.input;
+  if (plan.output) {
+    const bool is_stage = plan.kind == kStage;
+    redirections_.defer(1, is_stage ? Step::Kind::kOutput : Step::Kind::kCapture).channel = plan.output;
+  }
+  shell.command_redirections = nullptr;
   shell.in_subshell = true;
   shell.random_state = 0;
   shell.status_before_trap.reset();
@@ -110,29 +125,36 @@ Subshell::~Subshell() {
   for (; saved_locations_; saved_locations_ = std::move(saved_locations_->earlier)) {
     shell_.commands.set_location(saved_locations_->name, std::move(saved_locations_->location));
   }
-  static_cast<Registers&>(shell_) = registers_;
-  shell_.light_subshell = outer_;
+  shell_.deferred.drop(redirections_);
+  saved_.light_subshell = outer_;
+  shell_.restore(saved_);
   if (outer_) {
     outer_->steps_left_ = steps_left_;
   } else {
     shell_.variables.stop_logging();
+    mark(false);
   }
+}
+
+void Subshell::mark(bool is_light) const {
+  if (shell_.marks_light_subshells) sys::leave_mark(is_light);
 }
 
 Result<Process> Subshell::start(Shell& shell, const Plan& plan, const Command& command) {
   SIMI_TRY(shell.is_under_way());
   if (stack_is_low()) return error("subshell", kTooDeep);
-  const bool starts_light =
-      plan.kind < kBackground && (shell.light_subshell || (!plan.shares_process && may_save_process(shell)));
+  if (shell.traces_utilities) trace_if_utilities_are_off(shell);
+  SIMI_TRY(shell.is_under_way());
+  const bool starts_light = plan.kind < kBackground &&
+                            (shell.light_subshell || (!plan.shares_process && !obstacle_to_shortcuts(shell)));
   Subshell subshell(shell, plan);
-  // Undoing variables changes registers, so this must end first.
+  // Undoing variables changes the rest of the state, so this must end first.
   const Variables::Transaction transaction(shell.variables);
   const Parameters::Scope parameters(shell.parameters, shell.parameters.all());
-  const ScopedValue redirections(shell.command_redirections, nullptr);
   const int status = starts_light || shell.take_process() ? subshell.run(command) : 0;
   if (subshell.is_handed_over_) (void)shell.settle(Abandonment::kHandedOver);
   SIMI_TRY(shell.is_under_way());
-  if (!subshell.failure_.empty()) return error(subshell.failure_);
+  SIMI_TRY(subshell.failure_);
   return Process{subshell.pid_, subshell.pid_ == 0 ? RunState::kDone : RunState::kRunning,
                  static_cast<uint8_t>(status)};
 }
@@ -145,8 +167,7 @@ int Subshell::run(const Command& command) {
   if (is_group ? plan_.kind != kSubstitution
                : plan_.kind == kBackground && command.kind != CommandKind::kSimple) {
     const Arena::Scope scope(shell_.scratch);
-    joins_outputs_ = only_joins_outputs(command);
-    if (command.redirections && !joins_outputs_) outcome = redirections_.apply(command.redirections);
+    if (command.redirections) outcome = redirections_.apply(command.redirections);
     if (outcome.status == 0 && !outcome.jumps()) {
       outcome = is_group ? run_command(shell_, *command.as<Group>().body, Position::kTail)
                          : run_already_redirected(shell_, command, Position::kTail);
@@ -156,13 +177,6 @@ int Subshell::run(const Command& command) {
   }
   if (has_process_) shell_.end(outcome.status);
   return outcome.status;
-}
-
-// `( ... ) 2>&1 | ...` need not have a pipe to copy until something writes to standard error.
-bool Subshell::only_joins_outputs(const Command& command) const {
-  const Redirection* const only = command.redirections;
-  return only && !only->next && plan_.output && !has_process_ && only->fd == 2 &&
-         only->kind == RedirectionKind::kDuplicateOutput && only->target.bare_text() == "1";
 }
 
 Subshell& Subshell::outermost() {
@@ -184,35 +198,9 @@ bool Subshell::is_nested_deeply() const {
   return depth_ > kDeep;
 }
 
-// The light subshell whose channel a standard descriptor stands for, or null if the descriptor is real.
-const Subshell* Subshell::owner_of(Channel* Plan::*end) const {
-  const Subshell* owner = this;
-  while (owner && !owner->is_connected_ && !(owner->plan_.*end)) owner = owner->outer_;
-  return owner && !owner->is_connected_ ? owner : nullptr;
-}
-
-bool Subshell::lacks(int fd) const {
-  for (const Subshell* each = this; fd == 2 && each; each = each->outer_) {
-    if (each->joins_outputs_ && !each->is_connected_) return true;
-  }
-  return (fd == 0 || fd == 1) && owner_of(fd == 0 ? &Plan::input : &Plan::output);
-}
-
-bool Subshell::can_capture(size_t size, bool is_one_write) const {
-  const Subshell* const owner = owner_of(&Plan::output);
-  // A stage with a process would wait at a full pipe, and could be ended by SIGPIPE there.
-  return owner && (owner->plan_.kind != kStage || owner->plan_.output->has_room_for(size, is_one_write));
-}
-
-bool Subshell::capture(std::string_view text) {
-  if (!can_capture(text.size(), true)) return false;
-  owner_of(&Plan::output)->plan_.output->text.append(text);
-  return true;
-}
-
-Channel* Subshell::input_in_memory() const {
-  const Subshell* const owner = owner_of(&Plan::input);
-  return owner && owner->plan_.input->pipe.get() < 0 ? owner->plan_.input : nullptr;
+bool Subshell::is_last_reader() {
+  const Channel* const input = owner_of_process().plan_.input;
+  return input && input == shell_.deferred.find(0).input_in_memory();
 }
 
 void Subshell::restore_later(Symbol* name, std::unique_ptr<Location> location) {
@@ -220,55 +208,42 @@ void Subshell::restore_later(Symbol* name, std::unique_ptr<Location> location) {
       new SavedLocation{SymbolRef(name), std::move(location), std::move(saved_locations_)});
 }
 
-// Turns the subshell's channels into descriptors.
-Result<> Subshell::open_ends(sys::Fd& input, sys::Fd& output) {
-  if (is_connected_) return {};
-  if (plan_.input) input.reset(plan_.input->pipe.release());
-  if (plan_.input && !input) {
-    Result<sys::Pipe> filled = plan_.input->pour();
-    SIMI_TRY(filled);
-    input = std::move(filled->reader);
-  }
-  if (!plan_.output) return {};
-  Result<sys::Pipe> pipe = plan_.kind == kStage ? plan_.output->pour() : sys::make_pipe(true);
-  SIMI_TRY(pipe);
-  plan_.output->pipe.adopt(std::move(pipe->reader));
-  output = std::move(pipe->writer);
-  return {};
-}
-
-Error Subshell::hand_over(Result<pid_t> process) {
+Error Subshell::hand_over(const Result<pid_t>& process) {
   Subshell& owner = owner_of_process();
   owner.is_handed_over_ = true;
   owner.pid_ = process.value_or(0);
-  if (!process) owner.failure_ = process.error().message();
+  owner.failure_ = process.error();
   shell_.abandon(Abandonment::kHandedOver);
   return shell_.is_under_way().error();
 }
 
 [[gnu::noinline]] Result<> Subshell::become_process() {
+  const Result<> opened = shell_.deferred.open(*this);
   if (plan_.shares_process) {
+    mark(false);
+    require(shell_, opened);
     enter_subshell(shell_, plan_.kind, start_time_);
   } else {
-    sys::Fd input;
-    sys::Fd output;
-    const Result<> opened = open_ends(input, output);
     const Result<pid_t> pid = opened ? fork_shell(shell_, plan_, start_time_) : opened.error();
     if (!pid || *pid != 0) return hand_over(pid);
     // It came while the subshell was light, and went to the whole process group.
     if (const int signal = sys::keyboard_signal()) (void)sys::send_signal(sys::process_id(), signal);
     sys::forget_keyboard_signal();
     if (plan_.output) plan_.output->pipe.reset();
-    if (input) require(shell_, sys::duplicate_onto(input.get(), 0));
-    if (output) require(shell_, sys::duplicate_onto(output.get(), 1));
-    if (output && joins_outputs_) require(shell_, sys::duplicate_onto(1, 2));
   }
   has_process_ = true;
   redirections_.make_permanent();
+  while (const std::unique_ptr<Step> step = shell_.deferred.take_oldest(*this)) {
+    require(shell_, step->owner->carry_out(*step));
+  }
   Subshell** link = &shell_.light_subshell;
   while (*link != this) link = &(*link)->outer_;
   *link = nullptr;
-  if (!shell_.light_subshell) shell_.variables.stop_logging();
+  if (shell_.light_subshell) {
+    mark(true);
+  } else {
+    shell_.variables.stop_logging();
+  }
   return {};
 }
 
@@ -279,24 +254,13 @@ Subshell& Subshell::owner_of_process() {
   return *owner;
 }
 
-[[gnu::noinline]] Result<> Subshell::prepare_to_spawn() {
+[[gnu::noinline]] Result<> Subshell::prepare_to_spawn(std::vector<sys::DescriptorChange>& changes) {
   SIMI_TRY(shell_.is_under_way());
-  Subshell& owner = owner_of_process();
+  const Subshell& owner = owner_of_process();
   if (owner.plan_.shares_process || sys::keyboard_signal() != 0) return shell_.take_process();
   while (owner.outer_) SIMI_TRY(outermost().become_process());
-  const Result<> connected = owner.connect();
-  return connected ? connected : hand_over(connected.error());
-}
-
-Result<> Subshell::connect() {
-  sys::Fd input;
-  sys::Fd output;
-  SIMI_TRY(open_ends(input, output));
-  is_connected_ = true;
-  if (output) SIMI_TRY(redirections_.duplicate(output.get(), 1));
-  if (output && joins_outputs_) SIMI_TRY(redirections_.duplicate(1, 2));
-  if (input) SIMI_TRY(redirections_.duplicate(input.get(), 0));
-  return {};
+  const Result<> planned = shell_.deferred.plan_for_program(changes);
+  return planned ? planned : hand_over(planned.error());
 }
 
 }  // namespace simi

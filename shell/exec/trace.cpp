@@ -1,6 +1,7 @@
 #include "shell/exec/trace.h"
 
 #include "shell/base/text.h"
+#include "shell/exec/stand_in.h"
 #include "shell/syntax/parser.h"
 
 namespace simi {
@@ -25,20 +26,22 @@ std::string expand_prompt(Shell& shell, std::string_view text) {
   return original;
 }
 
-int trace_descriptor(Shell& shell) {
-  return parse_count(shell.variables.value_of("BASH_XTRACEFD")).value_or(2);
+int Trace::descriptor(Shell& shell) {
+  return shell.expands_prompt ? -1 : parse_count(shell.variables.value_of("BASH_XTRACEFD")).value_or(2);
 }
 
-void trace_remark(Shell& shell, Pieces remark) {
-  const std::string line =
-      join({expand_prompt(shell, shell.variables.value_of("PS4")), "# ", join(remark), "\n"});
-  if (const int fd = trace_descriptor(shell); !sys::PrivateFd::is_private(fd))
-    (void)shell.gateway.write(fd, line);
+void Trace::write(std::string_view line) const {
+  // Only in a process of its own are a subshell's earlier descriptors at hand.
+  if (!shell_.take_process()) return;
+  const std::string text = join({expand_prompt(shell_, shell_.variables.value_of("PS4")), line, "\n"});
+  // A trap that runs meanwhile may give the saved descriptor another number.
+  for (std::string_view rest = text; !rest.empty() && !sys::PrivateFd::is_private(fd_);) {
+    if (!shell_.gateway.write_some(redirections_.original(fd_), rest)) break;
+  }
 }
 
-void trace_command(Shell& shell, const SimpleCommand& command, Arguments fields, int fd,
-                   const Redirections& redirections) {
-  std::string line = expand_prompt(shell, shell.variables.value_of("PS4"));
+void Trace::command(const SimpleCommand& command, Arguments fields) const {
+  std::string line;
   const char* separator = "";
   for (const Assignment& assignment : command.assignments()) {
     const std::string_view value = assignment.name->slot<Variable>().value();
@@ -49,11 +52,21 @@ void trace_command(Shell& shell, const SimpleCommand& command, Arguments fields,
     line += join(
         {std::exchange(separator, " "), is_reserved_word(field) ? quoted(field) : quoted_if_needed(field)});
   }
-  line += '\n';
-  // A trap that runs meanwhile may give the saved descriptor another number.
-  for (std::string_view rest = line; !rest.empty() && !sys::PrivateFd::is_private(fd);) {
-    if (!shell.gateway.write_some(redirections.original(fd), rest)) break;
-  }
+  write(line);
+}
+
+void Trace::remark(Pieces words) const { write(visible(join({"# ", join(words)}))); }
+
+void Trace::remark_if_utilities_are_off() const {
+  const Result<Surroundings> usable = shell_.utilities->study_surroundings(shell_);
+  if (usable || shell_.why_utilities_are_off == usable.error().message()) return;
+  shell_.why_utilities_are_off = usable.error().message();
+  remark({"all utilities are left to their programs: ", usable.error().message()});
+}
+
+void trace_if_utilities_are_off(Shell& shell) {
+  const Redirections none(shell);
+  if (const Trace trace(shell, none); trace.is_on()) trace.remark_if_utilities_are_off();
 }
 
 }  // namespace simi

@@ -13,13 +13,30 @@ namespace simi {
 // and stands as it is.
 std::string expand_prompt(Shell& shell, std::string_view text);
 
-inline bool is_tracing(const Shell& shell) { return shell.options.xtrace && !shell.expands_prompt; }
-// The descriptor that traces go to.
-int trace_descriptor(Shell& shell);
-// Writes a line that begins with PS4 and `#`.
-void trace_remark(Shell& shell, Pieces remark);
-// Traces a command whose assignments have been made, to what `fd` was before `redirections`.
-void trace_command(Shell& shell, const SimpleCommand& command, Arguments fields, int fd,
-                   const Redirections& redirections);
+// The trace of one command. It goes to what its descriptor was before the command's redirections.
+class Trace {
+ public:
+  Trace(Shell& shell, const Redirections& redirections)
+      : shell_(shell), redirections_(redirections), fd_(shell.options.xtrace ? descriptor(shell) : -1) {}
+
+  [[nodiscard]] bool is_on() const { return fd_ >= 0; }
+  // Once its assignments have been made.
+  void command(const SimpleCommand& command, Arguments fields) const;
+  // Writes a line that begins with PS4 and `#`.
+  void remark(Pieces words) const;
+  // Under SIMI_UTILITIES=trace: says, once, what keeps the shell from standing in for any program.
+  void remark_if_utilities_are_off() const;
+
+ private:
+  static int descriptor(Shell& shell);
+  void write(std::string_view line) const;
+
+  Shell& shell_;
+  const Redirections& redirections_;
+  const int fd_;
+};
+
+// The same remark, before a subshell, each of which would otherwise make it for itself.
+void trace_if_utilities_are_off(Shell& shell);
 
 }  // namespace simi

@@ -119,8 +119,8 @@ std::unique_ptr<Successor> run_shell(Arguments arguments, const char* const* env
   Shell shell(all_builtins(), environment);
   shell.source_name = shell.name = arguments.empty() ? "simi" : arguments[0];
   const std::string_view utilities = shell.variables.value_of("SIMI_UTILITIES");
-  shell.traces_utilities = utilities == "trace";
-  if (utilities == "on" || shell.traces_utilities) shell.utilities = utility_shortcuts();
+  if (utilities == "on" || utilities == "trace") shell.utilities = utility_shortcuts();
+  shell.traces_utilities = shell.utilities && utilities == "trace";
   const bool is_login = may_be_login && shell.name.starts_with('-');
   shell.end(run(shell, arguments.subspan(!arguments.empty()), is_login).status);
   return std::move(shell.successor);

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "shell/base/arena.h"
+#include "shell/base/lasting.h"
 #include "shell/state/commands.h"
 #include "shell/state/options.h"
 #include "shell/state/parameters.h"
@@ -24,8 +25,28 @@ struct GetoptsCursor {
   size_t offset = 0;
 };
 
-// The small values, which a single copy saves and restores.
-struct Registers {
+// A light subshell ends by putting back a copy of this object; see base/lasting.h.
+class ShellState : VariableRoles {
+  // Each of these undoes a subshell's changes in its own way, or has none to undo.
+  struct Parts {
+    ShellState& state;
+    Variables variables{state, state.options.allexport};
+    Parameters parameters{};
+    Separators separators{};
+    Arena scratch{};
+    uint32_t last_path_generation = 0;
+  };
+
+  Lasting<Parts> parts_{std::in_place, *this};
+
+ public:
+  explicit ShellState(const char* const* environment);
+
+  Variables& variables = parts_->variables;
+  Parameters& parameters = parts_->parameters;
+  Separators& separators = parts_->separators;
+  Arena& scratch = parts_->scratch;  // Fields and other results of expansion, given back after each command.
+
   Options options{};
   int last_status = 0;
   // XCU 2.15, set: -e is ignored in a condition and in any function called from one. Conditions nest,
@@ -46,19 +67,12 @@ struct Registers {
   // In a trap action: what `exit` means, and `return` at the depth where the action began.
   std::optional<int> status_before_trap;
   unsigned trap_call_depth = 0;
-};
 
-class ShellState : public Registers, VariableRoles, Pinned {
- public:
-  explicit ShellState(const char* const* environment);
-
-  Variables variables{*this, options.allexport};
-  Parameters parameters;
-  Separators separators;
-  Arena scratch;          // Fields and other results of expansion, given back after each command.
   Tree* tree = nullptr;   // Holds the command that is running, and its caches.
   bool utf8 = false;      // Whether the locale variables ask for UTF-8.
   bool shortcuts = true;  // Off, the shell forks and compiles wherever the plain method would.
+
+  bool marks_light_subshells = false;  // For the test that traces their system calls.
 
   CString name;                    // $0
   std::string_view source_name;    // The script that messages blame.
@@ -68,7 +82,7 @@ class ShellState : public Registers, VariableRoles, Pinned {
   bool background_pid_was_read = false;
 
   [[nodiscard]] bool is_interactive() const { return options.interactive && !in_subshell; }
-  void forget_locations() { path_generation = ++last_path_generation_; }
+  void forget_locations() { path_generation = ++parts_->last_path_generation; }
   // The location that is remembered for a name under the present PATH, or null.
   [[nodiscard]] const std::string* remembered_location(const CommandEntry& entry) const {
     return entry.location && entry.location->path_generation == path_generation ? &entry.location->path
@@ -76,6 +90,7 @@ class ShellState : public Registers, VariableRoles, Pinned {
   }
 
  protected:
+  ShellState(const ShellState&) = default;
   ~ShellState() = default;
   // Gives a variable its value at start-up.
   void start_with(std::string_view variable, std::string_view value, bool exports = false);
@@ -83,8 +98,6 @@ class ShellState : public Registers, VariableRoles, Pinned {
  private:
   void variable_changed(Role role, const Variable& variable) override;
   void compute_variable(Role role, Buffer& value) override;
-
-  uint32_t last_path_generation_ = 0;
 };
 
 inline constexpr const char* kDefaultPath = "/sbin:/usr/sbin:/bin:/usr/bin";

@@ -3,15 +3,19 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/syscall.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "shell/sys/call.h"
+#include "shell/sys/files.h"
 #include "shell/sys/record_reader.h"
 
 namespace simi::sys {
 namespace {
+
+bool standard_descriptors_were_seen = false;  // Open, and none has been closed since.
 
 Result<Fd> owned(long fd) {
   SIMI_TRY(checked(fd));
@@ -29,6 +33,7 @@ Result<bool> wait_for(int fd, short event, int milliseconds) {
 
 void close(int fd) {
   forget_read_ahead(fd);
+  if (fd <= 2) standard_descriptors_were_seen = false;
   ::close(fd);
 }
 
@@ -36,6 +41,15 @@ Result<Fd> open(const char* path, int flags, bool interruptible) {
   // Directly, because for O_CLOEXEC musl's open makes a second call, for kernels of long ago.
   const auto call = [&] { return ::syscall(SYS_openat, AT_FDCWD, path, flags | O_LARGEFILE, 0666); };
   return owned(interruptible ? call() : uninterrupted(call));
+}
+
+Result<Fd> open_at_once(const char* path, int flags, const FileStatus& seen) {
+  Result<Fd> file = open(path, flags | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+  SIMI_TRY(file);
+  FileStatus opened;
+  SIMI_TRY(get_status(file->get(), opened));
+  if (!is_same_file(seen, opened)) return Error{ESTALE};
+  return file;
 }
 
 Result<Pipe> make_pipe(bool closes_on_exec) {
@@ -77,6 +91,24 @@ Result<Fd> duplicate_above(int fd, int lowest, bool closes_on_exec) {
 bool is_open(int fd) { return ::fcntl(fd, F_GETFD) >= 0 || errno != EBADF; }
 
 bool is_terminal(int fd) { return ::isatty(fd) != 0; }
+
+bool is_null_device(const FileStatus& status) {
+  return S_ISCHR(status.st_mode) && status.st_rdev == makedev(1, 3);
+}
+
+bool is_null_open_for(int fd, int access) {
+  FileStatus status;
+  if (!get_status(fd, status) || !is_null_device(status)) return false;
+  const int allowed = ::fcntl(fd, F_GETFL) & (O_ACCMODE | O_PATH);
+  return allowed == access || allowed == O_RDWR;
+}
+
+bool has_standard_descriptors() {
+  if (standard_descriptors_were_seen) return true;
+  pollfd all[] = {{0}, {1}, {2}};
+  return standard_descriptors_were_seen =
+             ::poll(all, 3, 0) >= 0 && !((all[0].revents | all[1].revents | all[2].revents) & POLLNVAL);
+}
 
 Result<size_t> pipe_capacity(int fd) {
   const int size = ::fcntl(fd, F_GETPIPE_SZ);

@@ -1,6 +1,8 @@
 // File descriptors. Calls here retry when a signal interrupts them, unless they say otherwise.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstddef>
 #include <string_view>
 #include <utility>
@@ -46,6 +48,9 @@ inline constexpr size_t kPipeCapacity = 4096;
 
 // With `interruptible`, a caught signal ends the wait for a FIFO's other end.
 Result<Fd> open(const char* path, int flags, bool interruptible = false);
+// Opens the file that `seen` describes, for this process alone. It fails rather than wait for the holder of a
+// lease, and if the path has come to lead elsewhere. O_NONBLOCK stays set.
+Result<Fd> open_at_once(const char* path, int flags, const struct stat& seen);
 // Neither end is 0, 1 or 2, even if those are closed.
 Result<Pipe> make_pipe(bool closes_on_exec);
 
@@ -55,6 +60,11 @@ Result<> move_onto(Fd from, int to);
 Result<Fd> duplicate_above(int fd, int lowest, bool closes_on_exec);
 bool is_open(int fd);
 bool is_terminal(int fd);
+bool is_null_device(const struct stat& status);
+// Whether it is /dev/null, and allows `access`, which is O_RDONLY or O_WRONLY.
+bool is_null_open_for(int fd, int access);
+// Whether 0, 1 and 2 are all open, so that a new descriptor cannot take one of these numbers.
+bool has_standard_descriptors();
 // How many bytes this pipe holds.
 Result<size_t> pipe_capacity(int fd);
 // Whether a write of up to kPipeCapacity bytes would neither wait nor raise SIGPIPE.

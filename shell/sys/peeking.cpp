@@ -1,10 +1,7 @@
 #include "shell/sys/peeking.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/auxv.h>
-#include <sys/ioctl.h>
-#include <sys/sysmacros.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -13,20 +10,18 @@
 
 #include "shell/sys/call.h"
 #include "shell/sys/fd.h"
-#include "shell/sys/record_reader.h"
+#include "shell/sys/resources.h"
 
 namespace simi::sys {
+namespace {
 
-Contents contents_of(int fd, const FileStatus& status) {
-  if (status.st_blocks > 0) return Contents::kRepeatable;
-  const Result<FileSystem> kind = file_system_of(fd);
-  if (!kind || *kind == FileSystem::kOtherMadeUp) return Contents::kUnknown;
-  // An attribute in text gives the size of a page as its own.
-  if (*kind == FileSystem::kSys)
-    return status.st_size == static_cast<off_t>(::getauxval(AT_PAGESZ)) ? Contents::kOnce
-                                                                        : Contents::kUnknown;
-  return *kind == FileSystem::kProc && !is_always_ready(fd) ? Contents::kUnknown : Contents::kRepeatable;
+// The two in memory may have no limit, and then no blocks. Their magic numbers are those of statfs(2).
+bool stores_files(const struct statfs& disk) {
+  const auto type = static_cast<uint32_t>(disk.f_type);
+  return disk.f_blocks > 0 || type == 0x01021994 || type == 0x858458f6;
 }
+
+}  // namespace
 
 Result<> peek_at_file(int fd, const FileStatus& status, Buffer& out, size_t most) {
   off_t offset = ::lseek(fd, 0, SEEK_CUR);
@@ -46,44 +41,29 @@ Result<> peek_at_file(int fd, const FileStatus& status, Buffer& out, size_t most
   return Error{EFBIG};
 }
 
-Result<> peek_at_pipe(int fd, Buffer& out, size_t most) {
-  pollfd request{fd, POLLIN};
-  SIMI_TRY(checked(::poll(&request, 1, 0)));
-  if (!(request.revents & POLLHUP)) return Error{EAGAIN};
-  if (!(request.revents & POLLIN)) return {};
-  int size = 0;
-  SIMI_TRY(checked(::ioctl(fd, FIONREAD, &size)));
-  if (static_cast<size_t>(size) > most) return Error{EFBIG};
-  const Result<Pipe> copy = make_pipe(true);
-  SIMI_TRY(copy);
-  if (::tee(fd, (*copy).writer.get(), size, SPLICE_F_NONBLOCK) != size) return Error{EFBIG};
-  const Result<size_t> count = read_some((*copy).reader.get(), out, size);
-  return count && *count == static_cast<size_t>(size) ? Result<>() : Error{EIO};
-}
-
-Result<> skip_input(int fd, const FileStatus& status, size_t size) {
-  forget_read_ahead();
-  if (S_ISREG(status.st_mode)) return checked(::lseek(fd, static_cast<off_t>(size), SEEK_CUR) < 0 ? -1 : 0);
-  Buffer dropped;
-  return size == 0 ? Result<>() : read_some(fd, dropped, size).error();
-}
-
-bool is_null_device(const FileStatus& status) {
-  return S_ISCHR(status.st_mode) && status.st_rdev == makedev(1, 3);
-}
-
-bool has_room_for(int fd, size_t size) {
+bool stores_files(const char* path) {
   struct statfs disk;
-  return ::fstatfs(fd, &disk) == 0 && (disk.f_blocks == 0 || uint64_t{disk.f_bavail} * disk.f_bsize >= size);
+  return ::statfs(path, &disk) == 0 && stores_files(disk);
 }
 
-Result<> write_some_without_signal(int fd, std::string_view& text) {
+bool can_store(int fd, size_t size) {
+  const Result<Limit> limit = get_limit(RLIMIT_FSIZE);
+  struct statfs disk;
+  return limit && limit->rlim_cur == RLIM_INFINITY && ::fstatfs(fd, &disk) == 0 && stores_files(disk) &&
+         (disk.f_blocks == 0 || uint64_t{disk.f_bavail} * disk.f_bsize >= size);
+}
+
+// Asking first whether there is room would not do, since another writer may then take it.
+Result<> write_at_once(int fd, std::string_view& text) {
+  constexpr long kNoWait = 8;  // RWF_NOWAIT, which musl does not name.
   sigset_t broken_pipe;
   sigset_t saved;
   ::sigemptyset(&broken_pipe);
   ::sigaddset(&broken_pipe, SIGPIPE);
   SIMI_TRY(checked(::sigprocmask(SIG_BLOCK, &broken_pipe, &saved)));
-  const Result<> written = write_some(fd, text);
+  const iovec whole{const_cast<char*>(text.data()), text.size()};
+  const Result<> written = checked(::syscall(SYS_pwritev2, long{fd}, &whole, 1L, -1L, -1L, kNoWait));
+  if (written) text = {};
   const timespec no_time{};
   if (written.error().code() == EPIPE) ::sigtimedwait(&broken_pipe, nullptr, &no_time);
   SIMI_TRY(checked(::sigprocmask(SIG_SETMASK, &saved, nullptr)));

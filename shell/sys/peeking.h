@@ -1,4 +1,4 @@
-// Reading all of an input, and writing, in ways that never wait and that leave the input where it is.
+// Reading all of a file, and writing, in ways that never wait and that leave the input where it is.
 #pragma once
 
 #include <cstddef>
@@ -10,25 +10,14 @@
 
 namespace simi::sys {
 
-// What reading a regular file does.
-enum class Contents : uint8_t {
-  kRepeatable,  // Nothing: it can be read again.
-  kOnce,        // It is a value in /sys of at most kPipeCapacity bytes, and reading it may have an effect.
-  kUnknown,     // It may wait, or take away what it gives.
-};
-Contents contents_of(int fd, const FileStatus& status);
-
-// These append all that is left to read. More than `most` bytes give EFBIG.
+// Appends all that is left to read. More than `most` bytes give EFBIG.
 Result<> peek_at_file(int fd, const FileStatus& status, Buffer& out, size_t most);
-// The error is EAGAIN while the pipe has a writer.
-Result<> peek_at_pipe(int fd, Buffer& out, size_t most);
-// Passes over so many bytes that have been peeked at.
-Result<> skip_input(int fd, const FileStatus& status, size_t size);
 
-bool is_null_device(const FileStatus& status);
-// Whether the disk of a regular file has so many bytes free, or sets no limit.
-bool has_room_for(int fd, size_t size);
-// As write_some, but a pipe without a reader gives EPIPE and no signal.
-Result<> write_some_without_signal(int fd, std::string_view& text);
+// Whether the file system keeps what is written to its files, as a disk does. /proc and /sys act on it.
+bool stores_files(const char* path);
+// Whether it does so for this regular file, and has room for `size` bytes under any limit.
+bool can_store(int fd, size_t size);
+// Writes all of `text`, at most kPipeCapacity bytes, to a pipe, or else nothing. It raises no signal.
+Result<> write_at_once(int fd, std::string_view& text);
 
 }  // namespace simi::sys

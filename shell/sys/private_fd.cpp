@@ -8,7 +8,7 @@ namespace {
 constexpr int kLowest = 10;
 
 PrivateFd* newest = nullptr;
-uint64_t ticks = 0;
+uint64_t ticks = 1;
 
 // Under a tight limit on descriptors, any free number above 2 will do.
 Result<Fd> private_copy(int fd) {
@@ -58,10 +58,13 @@ Result<> PrivateFd::vacate(int fd) {
 uint64_t PrivateFd::now() { return ticks; }
 
 void PrivateFd::close_older_than(uint64_t time) {
-  PrivateFd** link = &newest;
-  while (*link && (*link)->time_ >= time) link = &(*link)->older_;
-  for (PrivateFd* held = std::exchange(*link, nullptr); held; held = held->older_) {
-    close(std::exchange(held->fd_, -1));
+  for (PrivateFd** link = &newest; PrivateFd* const held = *link;) {
+    if (held->time_ >= time) {
+      link = &held->older_;
+    } else {
+      *link = held->older_;
+      close(std::exchange(held->fd_, -1));
+    }
   }
 }
 

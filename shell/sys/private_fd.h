@@ -31,6 +31,8 @@ class PrivateFd : Pinned {
   // A subshell closes the descriptors that were taken before it began, lest it keep a pipe open.
   static uint64_t now();
   static void close_older_than(uint64_t time);
+  // For one that is taken late: it counts as older than any subshell.
+  void backdate() { time_ = 0; }
 
  private:
   static PrivateFd* find(int fd);

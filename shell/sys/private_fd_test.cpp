@@ -28,7 +28,8 @@ TEST_CASE("a private descriptor is 10 or above, closes on exec, and closes with 
 
 TEST_CASE("a private descriptor moves when its number is wanted, and is still the same file") {
   PrivateFd held;
-  REQUIRE(held.copy_from(make_readable("text")->get()));
+  const Result<Fd> source = make_readable("text");
+  REQUIRE(held.copy_from(source->get()));
   const int wanted = held.get();
   REQUIRE(PrivateFd::vacate(wanted));
   CHECK_FALSE(is_open(wanted));

@@ -13,6 +13,7 @@
 
 #include "shell/sys/call.h"
 #include "shell/sys/files.h"
+#include "shell/sys/record_locks.h"
 #include "shell/sys/record_reader.h"
 #include "shell/sys/signals.h"
 
@@ -54,6 +55,18 @@ bool was_started_by_loader() {
   return ::getauxval(AT_BASE) == 0 && std::any_of(headers, headers + __ehdr_start.e_phnum, names_loader);
 }
 
+// The child shares our memory, so this goes past all that the shell remembers of its descriptors.
+bool change_descriptors(std::span<const DescriptorChange> changes) {
+  for (const DescriptorChange& change : changes) {
+    if (change.source < 0) {
+      ::close(change.fd);
+    } else if (::dup2(change.source, change.fd) < 0) {
+      return false;
+    }
+  }
+  return true;
+}
+
 int64_t microseconds(clockid_t clock) {
   timespec now{};
   ::clock_gettime(clock, &now);
@@ -65,6 +78,7 @@ int64_t microseconds(clockid_t clock) {
 Result<pid_t> fork() {
   const pid_t pid = prepare_for_child() ? ::fork() : -1;
   if (pid < 0) return error("cannot fork", Error{errno});
+  if (pid == 0) forget_record_locks();
   return pid;
 }
 
@@ -85,7 +99,8 @@ void exec_own_file(const char* const* arguments, const char* const* environment)
 }
 
 [[gnu::noinline]] Result<pid_t> spawn(const char* path, const char* const* arguments,
-                                      const char* const* environment) {
+                                      const char* const* environment,
+                                      std::span<const DescriptorChange> changes) {
   if (!prepare_for_child()) return error("cannot fork", Error{errno});
   // A handler that ran in the child would mark the signal as pending for us.
   std::optional<SignalBlock> block;
@@ -96,7 +111,7 @@ void exec_own_file(const char* const* arguments, const char* const* environment)
   if (pid == 0) {
     failure = 0;
     if (block) block->release_for_exec();
-    failure = exec(path, arguments, environment).code();
+    failure = change_descriptors(changes) ? exec(path, arguments, environment).code() : errno;
     ::_exit(failure);
   }
   if (pid < 0) return error("cannot fork", Error{errno});
@@ -139,5 +154,7 @@ std::string host_name() {
 int64_t real_time() { return microseconds(CLOCK_REALTIME); }
 
 int64_t steady_time() { return microseconds(CLOCK_MONOTONIC); }
+
+void leave_mark(bool begins) { ::close(begins ? -101 : -100); }
 
 }  // namespace simi::sys

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "shell/base/result.h"
@@ -12,9 +13,17 @@ namespace simi::sys {
 
 // Returns 0 in the child.
 Result<pid_t> fork();
-// Starts a program without copying this process. If the program cannot be run, the error is exec's errno
-// value.
-Result<pid_t> spawn(const char* path, const char* const* arguments, const char* const* environment);
+
+// Makes `fd` a copy of `source`, or closes it if that is -1.
+struct DescriptorChange {
+  int source;
+  int fd;
+};
+
+// Starts a program without copying this process. The changes are made in the child alone. If the program
+// cannot be run, the error is an errno value.
+Result<pid_t> spawn(const char* path, const char* const* arguments, const char* const* environment,
+                    std::span<const DescriptorChange> changes);
 Error exec(const char* path, const char* const* arguments, const char* const* environment);
 // Runs this program anew. It returns if /proc does not lead to the program's file, or that cannot be run.
 void exec_own_file(const char* const* arguments, const char* const* environment);
@@ -41,5 +50,8 @@ std::string host_name();
 // Microseconds since 1970, and from a clock that is never set.
 int64_t real_time();
 int64_t steady_time();
+
+// A call without an effect, which shows in strace's output: close(-100) or, if `begins`, close(-101).
+void leave_mark(bool begins);
 
 }  // namespace simi::sys

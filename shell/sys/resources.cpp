@@ -10,11 +10,11 @@
 namespace simi::sys {
 namespace {
 
-constinit std::optional<bool> known_fatal_limit;
+constinit std::optional<bool> known_tight_limit;
 
-bool is_limited(int resource) {
+bool is_below(int resource, rlim_t enough) {
   const Result<Limit> limit = get_limit(resource);
-  return !limit || (*limit).rlim_cur != RLIM_INFINITY;
+  return !limit || limit->rlim_cur < enough;
 }
 
 int64_t microseconds(const timeval& time) { return int64_t{time.tv_sec} * 1000000 + time.tv_usec; }
@@ -28,16 +28,18 @@ Result<Limit> get_limit(int resource) {
 }
 
 Result<> set_limit(int resource, const Limit& limit) {
-  known_fatal_limit.reset();
+  known_tight_limit.reset();
   forget_stack_limit();
   return checked(::setrlimit(resource, &limit));
 }
 
-bool has_fatal_limit() {
-  if (!known_fatal_limit) {
-    known_fatal_limit = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA) || is_limited(RLIMIT_CPU);
+bool has_tight_limit() {
+  constexpr rlim_t kEnoughDescriptors = 64;
+  if (!known_tight_limit) {
+    known_tight_limit = is_below(RLIMIT_AS, RLIM_INFINITY) || is_below(RLIMIT_DATA, RLIM_INFINITY) ||
+                        is_below(RLIMIT_CPU, RLIM_INFINITY) || is_below(RLIMIT_NOFILE, kEnoughDescriptors);
   }
-  return *known_fatal_limit;
+  return *known_tight_limit;
 }
 
 mode_t set_mode_mask(mode_t mask) { return ::umask(mask); }

@@ -15,8 +15,9 @@ using Limit = rlimit;
 // `resource` is one of the RLIMIT_ constants.
 Result<Limit> get_limit(int resource);
 Result<> set_limit(int resource, const Limit& limit);
-// Whether a limit on memory or processor time, inherited or set, could end this process.
-bool has_fatal_limit();
+// Whether a limit on memory or processor time, inherited or set, could end this process, or the one on
+// descriptors leaves little room.
+bool has_tight_limit();
 
 // Returns the old mask.
 mode_t set_mode_mask(mode_t mask);

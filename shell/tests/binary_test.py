@@ -13,7 +13,9 @@ IS_X86_64 = platform.machine() == "x86_64"
 
 
 def readelf(option):
-    return subprocess.check_output(["readelf", "-W", option, SIMI], env=os.environ | {"LC_ALL": "C"}, text=True)
+    return subprocess.check_output(
+        ["readelf", "-W", option, SIMI], env=os.environ | {"LC_ALL": "C"}, text=True
+    )
 
 
 def section(name):
@@ -37,7 +39,9 @@ class Running:
 
     def permissions_of(self, name):
         start, stop = self.base + section(name).start, self.base + section(name).stop
-        return {mode for addresses, mode, _ in self.mappings if addresses.start < stop and start < addresses.stop}
+        return {
+            mode for addresses, mode, _ in self.mappings if addresses.start < stop and start < addresses.stop
+        }
 
 
 def system_scripts():

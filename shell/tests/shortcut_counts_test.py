@@ -63,6 +63,10 @@ class Processes(unittest.TestCase):
             "x=$(command -v sed 2>/dev/null)",
             "printf %50000s | read x || :",
             "(set) 2>&1 | :",
+            "(echo a >&2) 2>&1 | :",
+            "(echo a; echo b >&2) >/dev/null 2>&1",
+            "x=$({ echo a >&3; } 3>&1 >&- <lines)",
+            "x=$(read v <<END\na\nEND\necho $v)",
             "trap : INT TERM; x=$(printf %s a)",
         )
 
@@ -75,6 +79,7 @@ class Processes(unittest.TestCase):
             "echo a | /bin/true",
             "printf %30000s | /bin/true",
             "(/bin/true) 2>&1 | :",
+            "x=$(/bin/true 3<lines 2>/dev/null 4>&1 >&- <<END\na\nEND\n)",
         )
 
     def test_every_level_around_a_process_has_one(self):
@@ -99,7 +104,9 @@ class Processes(unittest.TestCase):
             "x=$(printf %1000000s)",
             "printf %70000s | : || :",
             "{ echo; printf %5000s; } | : || :",
-            "(echo a >&2) 2>&1 | :",
+            "(echo a 12>&1) >/dev/null",
+            "(: </dev/zero)",
+            "exec <&-; (:)",
             "trap : CHLD; (:)",
         )
         self.check((2, 0), "x=$(printf %1000000s); (: ${x#a})")
@@ -127,7 +134,7 @@ class Utilities(unittest.TestCase):
             "head -n 1 lines >first; mkdir -p . a/b/c; mv first a/b/first; rmdir a/b/c; rm -rf a; rm -f; :",
             "/bin/cat >file <<END\ntext\nEND\n:",
             "touch new; chmod +x new; ln -s new other; cmp new other; rm new other; :",
-            "x=$( (hostname || uname -n) 2>/dev/null | sed 1q)",
+            "x=$( (uname -n) 2>/dev/null | sed 1q)",
             "printf %20000s >long; x=$(cat long lines | grep -q ' ') y=$( (set) 2>&1 | sed -n /^IFS/p)",
             "sed s/a/b/ </dev/null >copy; grep not-in-there /bin/cat >/dev/null || :",
             "printf %400000s >large; sed 's/ *$/x/' large >short; :",
@@ -143,6 +150,11 @@ class Utilities(unittest.TestCase):
             "printf %200000s >large; wc -c large >count; :",
             "LD_PRELOAD=none cat lines >/dev/null; :",
             "rm missing || :",
+            ": >a; rm a missing || [ ! -e a ]",
+            "x=$(hostname)",
+            "LD_LIBRARY_PATH=/none cat lines >/dev/null; :",
+            "x=$(cat /sys/kernel/uevent_seqnum)",
+            "{ cat >/dev/null; } <lines; :",
             "touch lines; :",
             "sed '1N;2D' lines >/dev/null; :",
             "grep ELF /bin/cat >/dev/null 2>&1; :",

@@ -4,7 +4,7 @@
 
 namespace simi::utilities {
 
-Result<int> basename(Run& run) {
+Decision basename(Run& run) {
   OptionList options;
   SIMI_TRY(options.parse(run.arguments, ""));
   const Arguments operands = options.operands;
@@ -15,7 +15,7 @@ Result<int> basename(Run& run) {
     name.remove_suffix(operands[1].size());
   }
   run.write_line(name.empty() ? "/" : name);
-  return 0;
+  return run.print();
 }
 
 }  // namespace simi::utilities

@@ -3,21 +3,16 @@
 
 namespace simi::utilities {
 
-Result<int> cat(Run& run) {
+Decision cat(Run& run) {
   OptionList options;
   SIMI_TRY(options.parse(run.arguments, ""));
   run.largest_input = kLargestQuickInput;
-  const Arguments inputs = Run::inputs(options.operands);
-  // A value in /sys may be read only once, so there must be no reason left to hand over after that.
-  sys::FileStatus target;
-  const bool is_final = inputs.size() == 1 && inputs[0].starts_with("/sys/") &&
-                        run.gateway.prepare_output(sys::kPipeCapacity, target);
-  for (const CString input : inputs) {
-    const Result<std::string_view> text = run.read(input, is_final);
+  for (const CString input : Run::inputs(options.operands)) {
+    const Result<std::string_view> text = run.read(input);
     SIMI_TRY(text);
     run.output.append(*text);
   }
-  return 0;
+  return run.print();
 }
 
 }  // namespace simi::utilities

@@ -26,29 +26,28 @@ Result<mode_t> new_mode(UtilityGateway& gateway, CString text, mode_t old_mode) 
   return mode && *mode <= kPermissions ? Result(*mode) : kForProgram;
 }
 
-// Programs differ in when they keep the set-id and sticky bits.
-Result<> change(UtilityGateway& gateway, CString text, CString path) {
+// Programs differ in when they keep the set-id and sticky bits. A directory's new mode could put the later
+// operands out of reach.
+Result<> plan_change(Run& run, CString text, CString path, bool is_last) {
   sys::FileStatus status;
-  if (!gateway.shell.get_status(path, status).value_or(false) || (status.st_mode & ~S_IFMT) > kPermissions)
-    return kForProgram;
-  const Result<mode_t> mode = new_mode(gateway, text, status.st_mode & kPermissions);
+  SIMI_TRY(run.gateway.get_status(path, status, true));
+  if ((status.st_mode & ~S_IFMT) > kPermissions || (S_ISDIR(status.st_mode) && !is_last)) return kForProgram;
+  if (run.has_effects()) SIMI_TRY(UtilityGateway::check_mode_change(path));
+  const Result<mode_t> mode = new_mode(run.gateway, text, status.st_mode & kPermissions);
   SIMI_TRY(mode);
-  return gateway.change_mode(path, *mode);
+  return run.plan({.kind = Effect::Kind::kChangeMode, .path = path, .mode = *mode});
 }
 
 }  // namespace
 
-Result<int> chmod(Run& run) {
+Decision chmod(Run& run) {
   OptionList options;
   SIMI_TRY(options.parse(run.arguments, ""));
   if (options.operands.size() < 2 || !is_plain_mode(options.operands[0])) return kForProgram;
   const CString mode = options.operands[0];
   const Arguments paths = options.operands.subspan(1);
-  for (const CString& path : paths) {
-    if (!change(run.gateway, mode, path)) return run.leave_to_program(paths, path);
-  }
-  run.has_output = false;
-  return 0;
+  for (const CString& path : paths) SIMI_TRY(plan_change(run, mode, path, &path == &paths.back()));
+  return run.act();
 }
 
 }  // namespace simi::utilities

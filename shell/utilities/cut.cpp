@@ -57,7 +57,7 @@ Result<> cut_fields(std::string_view line, const std::vector<Range>& ranges, cha
 
 }  // namespace
 
-Result<int> cut(Run& run) {
+Decision cut(Run& run) {
   OptionList options;
   SIMI_TRY(options.parse(run.arguments, "b:c:d:f:s"));
   const bool by_fields = options.has('f');
@@ -87,7 +87,7 @@ Result<int> cut(Run& run) {
       run.output.push_back('\n');
     }
   }
-  return 0;
+  return run.print();
 }
 
 }  // namespace simi::utilities

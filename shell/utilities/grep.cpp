@@ -95,7 +95,7 @@ class Search {
 
 }  // namespace
 
-Result<int> grep(Run& run) {
+Decision grep(Run& run) {
   OptionList options;
   SIMI_TRY(options.parse(run.arguments, "EFce:hinqsvx"));
   Arguments operands = options.operands;
@@ -108,11 +108,14 @@ Result<int> grep(Run& run) {
     return kForProgram;
   }
   const Result<Patterns*> patterns =
-      compile(list, {options.has('E'), options.has('F'), options.has('i'), run.has_plain_locale});
+      compile(list, {options.has('E'), options.has('F'), options.has('i'), run.gateway.has_plain_locale});
   SIMI_TRY(patterns);
+  // A busybox has its C library's matcher, and musl's is wrong for some alternatives.
+  for (const std::unique_ptr<Regex>& pattern : **patterns) {
+    if (run.is_busybox && pattern->facts().is_ambiguous) return depends_on_build();
+  }
 
   Search search(run, options, **patterns, operands.size() > 1 && !options.has('h'));
-  run.has_output = !options.has('q');
   bool has_selected = false;
   for (const CString input : Run::inputs(operands)) {
     if (input == "-" && operands.size() > 1) return kForProgram;
@@ -124,7 +127,7 @@ Result<int> grep(Run& run) {
       break;
     }
   }
-  return has_selected ? 0 : 1;
+  return run.print(has_selected ? 0 : 1);
 }
 
 }  // namespace simi::utilities

@@ -4,7 +4,7 @@
 
 namespace simi::utilities {
 
-Result<int> head(Run& run) {
+Decision head(Run& run) {
   // In the old form, `head -5`, the count stands where the name of the utility would.
   const bool has_old_form = run.arguments.size() > 1 && run.arguments[1].starts_with('-') &&
                             parse_count(run.arguments[1].from(1)).has_value();
@@ -16,6 +16,7 @@ Result<int> head(Run& run) {
                                                  : options.given[0].value;
   const size_t count = parse_count(number).value_or(0);
   if (count == 0) return kForProgram;
+  if (run.is_busybox && (has_old_form || options.has('c'))) return depends_on_build();
 
   const Result<std::string_view> text = run.read(Run::inputs(options.operands)[0]);
   SIMI_TRY(text);
@@ -26,10 +27,10 @@ Result<int> head(Run& run) {
     for (size_t line = 0; line < count && !rest.empty(); ++line) take_until(rest, '\n');
   }
   // GNU reads no more bytes than it is asked for, even from a pipe.
-  const bool shares_input = Run::inputs(options.operands)[0] == "-" && !run.gateway.input_is_private;
+  const bool shares_input = run.gateway.shared_input_read() > 0;
   if (!rest.empty()) SIMI_TRY(options.has('c') && shares_input ? kForProgram : run.stop_early());
   run.output.append(slice(*text, 0, (*text).size() - rest.size()));
-  return 0;
+  return run.print();
 }
 
 }  // namespace simi::utilities

@@ -2,12 +2,12 @@
 
 namespace simi::utilities {
 
-Result<int> hostname(Run& run) {
+Decision hostname(Run& run) {
   if (run.arguments.size() > 1) return kForProgram;
   const Result<std::string> name = UtilityGateway::system_name('n');
   SIMI_TRY(name);
   run.write_line(*name);
-  return 0;
+  return run.print();
 }
 
 }  // namespace simi::utilities

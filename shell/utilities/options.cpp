@@ -22,7 +22,7 @@ Result<> OptionList::parse(Arguments arguments, std::string_view letters) {
       Option option{word[0]};
       word.remove_prefix(1);
       const size_t found = is_letter(option.letter) ? letters.find(option.letter) : std::string_view::npos;
-      if (found == std::string_view::npos) return kForProgram;
+      if (found == std::string_view::npos) return error({"the option -", {&option.letter, 1}, word});
       if (drop(letters, found + 1).starts_with(':')) {
         if (word.empty() && operands.empty()) return kForProgram;
         option.value = word.empty() ? take() : std::exchange(word, "");
@@ -30,7 +30,8 @@ Result<> OptionList::parse(Arguments arguments, std::string_view letters) {
       given.push_back(option);
     }
   }
-  return std::any_of(operands.begin(), operands.end(), is_option) ? kForProgram : Result<>();
+  return std::any_of(operands.begin(), operands.end(), is_option) ? error("an option after an operand")
+                                                                  : Result<>();
 }
 
 const OptionList::Option* OptionList::last(char letter) const {

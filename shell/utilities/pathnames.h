@@ -23,6 +23,12 @@ inline std::string_view parent_of(std::string_view path) {
   return without_trailing_slashes(slice(path, 0, path.rfind('/') + 1));
 }
 
+// As `dirname` gives it.
+inline std::string_view directory_part(std::string_view path) {
+  const std::string_view parent = parent_of(path);
+  return !parent.empty() ? parent : path.starts_with('/') ? "/" : ".";
+}
+
 // Programs have checks of their own for an operand that is empty, `.` or `..`, or ends in a slash.
 inline bool ends_in_plain_name(std::string_view path) {
   const std::string_view name = last_component(path);

@@ -26,9 +26,20 @@ Result<std::string> gather_script(Run& run, const OptionList& options, Arguments
   return std::string(std::exchange(operands, operands.subspan(1))[0]);
 }
 
+// A busybox has its C library's matcher, and musl's is wrong for some alternatives.
+bool has_ambiguous_expression(const SedScript& script) {
+  for (const std::unique_ptr<SedCommand>& command : script) {
+    for (const Regex* regex :
+         {command->first.pattern.get(), command->last.pattern.get(), command->pattern.get()}) {
+      if (regex && regex->facts().is_ambiguous) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
-Result<int> sed(Run& run) {
+Decision sed(Run& run) {
   OptionList options;
   SIMI_TRY(options.parse(run.arguments, "Ee:f:nr"));
   // GNU applies -E only to the pieces that come after it.
@@ -37,15 +48,19 @@ Result<int> sed(Run& run) {
   const auto first_piece = std::find_if(options.given.begin(), options.given.end(), is_piece);
   if (std::any_of(first_piece, options.given.end(), is_dialect)) return kForProgram;
 
+  // busybox takes every -e before any -f.
+  if (run.is_busybox && options.has('e') && options.has('f')) return kForProgram;
+
   Arguments operands = options.operands;
   const Result<std::string> text = gather_script(run, options, operands);
   SIMI_TRY(text);
   const RegexDialect dialect{.is_extended = options.has('E') || options.has('r'),
-                             .has_plain_locale = run.has_plain_locale};
+                             .has_plain_locale = run.gateway.has_plain_locale};
   const char code = dialect.code();
   const Result<SedScript*> script = Cache<SedScript>::get(
       join({{&code, 1}, *text}), [&](SedScript& fresh) { return parse_sed_script(*text, dialect, fresh); });
   SIMI_TRY(script);
+  if (run.is_busybox && has_ambiguous_expression(**script)) return depends_on_build();
 
   run.largest_input = kLargestQuickInput;
   std::string_view input;
@@ -61,7 +76,7 @@ Result<int> sed(Run& run) {
   const Result<bool> has_quit = run_sed_script(**script, input, options.has('n'), run.output);
   SIMI_TRY(has_quit);
   if (*has_quit) SIMI_TRY(run.stop_early());
-  return 0;
+  return run.print();
 }
 
 }  // namespace simi::utilities

@@ -15,11 +15,11 @@ class SedParser {
       : rest_(text), dialect_(dialect), script_(script) {}
 
   Result<> parse() {
-    // A first line `#n` stands for the option.
-    if (rest_.starts_with("#n") || !is_ascii_text(rest_)) return kForProgram;
+    if (!is_ascii_text(rest_)) return kForProgram;
     for (skip(" \t\n;"); !rest_.empty(); skip(" \t\n;")) {
       if (rest_[0] == '#') {
-        if (take_until(rest_, '\n').ends_with('\\')) return kForProgram;
+        // `#n` stands for the option: to GNU in the first line, and to busybox in any.
+        if (rest_.starts_with("#n") || take_until(rest_, '\n').ends_with('\\')) return kForProgram;
         continue;
       }
       if (script_.size() == kMostCommands) return kForProgram;

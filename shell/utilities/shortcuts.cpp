@@ -1,100 +1,84 @@
 #include "shell/utilities/shortcuts.h"
 
+#include <algorithm>
+#include <array>
+
 #include "shell/base/text.h"
+#include "shell/utilities/programs.h"
 #include "shell/utilities/run.h"
 
 namespace simi {
 namespace utilities {
 namespace {
 
-struct Utility {
-  char name[12];
-  UtilityFunction* run;
+struct Known {
+  char name[9];
+  char purpose[23];  // Words from the help of GNU's program, which its siblings lack; or none.
+  UtilityFunction* decide;
 };
 
-constexpr Utility kUtilities[] = {
-    {"basename", basename},
-    {"cat", cat},
-    {"chmod", chmod},
-    {"cmp", cmp},
-    {"cut", cut},
-    {"dirname", dirname},
-    {"expr", expr},
-    {"grep", grep},
-    {"head", head},
-    {"hostname", hostname},
-    {"ln", ln},
-    {"mkdir", mkdir},
-    {"mv", mv},
-    {"rm", rm},
-    {"readlink", readlink},
-    {"rmdir", rmdir},
-    {"sed", sed},
-    {"touch", touch},
-    {"tr", tr},
-    {"uname", uname},
-    {"wc", wc},
+constexpr Known kUtilities[] = {
+    {"basename", "Print NAME with any", basename},
+    {"cat", "Concatenate FILE", cat},
+    {"chmod", "Change the mode of", chmod},
+    {"cmp", "files byte by byte", cmp},
+    {"cut", "Print selected parts", cut},
+    {"dirname", "its last non-slash", dirname},
+    {"expr", "value of EXPRESSION", expr},
+    {"grep", "Search for PATTERN", grep},
+    {"head", "Print the first ", head},
+    {"hostname", "", hostname},
+    {"ln", "a link to TARGET", ln},
+    {"mkdir", "Create the DIRECTORY", mkdir},
+    {"mv", "Rename SOURCE to", mv},
+    {"readlink", "Print value of a sym", readlink},
+    {"rm", "Remove (unlink)", rm},
+    {"rmdir", "Remove the DIRECTORY", rmdir},
+    {"sed", "GNU sed home page", sed},
+    {"touch", "Update the access and", touch},
+    {"tr", "Translate, squeeze", tr},
+    {"uname", "Print certain system", uname},
+    {"wc", "Print newline, word", wc},
 };
 
-const Utility* find(std::string_view name) {
-  for (const Utility& utility : kUtilities) {
+const Known* find(std::string_view name) {
+  for (const Known& utility : kUtilities) {
     if (name == utility.name) return &utility;
   }
   return nullptr;
 }
 
-bool is_plain_locale(std::string_view name) {
-  return name.empty() || name == "C" || name == "POSIX" || name == "C.UTF-8" || name == "C.utf8";
-}
-
-// Fails if the environment could change what the program does, or could be too large to start it with.
-Result<> study_environment(Run& run) {
-  constexpr size_t kSurelyFits = 65536;
-  constexpr std::string_view kMeddlers[] = {"LD_PRELOAD", "LD_AUDIT", "POSIXLY_CORRECT", "GREP_OPTIONS"};
-  size_t size = run.arguments.size_bytes();
-  for (const CString argument : run.arguments) size += argument.size();
-  std::string_view all_locales;
-  bool others_are_plain = true;
-  for (const char* const* entry = run.gateway.environment(); *entry; ++entry) {
-    std::string_view value = *entry;
-    size += value.size() + sizeof(CString);
-    if (!contains("LPG", **entry)) continue;
-    const std::string_view name = take_until(value, '=');
-    for (const std::string_view meddler : kMeddlers) {
-      if (name == meddler && (!value.empty() || name == "POSIXLY_CORRECT")) return kForProgram;
+Decision decide(UtilityGateway& gateway, CString program, Arguments arguments) {
+  static auto* const seen = new std::array<SeenProgram, std::size(kUtilities)>;
+  const size_t name = program.rfind('/') + 1;
+  const std::string_view directory = slice(program, 0, name);
+  if (directory != "/bin/" && directory != "/usr/bin/") return error(program, "not in /bin or /usr/bin");
+  const Known* const utility = find(program.from(name));
+  if (!utility) return kForProgram;
+  const Result<Maker> maker =
+      recognise(program, utility->name, utility->purpose, (*seen)[utility - kUtilities]);
+  SIMI_TRY(maker);
+  if (*maker == Maker::kBusybox) {
+    // That file can deny an applet to a user. Applets without options differ over `--`.
+    sys::FileStatus status;
+    if (gateway.get_status("/etc/busybox.conf", status, true).error().code() != ENOENT ||
+        std::find(arguments.begin(), arguments.end(), "--") != arguments.end()) {
+      return depends_on_build();
     }
-    if (name == "LC_ALL") all_locales = value;
-    if (name == "LC_COLLATE" || name == "LC_CTYPE" || name == "LANG")
-      others_are_plain &= is_plain_locale(value);
   }
-  run.has_plain_locale = all_locales.empty() ? others_are_plain : is_plain_locale(all_locales);
-  return size <= kSurelyFits ? Result<>() : kForProgram;
+  Run run(gateway, arguments, *maker);
+  return utility->decide(run);
 }
 
-bool knows(std::string_view name) { return find(name) != nullptr; }
-
-std::optional<int> run_utility(UtilityGateway& gateway, CString path, Arguments& arguments) {
-  static auto* const last_seen = new std::array<std::string, std::size(kUtilities)>;
-  const size_t name = path.rfind('/') + 1;
-  const std::string_view directory = slice(path, 0, name);
-  const Utility* const utility = find(path.from(name));
-  if (!utility || (directory != "/bin/" && directory != "/usr/bin/")) return std::nullopt;
-  Run run(gateway, arguments);
-  if (!study_environment(run) ||
-      !UtilityGateway::is_plain_program(path, (*last_seen)[utility - kUtilities])) {
-    return std::nullopt;
-  }
-  Result<int> status = utility->run(run);
-  if (status) status = run.finish(*status);
-  arguments = run.arguments;
-  return status ? std::optional(*status) : std::nullopt;
+std::optional<int> stand_in_if_known(Shell& shell, const StandIn& command) {
+  return find(command.bare_name()) ? stand_in(shell, command, decide) : std::nullopt;
 }
 
 }  // namespace
 }  // namespace utilities
 
 const UtilityShortcuts* utility_shortcuts() {
-  static constexpr UtilityShortcuts kShortcuts{utilities::knows, utilities::run_utility};
+  static constexpr UtilityShortcuts kShortcuts{utilities::stand_in_if_known, study_surroundings};
   return &kShortcuts;
 }
 

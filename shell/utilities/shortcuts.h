@@ -1,7 +1,7 @@
 // The utilities whose work the shell can do itself. See docs/utilities.md.
 #pragma once
 
-#include "shell/exec/utility_gateway.h"
+#include "shell/exec/stand_in.h"
 
 namespace simi {
 

@@ -88,7 +88,7 @@ bool changes_case(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-Result<int> tr(Run& run) {
+Decision tr(Run& run) {
   OptionList options;
   SIMI_TRY(options.parse(run.arguments, "cds"));
   const Arguments operands = options.operands;
@@ -101,7 +101,8 @@ Result<int> tr(Run& run) {
   for (size_t i = 0; i < needed; ++i) {
     // In some locales the classes and their pairing differ even within ASCII.
     const bool has_class = operands[i].find("[:") != std::string_view::npos;
-    if (!is_ascii_text(operands[i]) || (has_class && !run.has_plain_locale)) return kForProgram;
+    if (!is_ascii_text(operands[i]) || (has_class && !run.gateway.has_plain_locale)) return kForProgram;
+    if (run.is_busybox && contains(operands[i], '[')) return depends_on_build();
     if (has_class && translates && i == 1 && !changes_case(operands[0], operands[1])) return kForProgram;
     SIMI_TRY(expand(operands[i], strings[i]));
   }
@@ -128,7 +129,7 @@ Result<int> tr(Run& run) {
     const bool repeats = !run.output.empty() && run.output.view().back() == map[c];
     if (!(squeezes && repeats && squeezed[static_cast<size_t>(map[c])])) run.output.push_back(map[c]);
   }
-  return 0;
+  return run.print();
 }
 
 }  // namespace simi::utilities

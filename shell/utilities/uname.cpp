@@ -3,7 +3,7 @@
 
 namespace simi::utilities {
 
-Result<int> uname(Run& run) {
+Decision uname(Run& run) {
   constexpr std::string_view kLetters = "snrvm";  // In the order of the output.
   OptionList options;
   SIMI_TRY(options.parse(run.arguments, kLetters));
@@ -17,7 +17,7 @@ Result<int> uname(Run& run) {
     run.output.append(*name);
   }
   run.output.push_back('\n');
-  return 0;
+  return run.print();
 }
 
 }  // namespace simi::utilities

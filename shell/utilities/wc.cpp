@@ -22,7 +22,7 @@ Result<size_t> count_words(std::string_view text) {
 }  // namespace
 
 // One count of one input: otherwise programs line the numbers up differently.
-Result<int> wc(Run& run) {
+Decision wc(Run& run) {
   OptionList options;
   SIMI_TRY(options.parse(run.arguments, "clw"));
   const CString input = Run::inputs(options.operands)[0];
@@ -30,8 +30,6 @@ Result<int> wc(Run& run) {
   if (!options.operands.empty() && input == "-") return kForProgram;
   const Result<std::string_view> text = run.read(input);
   SIMI_TRY(text);
-  // GNU takes the size of a file without reading to its end.
-  if (options.has('c')) SIMI_TRY(run.stop_early());
   const Result<size_t> count = options.has('w') ? count_words(*text)
                                : options.has('l')
                                    ? static_cast<size_t>(std::count((*text).begin(), (*text).end(), '\n'))
@@ -39,7 +37,7 @@ Result<int> wc(Run& run) {
   SIMI_TRY(count);
   const Decimal number(static_cast<int64_t>(*count));
   run.write_line(options.operands.empty() ? join({number}) : join({number, " ", input}));
-  return 0;
+  return run.print();
 }
 
 }  // namespace simi::utilities

@@ -1,6 +1,6 @@
 test(
   'interactive-units',
-  executable('interactive_tests', interactive_tests, dependencies: [shell_dep, doctest_main_dep]),
+  executable('interactive_tests', interactive_tests, dependencies: [shell_dep, doctest_main_dep], kwargs: unoptimized),
   timeout: 300,
 )
 test(

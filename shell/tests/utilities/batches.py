@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import files
 from files import Entry, Files, Tree
 from invocations import PRELUDE, Invocation
-from sandbox import FULL_DISK, SHELL, WORK
+from sandbox import FULL_DISK, SHELL, WORK, confinement
 
 SHARED = f"{WORK}/shared"
 END = re.compile(rb"<<end (\d+)>>\n")
@@ -44,22 +43,11 @@ def run_shell(scripts: list[str], mode: str | None) -> list[Result]:
     for script in scripts:
         text += f'{start}{script}\n{stop}echo "<<end $?>>"; echo "<<end 0>>" >&2\n'
     Path(WORK, "batch").write_text(text, "latin-1")
-    with (
-        open(f"{WORK}/stdout", "wb") as stdout,
-        subprocess.Popen(
-            [SHELL, f"{WORK}/batch"],
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=stdout,
-            stderr=subprocess.PIPE,  # `ulimit -f` would apply to a file.
-            start_new_session=True,
-        ) as shell,
-    ):
-        try:
-            stderr = shell.communicate(timeout=LONGEST_SECONDS)[1]
-        except subprocess.TimeoutExpired:
-            os.killpg(shell.pid, signal.SIGKILL)
-            stderr = shell.communicate()[1]
+    with open(f"{WORK}/stdout", "wb") as stdout:
+        # `ulimit -f` would apply to a file for standard error.
+        stderr = confinement.run(
+            [SHELL, f"{WORK}/batch"], LONGEST_SECONDS, env=environment, stdout=stdout, stderr=subprocess.PIPE
+        ).stderr
     outputs, errors = END.split(Path(WORK, "stdout").read_bytes()), END.split(stderr)[::2]
     statuses = [status.decode() for status in outputs[1::2]] + [UNFINISHED]
     results = [

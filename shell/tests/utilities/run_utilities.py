@@ -126,7 +126,7 @@ def parse_options() -> argparse.Namespace:
     if options.count < 1:
         parser.error("--count must be 1 at least")
     if not options.shell:
-        parser.error("name the shell with --shell")
+        parser.exit(77, "skipped: name the static shell with --shell or SIMI_STATIC\n")
     return options
 
 
@@ -136,7 +136,10 @@ def main() -> int:
         sandbox.settle_in()
         assert isinstance(sys.stdout, io.TextIOWrapper)
         sys.stdout.reconfigure(encoding="latin-1")
-        utilities = sorted(set(options.only or UTILITIES))
+        # Debian's hostname is not GNU's, so it always runs.
+        utilities = sorted(
+            set(options.only or UTILITIES) - ({"hostname"} if options.against == "gnu" else set())
+        )
         return 0 if report(compare(options, utilities), utilities, options) else 1
     shell = shutil.which(options.shell)
     if not shell:

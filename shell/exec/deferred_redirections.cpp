@@ -1,0 +1,90 @@
+#include "shell/exec/deferred_redirections.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+namespace simi {
+
+using enum Step::Kind;
+
+Result<> Step::open() {
+  if (kind < kInput) return {};
+  if (kind == kInput && channel->pipe.get() >= 0) {
+    file.adopt(sys::Fd(channel->pipe.release()));
+  } else {
+    Buffer known;
+    if (kind == kInput && channel->unread().size() <= sys::kPipeCapacity) known.append(channel->unread());
+    Result<sys::Pipe> pipe = kind == kCapture ? sys::make_pipe(true) : channel->pour();
+    SIMI_TRY(pipe);
+    if (kind != kInput) channel->pipe.adopt(std::move(pipe->reader));
+    file.adopt(std::move(kind == kInput ? pipe->reader : pipe->writer));
+    document.text.swap(known);
+  }
+  kind = kFile;
+  return {};
+}
+
+bool Stream::is_open() const { return step_ ? step_->kind != kClose : fd_ >= 0 && sys::is_open(fd_); }
+
+Channel* Stream::input_in_memory() const {
+  return step_ && step_->kind == kInput && step_->channel->pipe.get() < 0 ? step_->channel : nullptr;
+}
+
+bool Stream::can_absorb(size_t size, bool is_one_write) const {
+  if (fd_ >= 0) return sys::is_null_open_for(fd_, O_WRONLY);
+  // A stage with a process would wait at a full pipe, and could be ended by SIGPIPE there.
+  return step_ && (step_->kind == kCapture ||
+                   (step_->kind == kOutput && step_->channel->has_room_for(size, is_one_write)));
+}
+
+void Stream::absorb(std::string_view text) const {
+  if (fd_ < 0) step_->channel->text.append(text);
+}
+
+Step& DeferredRedirections::add(int fd, Step::Kind kind, Redirections& owner, const Subshell* subshell) {
+  latest_.reset(
+      new Step{.fd = fd, .kind = kind, .owner = &owner, .subshell = subshell, .earlier = std::move(latest_)});
+  return *latest_;
+}
+
+void DeferredRedirections::drop(const Redirections& owner) {
+  while (latest_ && latest_->owner == &owner) latest_ = std::move(latest_->earlier);
+}
+
+Stream DeferredRedirections::find(int fd) const {
+  for (Step* step = latest_.get(); step; step = step->earlier.get()) {
+    if (step->fd != fd) continue;
+    if (step->kind != kCopy) return Stream(*step);
+    fd = step->source;
+  }
+  return Stream(sys::PrivateFd::is_private(fd) ? -1 : fd);
+}
+
+Result<> DeferredRedirections::open(const Subshell& subshell) {
+  for (Step* step = latest_.get(); step; step = step->earlier.get()) {
+    if (step->subshell == &subshell) SIMI_TRY(step->open());
+  }
+  return {};
+}
+
+std::unique_ptr<Step> DeferredRedirections::take_oldest(const Subshell& subshell) {
+  std::unique_ptr<Step>* link = &latest_;
+  while (*link && (*link)->earlier) link = &(*link)->earlier;
+  return *link && (*link)->subshell == &subshell ? std::move(*link) : nullptr;
+}
+
+Result<> DeferredRedirections::plan_for_program(std::vector<sys::DescriptorChange>& changes) {
+  for (Step* step = latest_.get(); step; step = step->earlier.get()) SIMI_TRY(step->open());
+  // No step may overwrite the file of a later one.
+  for (const Step* step = latest_.get(); step; step = step->earlier.get()) {
+    SIMI_TRY(sys::PrivateFd::vacate(step->fd));
+  }
+  for (const Step* step = latest_.get(); step; step = step->earlier.get()) {
+    changes.push_back({step->kind == kFile ? step->file.get() : step->source, step->fd});
+  }
+  std::reverse(changes.begin(), changes.end());
+  return {};
+}
+
+}  // namespace simi
