@@ -63,7 +63,10 @@ syntax_dep = declare_dependency(
   include_directories: root_include,
 )
 shell_dep = declare_dependency(
-  link_with: static_library('shell', hot_sources, cold_sources, cpp_args: shell_args, dependencies: syntax_dep),
+  link_with: static_library(
+    'shell', hot_sources, cold_sources,
+    cpp_args: shell_args, cpp_pch: 'runtime/pch/common.h', dependencies: syntax_dep,
+  ),
   dependencies: syntax_dep,
 )
 simi_exe = executable(
