@@ -23,7 +23,7 @@ const char* const kProcessRules = R"RULES(
 program:
   1 | #: simi-case 1¶«supplies»¶«helpers»¶export TOP=$$¶«break_pipe»¶f0() { «list»; }¶«main +f0 +exits»¶
 supplies:
-  1 | #: stdin $'one\ntwo is longer\n3\n\nfive\nsix\n'¶«lib»¶«where»¶«where_with_interpreter»
+  1 | #: stdin $'one\ntwo is longer\n3\n\nfive\nsix\n'¶«lib»¶«where»¶«where_with_interpreter»¶«lock_holder»
 lib:
   1 | #: file /case/lib¶#| «define_depth»¶#| «define_lines»¶#| «define_pid»¶#| «define_same»¶#| «define_run»
 where:
@@ -83,6 +83,7 @@ context:
   3 | «job»
   1 | «shared_input»
   1 | «broken_pipe»
+  1 | «shared_state»
 
 # What a process of its own runs. After a last command of ours, no child can take its place.
 body:
@@ -116,6 +117,9 @@ limit:
 compound:
   2 | { «list»; }
   1 | { «list -exits»; } 2>/dev/null
+  1 | { { «list -exits»; } >&6; } 6>&1 >/dev/null
+  1 | { { «list -exits»; read -r line <&7; echo "$line"; } 6</case/lib 7<&6 6<&-; }
+  1 | { { «list -exits»; read -r line <&7; echo "$line"; } 7<<END«#»¶document¶END«#»¶}
   2 | eval «list single»
   1 | run eval «list single»
   1 | command eval «list single»
@@ -270,6 +274,65 @@ lost_write:
   1 | printf lost >&9
   1 | { pwd; } >&9
   1 | [ 1 -eq x ] 2>&9
+
+# Each runs in a new shell, in which $1 is a file of its own.
+shared_state:
+  1 | sh -c «logging_job single» sh /case/log«#»
+  1 | sh -c «logging_stage single» sh /case/log«#»
+  1 | perl /case/hold sh -c «locked single» sh /case/hold
+  1 | sh -c «changing_file single» sh /case/queue«#»
+
+# What goes to the shell's descriptor through /proc reaches its log, and nothing else.
+logging_job:
+  1 | exec 5>&1 >>$1; «logger» & «wait_for_log»; «captures»; : >$1.stop; wait; echo "$all" >&5; rm $1 $1.stop
+logger:
+  1 | until [ -e $1.stop ]; do echo logged >>/proc/$$/fd/1; done
+wait_for_log:
+  1 | until [ -s $1 ]; do /bin/true; done
+captures:
+  1 | all=; for i in 1 2 3 4 5 6; do «capture»; all="$all[$x]"; done
+capture:
+  3 | x=$(/bin/echo value)
+  1 | x=$(basename a/value 2>&1)
+  1 | x=$(echo value | cat)
+  1 | x=$(echo lost >/dev/null; echo value)
+logging_stage:
+  1 | exec 5>&1 >>$1 2>>$1; for i in 1 2 3 4; do «to_log»; done; exec >&5; cat $1; rm $1
+to_log:
+  2 | echo line | tee -a /proc/$$/fd/«standard» | cat >/dev/null
+  1 | x=$(sh -c "echo line >>/proc/$$/fd/«standard»" 2>&1); echo "[$x]"
+  1 | ( sh -c "echo line >>/proc/$$/fd/«standard»" ) >/dev/null 2>&1
+standard: 1 1 2
+
+# With a command, the file locks itself and becomes that command. Alone, it says whether the lock is held.
+lock_holder:
+  1 | #: file /case/hold¶#| «lock_own_file»¶#| @ARGV ? exec @ARGV : print $got ? "lost\n" : "held\n";
+# The numbers are F_SETFD, F_WRLCK and F_SETLK.
+lock_own_file:
+  1 | open F, '+<', $0; fcntl F, 2, 0; $whole = pack 'sx62', 1; $got = fcntl F, 6, $whole;
+locked:
+  1 | «opening»; perl $1; :
+opening:
+  2 | x=$(read -r v <$1)
+  1 | ( : <$1 )
+  1 | x=$(cat <$1)
+  1 | x=$(cat $1)
+  1 | wc -l $1 >/dev/null
+  1 | : | grep -q open $1
+
+# The first stage cannot have seen the end before the second has changed the file.
+changing_file:
+  3 | seq 18000 >$1; «copier» $1 | { read -r first; echo extra >>$1; cat; } | tail -n 1; rm $1
+  1 | seq 18000 >$1; «copier» <$1 | { read -r first; echo extra >>$1; cat; } | tail -n 1; rm $1
+  1 | mkfifo $1.f; printf '%s\n' a old >$1; «rereader» <$1 | «rewriter»; rm $1 $1.f
+copier:
+  2 | cat
+  1 | sed s/1/x/
+  1 | cut -c1-5
+rereader:
+  1 | { read -r a; echo $a; : <$1.f; read -r b; echo $b; }
+rewriter:
+  1 | { read -r a; printf '%s\n' a new 1<>$1; : >$1.f; read -r b; echo $a $b; }
 )RULES";
 
 }  // namespace simi::difftest

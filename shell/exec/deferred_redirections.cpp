@@ -52,9 +52,9 @@ void DeferredRedirections::drop(const Redirections& owner) {
   while (latest_ && latest_->owner == &owner) latest_ = std::move(latest_->earlier);
 }
 
-Stream DeferredRedirections::find(int fd) const {
+Stream DeferredRedirections::find(int fd, const Redirections* ignored) const {
   for (Step* step = latest_.get(); step; step = step->earlier.get()) {
-    if (step->fd != fd) continue;
+    if (step->fd != fd || step->owner == ignored) continue;
     if (step->kind != kCopy) return Stream(*step);
     fd = step->source;
   }

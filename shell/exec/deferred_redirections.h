@@ -72,7 +72,8 @@ class DeferredRedirections : Pinned {
   Step& add(int fd, Step::Kind kind, Redirections& owner, const Subshell* subshell);
   // Forgets the latest steps, as far as they are this owner's.
   void drop(const Redirections& owner);
-  [[nodiscard]] Stream find(int fd) const;
+  // As if the steps of `ignored` had not been taken.
+  [[nodiscard]] Stream find(int fd, const Redirections* ignored = nullptr) const;
 
   // Makes the pipes of a subshell that is about to have a process.
   Result<> open(const Subshell& subshell);

@@ -97,10 +97,7 @@ Subshell::Subshell(Shell& shell, const Plan& plan)
       steps_left_(outer_ ? outer_->steps_left_ : kStepsBeforeFork),
       depth_(outer_ ? outer_->depth_ + 1 : 0),
       redirections_(shell) {
-  if (!outer_) {
-    sys::forget_keyboard_signal();
-    mark(true);
-  }
+  if (!outer_) sys::forget_keyboard_signal();
   if (plan.input) redirections_.defer(0, Step::Kind::kInput).channel = plan.input;
   if (plan.output) {
     const bool is_stage = plan.kind == kStage;
@@ -148,6 +145,7 @@ Result<Process> Subshell::start(Shell& shell, const Plan& plan, const Command& c
   const bool starts_light = plan.kind < kBackground &&
                             (shell.light_subshell || (!plan.shares_process && !obstacle_to_shortcuts(shell)));
   Subshell subshell(shell, plan);
+  if (starts_light) subshell.mark(true);
   // Undoing variables changes the rest of the state, so this must end first.
   const Variables::Transaction transaction(shell.variables);
   const Parameters::Scope parameters(shell.parameters, shell.parameters.all());

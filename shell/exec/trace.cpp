@@ -31,9 +31,15 @@ int Trace::descriptor(Shell& shell) {
 }
 
 void Trace::write(std::string_view line) const {
+  const std::string text = join({expand_prompt(shell_, shell_.variables.value_of("PS4")), line, "\n"});
+  // The trace of the utilities must not change which of them are done in the shell, as a process would.
+  if (shell_.traces_utilities && shell_.light_subshell && !shell_.is_abandoned()) {
+    const Stream stream = shell_.deferred.find(fd_, &redirections_);
+    if (stream.can_absorb(text.size(), true)) return stream.absorb(text);
+    if (stream.fd() >= 0) return (void)sys::write_all(stream.fd(), text);
+  }
   // Only in a process of its own are a subshell's earlier descriptors at hand.
   if (!shell_.take_process()) return;
-  const std::string text = join({expand_prompt(shell_, shell_.variables.value_of("PS4")), line, "\n"});
   // A trap that runs meanwhile may give the saved descriptor another number.
   for (std::string_view rest = text; !rest.empty() && !sys::PrivateFd::is_private(fd_);) {
     if (!shell_.gateway.write_some(redirections_.original(fd_), rest)) break;

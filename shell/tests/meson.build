@@ -20,3 +20,4 @@ foreach peer : ['gnu', 'busybox']
     suite: on_static, timeout: 900,
   )
 endforeach
+test('known-programs', python, args: ['-B', files('known_programs_test.py')], suite: on_static, timeout: 600)

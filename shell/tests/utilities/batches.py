@@ -102,7 +102,7 @@ def run_both_ways(batch_files: Files, invocations: list[Invocation]) -> list[tup
 
 
 def took_shortcut(batch_files: Files, invocations: list[Invocation]) -> list[bool]:
-    """A run of its own, since tracing makes subshells fork."""
+    """A run of its own, since the trace is among the messages."""
     try:
         results = run(batch_files, invocations, "trace")
     except SharedFolderChanged:
