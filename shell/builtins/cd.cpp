@@ -73,7 +73,7 @@ Result<> set_exported(Call& call, std::string_view name, std::string_view value)
 Result<bool> is_still_here(Gateway& gateway) {
   sys::FileStatus named;
   sys::FileStatus actual;
-  const Result<bool> exists = gateway.get_status(gateway.logical_directory(), named);
+  Result<bool> exists = gateway.get_status(gateway.logical_directory(), named);
   if (!exists || !*exists) return exists;
   const Result<bool> is_visible = gateway.get_status(".", actual);
   return is_visible ? !*is_visible || sys::is_same_file(named, actual) : is_visible;

@@ -14,7 +14,7 @@ namespace {
   // ash goes by the mode bits, so that `[ -x hook ] && . hook` works on a `noexec` mount.
   if (call.state.options.posix && contains("rwx", letter)) return call.gateway.may_access(path, access);
   sys::FileStatus status;
-  const Result<bool> exists = call.gateway.get_status(path, status, letter != 'h' && letter != 'L');
+  Result<bool> exists = call.gateway.get_status(path, status, letter != 'h' && letter != 'L');
   if (!exists || !*exists) return exists;
   switch (letter) {
     // clang-format off
