@@ -9,7 +9,8 @@
 
 namespace simi::regex {
 
-Result<bool> matches(std::string_view expression, std::string_view text, bool utf8, uint64_t steps) {
+[[gnu::noinline]] Result<bool> matches(std::string_view expression, std::string_view text, bool utf8,
+                                       uint64_t steps) {
   // As much as an expression of a few hundred states can need.
   constexpr uint64_t kStepsForByte = 1000;
   const Encoding encoding = utf8 ? Encoding::kUtf8 : Encoding::kBytes;

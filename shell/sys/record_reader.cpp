@@ -175,10 +175,9 @@ void expect_in_pipe(int fd, std::string_view text) {
   reader.ahead = {reader.block, text.size()};
 }
 
-bool is_own_pipe(int fd) { return reader.is_valid && reader.fd == fd && reader.method == Method::kOwnPipe; }
-
 std::optional<std::string_view> text_of_own_pipe(int fd) {
-  return is_own_pipe(fd) ? std::optional(reader.ahead) : std::nullopt;
+  const bool is_own = reader.is_valid && reader.fd == fd && reader.method == Method::kOwnPipe;
+  return is_own ? std::optional(reader.ahead) : std::nullopt;
 }
 
 void forget_read_ahead(int fd) { reader.is_valid = reader.is_valid && reader.fd != fd; }

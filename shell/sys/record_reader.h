@@ -20,9 +20,7 @@ Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit = SIZ
 
 // Spares the look into the pipe that make_readable has just filled with `text`.
 void expect_in_pipe(int fd, std::string_view text);
-// Whether `fd` is such a pipe, which no other process has had since.
-bool is_own_pipe(int fd);
-// All that is left in `fd`, if it is such a pipe.
+// All that is left in `fd`, if it is such a pipe and no other process has had it since.
 std::optional<std::string_view> text_of_own_pipe(int fd);
 
 // To be called when what was read ahead may have changed: of one descriptor, or of any.
