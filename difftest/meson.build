@@ -3,6 +3,7 @@ stand_in = executable(
   'stand-in',
   'sandbox/stand_in.cpp',
   'cases/quoting.cpp',
+  '../script_reader/printable.cpp',
   include_directories: root_include,
   link_args: ['-static', '-Wl,--gc-sections', '-s'],
   override_options: ['b_sanitize=none'],
@@ -22,7 +23,7 @@ install_subdir('../corpus', install_dir: data_folder)
 install_subdir('with', install_dir: data_folder)
 
 difftest_uses = [
-  observer_dep, liveness_dep, command_line_dep, syntax_dep, fmt_dep, json_dep, re2_dep, threads_dep,
+  observer_dep, liveness_dep, command_line_dep, script_reader_dep, fmt_dep, json_dep, re2_dep, threads_dep,
   dependency('yaml-0.1'),
 ]
 
@@ -30,13 +31,10 @@ difftest_uses = [
 difftest_sources = files(
   'cases/brush.cpp',
   'cases/case.cpp',
-  'cases/first_line.cpp',
-  'cases/libraries.cpp',
   'cases/line_ends.cpp',
   'cases/pattern.cpp',
   'cases/quoting.cpp',
   'cases/source.cpp',
-  'cases/root_folder.cpp',
   'cases/script_search.cpp',
   'cases/skipping.cpp',
   'cases/text.cpp',

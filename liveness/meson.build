@@ -6,6 +6,7 @@ liveness_dep = declare_dependency(
     'wait.cpp',
     include_directories: root_include,
     dependencies: [fmt_dep, threads_dep],
+    kwargs: lightly_optimized,
   ),
   include_directories: root_include,
   dependencies: [fmt_dep, threads_dep],
@@ -15,7 +16,6 @@ liveness_dep = declare_dependency(
 # are declared after the observer's, in its meson.build.
 liveness_rule_sources = files(
   'check/client_rules.cpp',
-  'check/invocation.cpp',
   'check/loop_flow.cpp',
   'check/poll_rule.cpp',
   'check/scan.cpp',

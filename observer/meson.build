@@ -59,10 +59,10 @@ liveness_rules_dep = declare_dependency(
     'liveness_rules',
     liveness_rule_sources,
     cpp_pch: '../tools/pch/lab.h',
-    dependencies: [syntax_dep, fmt_dep, re2_dep],
+    dependencies: script_reader_dep,
     kwargs: lightly_optimized,
   ),
-  dependencies: [syntax_dep, observer_dep, re2_dep],
+  dependencies: [script_reader_dep, observer_dep],
 )
 liveness_check_exe = executable(
   'liveness-check',

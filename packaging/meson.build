@@ -1,50 +1,48 @@
-install_data(
-  'initramfs-hook', 'parse-scripts',
-  install_dir: get_option('datadir') / 'simi',
-  install_mode: 'rwxr-xr-x',
+install_man('../docs/man/simi.1')
+if with_tests
+  test('buildroot', python, args: files('buildroot_test.py'), suite: 'release-only', timeout: 600)
+endif
+if not with_lab
+  subdir_done()
+endif
+
+install_man(
+  '../docs/man/liveness-check.1', '../docs/man/simi-difftest.1', '../docs/man/simi-initramfs.1',
+  '../docs/man/simi-observer.1',
 )
+install_data('initramfs-hook', install_dir: get_option('datadir') / 'simi', install_mode: 'rwxr-xr-x')
 install_subdir('dracut-module', install_dir: get_option('datadir') / 'simi')
 
-initramfs_exe = custom_target(
-  output: 'simi-initramfs',
-  command: [
-    find_program('python3'), '-m', 'zipapp', meson.current_source_dir() / 'initramfs',
-    '--main', 'simi_initramfs:main', '--python', '/usr/bin/env python3', '--output', '@OUTPUT@',
+initramfs_exe = executable(
+  'simi-initramfs',
+  'initramfs/applets.cpp',
+  'initramfs/archive_tree.cpp',
+  'initramfs/compressors.cpp',
+  'initramfs/image.cpp',
+  'initramfs/main.cpp',
+  'initramfs/newc.cpp',
+  'initramfs/obstacles.cpp',
+  'initramfs/swap.cpp',
+  'initramfs/writers.cpp',
+  dependencies: [
+    script_reader_dep, observer_dep, command_line_dep,
+    dependency('libarchive'), dependency('liblz4'), dependency('liblzma'), dependency('libzstd'), dependency('zlib'),
+    cpp.find_library('bz2'),
   ],
-  depend_files: files(
-    'initramfs/busybox.py',
-    'initramfs/compressors.py',
-    'initramfs/elf.py',
-    'initramfs/image.py',
-    'initramfs/newc.py',
-    'initramfs/refusal.py',
-    'initramfs/root_tree.py',
-    'initramfs/shell_scripts.py',
-    'initramfs/simi_initramfs.py',
-    'initramfs/sources.py',
-    'initramfs/swap.py',
-    'initramfs/writers.py',
-  ),
-  build_by_default: true,
+  cpp_pch: '../tools/pch/lab.h',
+  kwargs: lightly_optimized,
   install: true,
-  install_dir: get_option('bindir'),
 )
 
-install_man('../docs/man/simi.1', '../docs/man/simi-initramfs.1')
-if with_lab
-  install_man('../docs/man/liveness-check.1', '../docs/man/simi-difftest.1', '../docs/man/simi-observer.1')
-endif
-
 if with_tests
+  test('initramfs', python, args: [files('tests/initramfs_test.py'), initramfs_exe], timeout: 600)
+  test('swap', python, args: [files('tests/swap_test.py'), initramfs_exe], timeout: 600)
   test(
-    'initramfs',
+    'script-choice',
     python,
-    args: [files('tests/initramfs_test.py'), initramfs_exe, simi_exe],
-    suite: 'release-only',
+    args: [files('tests/script_choice_test.py'), initramfs_exe, difftest_exe, liveness_check_exe],
     timeout: 600,
   )
-endif
-if with_tests and with_lab
   # Here, because the lab has simi-initramfs unpack its images.
   test(
     'difftest-images',

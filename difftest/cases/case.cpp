@@ -7,10 +7,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "difftest/cases/first_line.h"
 #include "difftest/cases/line_ends.h"
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
+#include "script_reader/first_line.h"
 
 namespace simi::difftest {
 namespace {
@@ -319,7 +319,7 @@ Case plain_case(std::string name, std::string text) {
 }
 
 std::string read_script(const fs::path& file) {
-  if (const std::string_view kind = binary_kind(read_head(file, kHeadSize)); !kind.empty())
+  if (const std::string_view kind = reader::binary_kind(read_head(file, reader::kHeadSize)); !kind.empty())
     throw std::runtime_error(fmt::format("it is not a script but {}", kind));
   return read_text(file);
 }

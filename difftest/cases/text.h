@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "script_reader/printable.h"
+
 namespace simi::difftest {
 
 // Refuses a file of more than 64 MiB.
@@ -29,8 +31,7 @@ std::vector<std::string> split_words(std::string_view text);
 std::string quote_word(std::string_view word);
 std::string quote_words(const std::vector<std::string>& words);
 
-// Valid UTF-8 on one line: control characters and stray bytes become \n, \t, \r or \xHH.
-std::string printable(std::string_view bytes);
+using reader::printable;
 
 // A whole number from `least` to `most`; `what` names it in the message.
 std::int64_t parse_integer(std::string_view what, std::string_view text, std::int64_t least,

@@ -11,7 +11,7 @@ TEST_CASE("scripts that need one operator are a group, whatever carries it") {
   const std::vector<Group> groups =
       group_by_cause({"case ${v%%a*} in b) echo y;; esac", "echo $((1 << 2))", "v=a; echo ${v%%a}"});
   REQUIRE(groups.size() == 2);
-  CHECK(groups[0].trait == "${v%%p}");
+  CHECK(groups[0].trait == "${v%%pattern}");
   CHECK(groups[0].members == Members{2, 0});
   CHECK(groups[1].trait == "$(( << ))");
 }

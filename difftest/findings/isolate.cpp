@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <sstream>
 
-#include "difftest/cases/first_line.h"
 #include "difftest/compare/judge.h"
 #include "difftest/sandbox/job.h"
 #include "difftest/shrink/cuts.h"
 #include "difftest/shrink/traits.h"
+#include "script_reader/first_line.h"
 
 namespace simi::difftest {
 namespace {
@@ -51,7 +51,7 @@ std::vector<Case> as_case_files(Case test) {
 
 std::string opening_of(const Case& test) {
   const bool needs_first_line =
-      test.script.starts_with("#!") && (test.in_image || !shell_argument_of(test.script).empty());
+      test.script.starts_with("#!") && (test.in_image || !reader::shell_argument_of(test.script).empty());
   return (needs_first_line ? test.script.substr(0, test.script.find('\n')) + '\n' : "") + "#: simi-case 1\n";
 }
 

@@ -8,11 +8,12 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <string_view>
+
+#include "script_reader/programs.h"
 
 namespace simi::difftest {
 
-bool is_busybox(std::string_view program);
+using reader::is_busybox;
 
 // If `program` is a busybox with ash, a copy whose table of applet names has only "ash" left. No code
 // changes.

@@ -27,22 +27,9 @@ void give_to_sandbox_user(const fs::path& top) {
     observer::check(lchown(entry.c_str(), kNobody, kNobody), entry);
 }
 
-struct Processor {
-  bool is_64_bit = false;
-  bool is_big_endian = false;
-  unsigned machine = EM_NONE;
-
-  bool operator==(const Processor&) const = default;
-};
-
-constexpr std::size_t kElfPrefix = 20;  // Up to and including e_machine.
-
-Processor processor_of(std::string_view elf) {
-  if (elf.size() < kElfPrefix || !elf.starts_with(ELFMAG)) return {};
-  const bool big = elf[EI_DATA] == ELFDATA2MSB;
-  const auto byte = [&](std::size_t at) -> unsigned { return static_cast<unsigned char>(elf[at]); };
-  return {elf[EI_CLASS] == ELFCLASS64, big, big ? byte(18) << 8 | byte(19) : byte(19) << 8 | byte(18)};
-}
+using reader::kElfPrefix;
+using reader::Processor;
+using reader::processor_of;
 
 std::string qemu_name(const Processor& processor) {
   const std::string bits = processor.is_64_bit ? "64" : "";

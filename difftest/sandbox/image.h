@@ -6,10 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "difftest/cases/root_folder.h"
 #include "difftest/sandbox/temporary_folder.h"
+#include "script_reader/file_tree.h"
 
 namespace simi::difftest {
+
+using reader::RootFolder;
 
 // Paths are the image's own, without links among their folders.
 struct Swap {

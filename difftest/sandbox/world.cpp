@@ -5,10 +5,10 @@
 #include <map>
 #include <set>
 
-#include "difftest/cases/first_line.h"
 #include "difftest/cases/text.h"
 #include "difftest/sandbox/image_world.h"
 #include "difftest/sandbox/world_parts.h"
+#include "script_reader/first_line.h"
 
 namespace simi::difftest {
 namespace {
@@ -174,8 +174,9 @@ std::vector<std::string> launcher(const Case& test, const Placement& placement) 
   std::vector<std::string> words =
       in_image ? std::vector<std::string>{"/bin/sh"} : placement.stage.command(placement.shell);
   if (test.via != Via::kFile) return words;
-  std::string argument = shell_argument_of(test.script);
-  if (const std::optional<Interpreter> named = interpreter_of(test.script); named && in_image) {
+  std::string argument = reader::shell_argument_of(test.script);
+  if (const std::optional<reader::Interpreter> named = reader::interpreter_of(test.script);
+      named && in_image) {
     words = {"/" / fs::path(named->program)};
     argument = named->argument;
   }

@@ -4,16 +4,18 @@
 #include <set>
 
 #include "difftest/shrink/spans.h"
+#include "script_reader/invocation.h"
+#include "script_reader/vocabulary.h"
 #include "shell/syntax/walk.h"
 
 namespace simi::difftest {
 namespace {
 
-constexpr std::size_t kLargestPlainNumber = 9;  // In digits.
+using reader::feature_of;
+using reader::is_listed;
+using reader::skeleton_of;
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
+constexpr std::size_t kLargestPlainNumber = 9;  // In digits.
 
 bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
@@ -23,14 +25,6 @@ std::string punctuation_of(std::string_view text) {
     if (!is_name_byte(c) && !has(marks, {&c, 1})) marks += c;
   }
   return marks;
-}
-
-// The literal text of a word, with a letter in place of each expansion.
-std::string skeleton_of(const Word& word) {
-  std::string text;
-  for (const WordPart& part : word.parts())
-    text += part.kind == PartKind::kLiteral ? std::string_view(part.text()) : "x";
-  return text;
 }
 
 // Whether the word may expand to no field at all.
@@ -56,50 +50,27 @@ class Collector final : public Visitor {
 
   bool enter(const Command& command) override {
     commands_.push_back(command.span);
-    switch (command.kind) {
-      case CommandKind::kSimple:
-        note_simple(command.as<SimpleCommand>());
-        break;
-      case CommandKind::kPipeline:
-        if (command.as<Pipeline>().negated) specific("!");
-        if (command.as<Pipeline>().commands.size() > 1) construct({"subshell", "pipeline"});
-        break;
-      case CommandKind::kAndOr:
-        construct({"&& or ||"});
-        break;
-      case CommandKind::kBackground:
-        construct({"subshell"});
-        specific("&");
-        break;
-      case CommandKind::kSubshell:
-        construct({"subshell"});
-        if (text_of(text_, command.span).starts_with("((")) specific("(( ))");
-        break;
-      case CommandKind::kIf:
-        construct({"if"});
-        break;
-      case CommandKind::kWhile:
-      case CommandKind::kUntil:
-        construct({"loop", command.kind == CommandKind::kWhile ? "while" : "until"});
-        break;
-      case CommandKind::kFor:
-        construct({"loop"});
-        break;
-      case CommandKind::kCase:
-        construct({"case"});
-        if (std::ranges::any_of(command.as<CaseCommand>().items, &CaseCommand::Item::falls_through))
-          specific(";&");
-        break;
-      case CommandKind::kFunctionDefinition:
-        functions_.emplace(command.as<FunctionDefinition>().name);
-        construct({"function"});
-        if (text_of(text_, command.span).starts_with("function ")) specific("function keyword");
-        if (command.as<FunctionDefinition>().body->kind == CommandKind::kSimple)
-          unspecified("function with a simple body");
-        break;
-      case CommandKind::kList:
-      case CommandKind::kBraceGroup:
-        break;
+    const std::string_view source = text_of(text_, command.span);
+    const CommandKind kind = command.kind;
+    const bool is_piped = kind == CommandKind::kPipeline && command.as<Pipeline>().commands.size() > 1;
+    if (is_piped || kind == CommandKind::kBackground) construct({"subshell"});
+    if (kind == CommandKind::kWhile || kind == CommandKind::kUntil || kind == CommandKind::kFor)
+      construct({"loop"});
+    // `for` is the plainest loop, and braces only group.
+    if (const auto feature = feature_of(command);
+        feature && kind != CommandKind::kFor && kind != CommandKind::kBraceGroup)
+      note(*feature, kind == CommandKind::kBackground);
+    if (kind == CommandKind::kSimple) note_simple(command.as<SimpleCommand>());
+    if (kind == CommandKind::kPipeline && command.as<Pipeline>().negated) specific("!");
+    if (kind == CommandKind::kSubshell && source.starts_with("((")) specific("(( ))");
+    if (kind == CommandKind::kCase &&
+        std::ranges::any_of(command.as<CaseCommand>().items, &CaseCommand::Item::falls_through))
+      specific(";&");
+    if (kind == CommandKind::kFunctionDefinition) {
+      functions_.emplace(command.as<FunctionDefinition>().name);
+      if (source.starts_with("function ")) specific("function keyword");
+      if (command.as<FunctionDefinition>().body->kind == CommandKind::kSimple)
+        unspecified("function with a simple body");
     }
     return true;
   }
@@ -113,7 +84,7 @@ class Collector final : public Visitor {
     if (explained_.contains(&word)) return true;
     if (has(source, "\\")) specific("backslash");
     if (has(source, "''") || has(source, "\"\"")) construct({"empty quotes"});
-    note_text(skeleton_of(word));
+    note_text(skeleton_of(word, 'x'));
     return true;
   }
 
@@ -123,7 +94,7 @@ class Collector final : public Visitor {
         break;
       case PartKind::kTilde:
       case PartKind::kAssignmentTilde:
-        specific("~");
+        specific("tilde");
         break;
       case PartKind::kVariable:
         note_variable(part.name->name());
@@ -136,11 +107,11 @@ class Collector final : public Visitor {
         if (!part.is_special('?') && !part.is_special('#')) specific({'$', static_cast<char>(part.number)});
         break;
       case PartKind::kModified:
-        note_modifier(*part.modifier);
+        note_modifier(*part.modifier, std::string(feature_of(part)->name));
         break;
       case PartKind::kArithmetic:
         explained_.insert(&part.arithmetic->word);
-        note_arithmetic(skeleton_of(part.arithmetic->word));
+        note_arithmetic(skeleton_of(part.arithmetic->word, 'x'));
         break;
       case PartKind::kBackquoted:
         specific("backquotes");
@@ -150,7 +121,7 @@ class Collector final : public Visitor {
         break;
       case PartKind::kProcessInput:
       case PartKind::kProcessOutput:
-        specific("<( )");
+        note(*feature_of(part), true);
         break;
     }
     return true;
@@ -166,6 +137,7 @@ class Collector final : public Visitor {
       if (source.find_first_of("'\"\\") != std::string_view::npos) specific("quoted delimiter");
       return true;
     }
+    if (redirection.kind == RedirectionKind::kHereString) note(feature_of(redirection), true);
     if (redirection.target.is_literal()) explained_.insert(&redirection.target);
     if (source.ends_with("&-")) specific(">&-");
     for (const std::string_view name : {">>", ">|", "<>", "&>", "<&", ">&"}) {
@@ -184,6 +156,11 @@ class Collector final : public Visitor {
     for (const std::string& name : names) traits_.push_back({name, Tier::kConstruct, commands_.back()});
   }
 
+  void note(const reader::Feature& feature, bool is_specific) {
+    traits_.push_back(
+        {std::string(feature.name), is_specific ? Tier::kSpecific : Tier::kConstruct, commands_.back()});
+  }
+
   void note_variable(std::string_view name) {
     if (name[0] < 'a') specific('$' + std::string(name));
   }
@@ -196,22 +173,21 @@ class Collector final : public Visitor {
     if (!name) return construct({"computed command name"});
     if (command.words()[0].bare_text() == *name) explained_.insert(command.words().data());
     const std::span<const Word> operands = command.words().subspan(1);
-    if (functions_.contains(*name)) return construct({"function"});
+    if (functions_.contains(*name)) return construct({"function definition"});
     if (*name == "printf") return note_format(operands);
-    if (is_one_of(*name, {"[", "test", "[["})) return note_test(*name, operands);
+    if (is_listed("[ test [[", *name)) return note_test(*name, operands);
     // These list the shell's state when they have no operand, each shell in its own way.
-    if (is_one_of(*name,
-                  {"alias", "env", "export", "local", "printenv", "readonly", "set", "trap", "umask"}) &&
+    if (is_listed("alias env export local printenv readonly set trap umask", *name) &&
         std::ranges::all_of(operands,
                             [](const Word& word) { return word.bare_text() == "-p" || may_vanish(word); }))
       unspecified(*name + " as a listing");
-    if (is_one_of(*name, {"eval", "trap"}) && !operands.empty()) note_code(operands[0]);
-    if (*name == "sh" && operands.size() > 1 && operands[0].bare_text() == "-c") note_code(operands[1]);
-    if (is_one_of(*name, {"exit", "exec", "eval", "."})) {
+    if (const reader::Words code = reader::code_given_to(command.words()); !code.empty())
+      note_code(code.front());
+    if (is_listed("exit exec eval .", *name)) {
       construct({*name});
     } else if (const std::string marks = punctuation_of(*name); !marks.empty() && marks != ":") {
       specific(marks.find_first_not_of("./-") == std::string::npos ? *name : "command name with " + marks);
-    } else if (!is_one_of(*name, {":", "true", "false", "echo", "cat", "set"})) {
+    } else if (!is_listed(": true false echo cat set", *name)) {
       specific(*name);
     }
     note_options(*name, operands);
@@ -220,7 +196,7 @@ class Collector final : public Visitor {
   void note_options(const std::string& name, std::span<const Word> operands) {
     for (const Word& operand : operands) {
       const std::string option(operand.bare_text());
-      if (name == "set" && !is_one_of(option.substr(0, 1), {"-", "+"}) && &operand != operands.data())
+      if (name == "set" && !is_listed("- +", option.substr(0, 1)) && &operand != operands.data())
         return specific("set -o " + option);
       if (name == "set" && (option == "-" || option == "+")) return specific("set " + option);
       if (name == "set" && (option == "--" || option.find_first_of("-+") != 0)) {
@@ -240,9 +216,9 @@ class Collector final : public Visitor {
     for (const Word& operand : operands) {
       const std::string text = constant_text(operand).value_or("");
       const bool is_primary = text.size() > 1 && text[0] == '-' && text[1] >= 'A';
-      const bool is_operator = is_primary || is_one_of(text, {"!", "!=", "==", "=~", "<", ">", "("});
+      const bool is_operator = is_primary || is_listed("! != == =~ < > (", text);
       if (is_operator) specific("test " + text);
-      if (is_operator || is_one_of(text, {"=", "]", "]]", ")"})) explained_.insert(&operand);
+      if (is_operator || is_listed("= ] ]] )", text)) explained_.insert(&operand);
     }
   }
 
@@ -270,15 +246,15 @@ class Collector final : public Visitor {
       if (!functions_.contains(trait.name))
         traits_.push_back({trait.name, trait.tier, commands_.back(), trait.is_unspecified});
       else
-        construct({"function"});
+        construct({"function definition"});
     }
   }
 
-  void note_modifier(const Modifier& modifier) {
-    static constexpr std::string_view kNames[] = {
-        "${v-word}", "${v=word}", "${v?word}", "${v+word}", "${#v}",    "${v#p}",    "${v##p}",
-        "${v%p}",    "${v%%p}",   "${v/p/s}",  "${v//p/s}", "${v:n:n}", "other ${ }"};
-    std::string name(kNames[static_cast<std::size_t>(modifier.kind)]);
+  void note_modifier(const Modifier& modifier, std::string name) {
+    const ModifierKind kind = modifier.kind;
+    if (kind == ModifierKind::kLargestPrefix || kind == ModifierKind::kLargestSuffix ||
+        kind == ModifierKind::kReplaceAll)
+      name.insert(3, 1, name[3]);
     if (modifier.kind == ModifierKind::kInvalid) {
       for (const char mark : punctuation_of(text_of(text_, commands_.back()))) {
         if (has("!^,@[", {&mark, 1})) name.insert(name.size() - 1, 1, mark);

@@ -1,166 +1,185 @@
-// `simi-difftest survey`: counts what the scripts of a folder or an image use.
+// `simi-difftest survey`: its command line, its choice of scripts and its reports.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "difftest/cases/first_line.h"
-#include "difftest/cases/line_ends.h"
+#include "difftest/cases/brush.h"
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "difftest/cli/locations.h"
 #include "difftest/cli/options.h"
 #include "difftest/cli/registry.h"
 #include "difftest/sandbox/image.h"
-#include "difftest/survey/check.h"
-#include "difftest/survey/usage.h"
+#include "difftest/survey/census.h"
+#include "difftest/survey/finding.h"
+#include "difftest/survey/swap_check.h"
+#include "script_reader/first_line.h"
+#include "script_reader/programs.h"
+#include "script_reader/text.h"
 
-namespace simi::difftest {
+namespace simi::difftest::survey {
 namespace {
+
+using reader::Category;
+using reader::Collection;
+using reader::FoundScript;
 
 constexpr const char* kUsage = R"(Usage: simi-difftest survey [OPTION...] PATH...
        simi-difftest survey --root IMAGE [OPTION...] [PATH...]
 Counts the built-ins, constructs, ash extensions and external commands that the scripts use. Nothing is run.
 With --check it prints file:line:column for each use of a feature that ash and simi lack.
-The status is 1 if a script cannot be read, simi cannot parse it, or --check finds something.)";
+With --swap it does so for each line that may behave differently once simi is /bin/sh.
+The comment `# simi: accept NAME` accepts one finding on its line.
+The status is 1 if a script cannot be read, simi cannot parse it, or there is a finding.)";
 
 struct Request {
   std::vector<std::string> paths;
   std::optional<std::string> root;
   std::vector<Pattern> exclusions;
   bool json = false;
+  bool sarif = false;
   bool checks = false;
+  bool swaps = false;
+  std::string old_shell;  // Empty unless it is named.
   bool checks_all_shells = false;
-  CheckOptions check;
+  bool posix = false;
+  std::set<std::string> allowed;  // The names of findings that do not count.
+
+  [[nodiscard]] bool has_findings() const { return checks || swaps; }
 };
 
-struct Heading {
-  const char* key;
-  const char* title;
+struct Subject {
+  FoundScript script;
+  bool is_read;
 };
 
-// In the order of Category.
-constexpr std::array<Heading, kCategoryCount> kHeadings = {{
-    {"interpreters", "Interpreters"},
-    {"builtins", "Built-ins"},
-    {"constructs", "Constructs"},
-    {"extensions", "Ash extensions"},
-    {"foreign", "Other shells' features, which ash and simi lack"},
-    {"external", "External commands"},
-}};
-
-struct Tally {
-  std::size_t uses = 0;
-  std::size_t scripts = 0;
-  std::string example;  // One of those scripts.
-
-  void add(const Tally& other) {
-    uses += other.uses;
-    scripts += other.scripts;
-    if (example.empty()) example = other.example;
-  }
-};
-
-struct Failure {
-  std::string script;
-  std::uint32_t line;  // Zero if it could not be read.
-  std::string message;
-};
-
-// All text in here is printable.
 struct Survey {
   std::size_t scripts = 0;
-  std::array<std::map<std::string, Tally>, kCategoryCount> tallies;
-  std::vector<Failure> failures;
+  Census census;
   std::vector<Finding> findings;
   PassedOver passed_over;
 };
 
-std::string objection_to(const Case& script, const Request& request) {
-  const auto matches = [&](const Pattern& pattern) { return pattern.found_in(script.origin); };
-  if (std::ranges::any_of(request.exclusions, matches)) return "excluded";
-  const bool is_entitled =
-      request.checks && !request.checks_all_shells && is_for_a_larger_shell(script.script);
-  return is_entitled ? "for bash, ksh or zsh, which only --all-shells checks" : "";
+bool is_for_sh(const FoundScript& script, const Request& request) {
+  const std::string_view program = reader::last_name(reader::intended_program(script.text));
+  // Unless it is named, a script that asks for the old shell by its own name stays with it.
+  if (request.swaps && reader::is_listed("bash dash", program))
+    return program == request.old_shell && script.role == reader::Role::kNamed;
+  return reader::language_of(script.text) != reader::Language::kLarger;
+}
+
+std::string_view old_shell_of(const Request& request, const RootFolder* root) {
+  if (!request.old_shell.empty()) return request.old_shell;
+  const std::string_view shell = root != nullptr ? reader::shell_in(root->content_of("/bin/sh")) : "ash";
+  if (reader::is_listed("ash bash dash", shell)) return shell;
+  fmt::print(
+      stderr,
+      "the image's /bin/sh is not ash, dash or bash, so ash counts as the old shell; --from names another\n");
+  return "ash";
+}
+
+// The scripts of an image that are not surveyed may still define what the others call.
+void add_definitions_of_image(const RootFolder& root, Definitions& definitions) {
+  for (const Collection::Entry& script : Collection({"/"}, {.root = &root}).scripts)
+    definitions.add(reader::usage_of(script.text), script.is_read);
+}
+
+std::vector<Subject> subjects_of(const Request& request, const RootFolder* root, PassedOver& passed_over) {
+  reader::require_paths(request.paths, root);
+  const auto is_excluded = [&](const std::string& path) {
+    const bool matches = std::ranges::any_of(request.exclusions,
+                                             [&](const Pattern& pattern) { return pattern.found_in(path); });
+    if (matches) passed_over.add("excluded", path);
+    return matches;
+  };
+  reader::SearchOptions options = search_for_cases(root, &passed_over);
+  if (request.swaps) options.links = reader::Links::kOnce;
+  Collection found(request.paths, options, is_excluded);
+  const std::vector<Collection::Reach> reach =
+      found.reach([&](const FoundScript& script) { return is_for_sh(script, request); });
+  std::vector<Subject> subjects;
+  for (std::size_t index = 0; index < reach.size(); ++index) {
+    FoundScript& script = found.scripts[index];
+    if (reach[index] == Collection::Reach::kNone && request.has_findings() && !request.checks_all_shells) {
+      passed_over.add(request.swaps ? "for shells that stay, which only --all-shells checks"
+                                    : "for bash, ksh or zsh, which only --all-shells checks",
+                      script.path);
+    } else if (script.role == reader::Role::kNamed && root == nullptr && is_brush_suite(script.path)) {
+      for (Case& test : read_brush_suite(script.path).cases)
+        subjects.push_back({{.path = test.origin, .text = std::move(test.script), .error = test.error}});
+    } else {
+      std::erase(script.text, '\0');  // As the shell does.
+      subjects.push_back({std::move(script), reach[index] == Collection::Reach::kRead});
+    }
+  }
+  return subjects;
+}
+
+std::vector<Hit> foreign_uses_in(const reader::Usage& usage, bool posix,
+                                 const std::set<std::string>& functions) {
+  std::vector<Hit> hits;
+  for (const reader::Use& use : usage.uses) {
+    const bool is_foreign = use.category == Category::kForeign;
+    if ((is_foreign || (posix && use.category == Category::kExtension)) &&
+        !(usage.shares_functions && functions.contains(use.name)))
+      hits.push_back({use.offset, is_foreign ? "not in ash" : "not in POSIX", use.name});
+  }
+  if (usage.stop) hits.push_back({usage.stop->offset, kUnchecked, usage.stop->message});
+  return hits;
 }
 
 Survey survey_of(const Request& request, const RootFolder* root) {
   Survey survey;
-  const CaseSource source =
-      cases_in({request.paths.begin(), request.paths.end()},
-               {.parse_only = true,
-                .root = root,
-                .passed_over = &survey.passed_over,
-                .objection = [&](const Case& script) { return objection_to(script, request); }});
-  std::set<std::string> functions;
-  std::map<std::string, Tally> shared_calls;
-  // Each with whether another script's function may be meant.
-  std::vector<std::pair<Finding, bool>> candidates;
-  while (std::optional<Case> script = source()) {
-    ++survey.scripts;
-    const std::string name = printable(script->origin);
-    if (!script->error.empty()) {
-      survey.failures.push_back({name, 0, printable(script->error)});
-      survey.findings.push_back({.script = name, .kind = kUnchecked, .name = printable(script->error)});
-      continue;
-    }
-    std::erase(script->script, '\0');  // As the shell does.
-    Usage usage = usage_of(script->script);
-    if (request.checks) {
-      for (Finding& finding : findings_in(name, script->script, usage, request.check))
-        candidates.emplace_back(std::move(finding), usage.shares_functions);
-    }
-    if (usage.error) {
-      const char* hint = script->script.find(kCrlf) != std::string::npos ? "; it has CRLF line ends" : "";
-      survey.failures.push_back({name, usage.error->line, printable(usage.error->message) + hint});
-    }
-    for (const auto& [command, uses] : usage.calls) {
-      if (usage.shares_functions && !usage[Category::kExternal].contains(command)) {
-        shared_calls[command].add({uses, 1, name});
-      } else {
-        usage[Category::kExternal][command] += uses;
-      }
-    }
-    for (std::size_t category = 0; category < kCategoryCount; ++category) {
-      for (const auto& [feature, uses] : usage.counts[category]) {
-        survey.tallies[category][printable(feature)].add({uses, 1, name});
-      }
-    }
-    functions.merge(usage.functions);
+  const std::vector<Subject> subjects = subjects_of(request, root, survey.passed_over);
+  survey.scripts = subjects.size();
+  std::vector<reader::Usage> usages;
+  Definitions definitions;
+  for (const Subject& subject : subjects)
+    definitions.add(usages.emplace_back(reader::usage_of(subject.script.text)), subject.is_read);
+  std::optional<SwapCheck> swap;
+  if (request.swaps) {
+    if (root != nullptr && (request.paths != std::vector<std::string>{"/"} || !request.exclusions.empty()))
+      add_definitions_of_image(*root, definitions);
+    swap.emplace(old_shell_of(request, root), root, definitions);
   }
-  auto& external = survey.tallies[static_cast<std::size_t>(Category::kExternal)];
-  for (const auto& [command, tally] : shared_calls) {
-    if (!functions.contains(command)) external[printable(command)].add(tally);
-  }
-  for (auto& [finding, may_be_function] : candidates) {
-    if (!may_be_function || !functions.contains(finding.name)) survey.findings.push_back(std::move(finding));
+  for (std::size_t index = 0; index < subjects.size(); ++index) {
+    const FoundScript& script = subjects[index].script;
+    // No shell can run a script with CRLF line ends, but a checkout may have added the CRs.
+    const std::string text = reader::with_plain_line_ends(script.text);
+    const bool has_crlf = text.size() != script.text.size();
+    std::vector<Hit> hits;
+    if (!script.error.empty()) {
+      hits.push_back({0, kUnchecked, script.error});
+    } else if (swap) {
+      hits = swap->hits_in(text, subjects[index].is_read);
+    } else if (request.checks) {
+      hits = foreign_uses_in(has_crlf ? reader::usage_of(text) : usages[index], request.posix,
+                             definitions.functions);
+      if (has_crlf) hits.push_back({script.text.find("\r\n"), "not in ash", "CRLF"});
+    }
+    std::erase_if(
+        hits, [&](const Hit& hit) { return hit.kind != kUnchecked && request.allowed.contains(hit.name); });
+    std::ranges::move(locate(script.path, text, std::move(hits)), std::back_inserter(survey.findings));
+    survey.census.add(script, std::move(usages[index]), definitions.functions);
   }
   return survey;
 }
 
-void print_text(const Survey& survey) {
-  for (std::size_t category = 0; category < kCategoryCount; ++category) {
-    std::vector<std::pair<std::string, Tally>> rows(survey.tallies[category].begin(),
-                                                    survey.tallies[category].end());
-    if (rows.empty()) continue;
-    std::ranges::stable_sort(rows, std::greater(), [](auto& row) { return row.second.scripts; });
-    fmt::print("{} ({})\n{:>8} {:>7}  {:<24} {}\n", kHeadings[category].title, rows.size(), "scripts", "uses",
-               "name", "for example in");
-    for (const auto& [name, tally] : rows) {
-      fmt::print("{:>8} {:>7}  {:<24} {}\n", tally.scripts, tally.uses, name, tally.example);
-    }
-    fmt::print("\n");
-  }
-  for (const auto& [script, line, message] : survey.failures) {
-    fmt::print("{}: {}{}\n", script, line ? fmt::format("line {}: ", line) : "", message);
-  }
+void print_tables(const Survey& survey) {
+  survey.census.print_tables_and_failures();
   if (!survey.passed_over.by_reason.empty()) fmt::print("{}\n", survey.passed_over.describe());
-  fmt::print("simi parses {} of {} scripts\n", survey.scripts - survey.failures.size(), survey.scripts);
+  fmt::print("simi parses {} of {} scripts\n", survey.scripts - survey.census.failures(), survey.scripts);
 }
 
-void print_findings(const Survey& survey) {
-  for (const auto& [script, line, column, kind, name, text] : survey.findings)
-    fmt::print("{}:{}:{}: {}: {}{}{}\n", script, line, column, kind, name, text.empty() ? "" : ": ", text);
+void print_findings(const Survey& survey, const Request& request) {
+  if (request.sarif) {
+    fmt::print("{}", sarif_of(survey.findings, request.root.has_value()));
+  } else {
+    for (const Finding& finding : survey.findings)
+      fmt::print("{}:{}:{}: {}\n", printable(finding.script), finding.line, finding.column,
+                 finding.message());
+  }
   std::fflush(stdout);
   if (!survey.passed_over.by_reason.empty()) fmt::print(stderr, "{}\n", survey.passed_over.describe());
   fmt::print(stderr, "findings: {} in {} script{}\n", survey.findings.size(), survey.scripts,
@@ -170,30 +189,25 @@ void print_findings(const Survey& survey) {
 void print_json(const Survey& survey, bool with_findings) {
   using Json = nlohmann::ordered_json;
   Json report = {{"format", "simi-survey"}, {"version", 1}, {"scripts", survey.scripts}};
-  report["failures"] = Json::array();
-  for (const auto& [script, line, message] : survey.failures) {
-    report["failures"].push_back({{"script", script}, {"line", line}, {"message", message}});
-  }
+  survey.census.add_failures_to(report);
   if (with_findings) {
     Json& list = report["findings"] = Json::array();
-    for (const auto& [script, line, column, kind, name, text] : survey.findings)
-      list.push_back({{"script", script},
-                      {"line", line},
-                      {"column", column},
-                      {"kind", kind},
-                      {"name", name},
-                      {"text", text}});
+    for (const auto& [script, line, column, kind, name, text, explanation] : survey.findings) {
+      Json item = {
+          {"script", printable(script)}, {"line", line},           {"column", column}, {"kind", kind},
+          {"name", printable(name)},     {"text", printable(text)}};
+      if (!explanation.old.empty())
+        item.update({{"from", explanation.old_shell},
+                     {"old", explanation.old},
+                     {"simi", explanation.simi},
+                     {"for_both", explanation.for_both}});
+      list.push_back(std::move(item));
+    }
   }
   report["passed_over"] = Json::array();
   for (const auto& [reason, tally] : survey.passed_over.by_reason)
     report["passed_over"].push_back({{"reason", reason}, {"files", tally.count}, {"example", tally.example}});
-  for (std::size_t category = 0; category < kCategoryCount; ++category) {
-    Json& table = report[kHeadings[category].key] = Json::array();
-    for (const auto& [name, tally] : survey.tallies[category]) {
-      table.push_back(
-          {{"name", name}, {"scripts", tally.scripts}, {"uses", tally.uses}, {"example", tally.example}});
-    }
-  }
+  survey.census.add_tables_to(report);
   fmt::print("{}\n", report.dump(2));
 }
 
@@ -209,13 +223,29 @@ Request parse_request(const std::vector<std::string>& arguments) {
         [&](Value value) { request.exclusions.emplace_back(value); }},
        {"check", "", "list each use of another shell's feature, and fail on any",
         [&](Value) { request.checks = true; }},
-       {"posix", "", "with --check: also list ash's extensions", [&](Value) { request.check.posix = true; }},
-       {"allow", "NAME", "with --check: accept this feature, such as 'echo -n'; repeatable",
-        [&](Value value) { request.check.allowed.insert(value); }},
-       {"all-shells", "", "with --check: also the scripts that ask for bash, ksh or zsh",
-        [&](Value) { request.checks_all_shells = true; }}});
-  if (!request.checks && (request.check.posix || !request.check.allowed.empty() || request.checks_all_shells))
-    throw UsageError("--posix, --allow and --all-shells go with --check");
+       {"swap", "", "list each line that may behave differently with simi as /bin/sh, and fail on any",
+        [&](Value) { request.swaps = true; }},
+       {"from", "SHELL",
+        "with --swap: the old shell, ash, dash or bash (default: the image's /bin/sh, or else ash)",
+        [&](Value value) {
+          if (!reader::is_listed("ash dash bash", value))
+            throw UsageError("--from is ash, dash or bash, not '" + printable(value) + "'");
+          request.old_shell = value;
+        }},
+       {"posix", "", "with --check: also list ash's extensions", [&](Value) { request.posix = true; }},
+       {"allow", "NAME",
+        "with --check or --swap: accept all findings of this name, such as 'echo -n'; repeatable",
+        [&](Value value) { request.allowed.insert(value); }},
+       {"all-shells", "", "with --check or --swap: also the scripts that ask for bash, ksh or zsh",
+        [&](Value) { request.checks_all_shells = true; }},
+       {"sarif", "", "with --check or --swap: print the findings as SARIF, for code scanning",
+        [&](Value) { request.sarif = true; }}});
+  if (!request.has_findings() && (!request.allowed.empty() || request.checks_all_shells || request.sarif))
+    throw UsageError("--allow, --all-shells and --sarif go with --check or --swap");
+  if (request.posix && !request.checks) throw UsageError("--posix must go with --check");
+  if (!request.old_shell.empty() && !request.swaps) throw UsageError("--from must go with --swap");
+  if (request.checks && request.swaps) throw UsageError("choose --check or --swap");
+  if (request.json && request.sarif) throw UsageError("choose --json or --sarif");
   if (request.paths.empty() && !request.root) throw UsageError("survey needs a script, a folder or --root");
   if (request.paths.empty()) request.paths = {"/"};
   return request;
@@ -224,25 +254,32 @@ Request parse_request(const std::vector<std::string>& arguments) {
 int survey_main(const std::vector<std::string>& arguments) {
   const Request request = parse_request(arguments);
   std::optional<Image> image;
-  const Survey survey = survey_of(
-      request, request.root ? &image.emplace(*request.root, find_simi_initramfs()).root() : nullptr);
+  std::optional<RootFolder> root;
+  // Nothing is run, so a folder needs no copy.
+  if (request.root && std::filesystem::is_directory(*request.root)) {
+    root.emplace(std::filesystem::canonical(*request.root));
+  } else if (request.root) {
+    root.emplace(image.emplace(*request.root, find_simi_initramfs()).root());
+  }
+  const Survey survey = survey_of(request, root ? &*root : nullptr);
   if (survey.scripts == 0) {
     const std::string left_out = survey.passed_over.describe();
     throw std::runtime_error("no shell script found in " + quote_words(request.paths) +
                              (left_out.empty() ? "" : "; " + left_out));
   }
   if (request.json) {
-    print_json(survey, request.checks);
+    print_json(survey, request.has_findings());
   } else {
-    request.checks ? print_findings(survey) : print_text(survey);
+    request.has_findings() ? print_findings(survey, request) : print_tables(survey);
   }
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
     throw std::runtime_error("cannot write the report");
-  return (request.checks ? survey.findings.empty() : survey.failures.empty()) ? 0 : 1;
+  return (request.has_findings() ? survey.findings.empty() : survey.census.failures() == 0) ? 0 : 1;
 }
 
-const Registered<Subcommand> kSurvey({"survey", "count what scripts use, or check them for bashisms",
+const Registered<Subcommand> kSurvey({"survey",
+                                      "count what scripts use, or check them for bashisms or before a swap",
                                       survey_main});
 
 }  // namespace
-}  // namespace simi::difftest
+}  // namespace simi::difftest::survey

@@ -27,27 +27,34 @@ FOREIGN = [
         ["array", "array", "array", "array", "v+=text"],
     ),
     (
-        "cat ‸<<<x ‸|& cat ‸&>>f; case a in ‸@(a|b)) ‸;;& *) ;; esac",
-        ["<<<", "|&", "&>>file", "extended pattern", ";;&"],
+        "cat <<<x ‸|& cat ‸&>>f; case a in ‸@(a|b)) ‸;;& *) ;; esac",
+        ["|&", "&>>file", "extended pattern", ";;&"],
     ),
     ("‸for ((i=0; i<3; i++)); do ‸((a = b*(c+1))); ‸((a++)) >f; done", ["for (( ))", "(( ))", "(( ))"]),
-    ("‸select a in b c; do ‸shopt -s x; done; ‸a-b() { :; }", ["select", "shopt", "function name"]),
-    ("function ‸a-b { echo ‸${@:2} ‸~+; }", ["function name", "${@:offset}", "~+"]),
+    ("‸select a in b c; do ‸shopt -s x; done; a-b() { :; }", ["select", "shopt"]),
+    ("function a-b { echo ‸${@:2} ‸~+; }", ["${@:offset}", "~+"]),
     ("export ‸PATH+=:x; unset ‸'a[1]'; [ ‸-a f ] && [ ‸-o errexit ]", ["v+=text", "array", "[ -a", "[ -o"]),
     ("exec ‸{fd}>f ‸3>&1- ‸<>/dev/tcp/host/1", ["{fd}>file", ">&n-", "/dev/tcp"]),
     (
         "[ ! ‸-v a ]; set -o ‸physical ‸+H; read -p -e ‸-a b; trap : ‸DEBUG",
         ["[ -v", "set -o physical", "set -H", "read -a", "trap DEBUG"],
     ),
+    ("echo opt=‸{a,b}; export a=‸{b,c}", ["{a,b}", "{a,b}"]),
+    (
+        r"""printf ‸"$a\u00e9"; : "‸${@#x}" ‸${*/a/b}; [ a ‸=~ b ]""",
+        ["printf \\u", "${@#pattern}", "${@#pattern}", "[ =~"],
+    ),
+    ("sh -ec '‸shopt'; trap : ‸debug", ["shopt", "trap debug"]),
     ('trap \': ‸{a,b}\' 0; eval ‸"\\"declare\\" a"; : "`‸pushd a`" ', ["{a,b}", "declare", "pushd"]),
 ]
 
 PORTABLE = r"""
     find . -exec : {} + ; echo {a} '{a,b}' "{a,b}" \{a,b} {a\,b} {a","b} ${a:-{b,c}} {a..} HEAD@{1}
-    a={b,c}; export a={b,c}; case a in {a,b}) ;; esac; [[ a =~ a{1,2} ]]
+    a={b,c}; case a in {a,b}) ;; esac; [[ a =~ a{1,2} ]]
     echo '$[1]' "\$[1]" "a$" 'b$'"c" "${a:-'$'}" # $[1] {a,b}
     printf '%%q %sq' %q; [ "$1" = -v ]; [ -v = "$1" ]; kill -int 1; set -- -H; ((:) | (:))
     echo "${BASH_SOURCE:-$0}" "$BASH_VERSION" ${a}>f; EUID=$(id -u); echo $EUID; dirs() { :; }; dirs
+    : "${UID:=$(id -u)}" $UID
     cat <<'END'; cat <<END
     $[1] $UID
     END
@@ -108,6 +115,11 @@ class Check(LabTest):
         lines = [
             "‸read; ‸read -r; read -r a; . ./lib ‸a; . ./lib; trap : ‸SIGINT INT; kill ‸-SIGHUP 1",
             r"""case ‸[^a]* in ‸[^b]) : "${a#‸[^c]}" '[^d]' ${a:-"[^e]"};; esac; echo ‸"a\n" "\$" a\ b""",
+            r"printf ‸'\x41'; printf ‸'\e[m'; printf '\\x'; [ ‸-k a -a ! ‸-O a ]; test ‸-G a; ‸[[ a ‸=~ b ]]",
+            "trap : ‸sigint ‸exit HUP 0; trap signal INT; set -o ‸errtrace",
+            "log=a.txt fd=2; : ‸>& $name.txt ‸>&$log >&$fd",
+            'HOSTNAME=$(uname -n); echo "$HOSTNAME" ${SHLVL:-1}; RANDOM=1; echo ‸$RANDOM',
+            "cat ‸<<<word; ‸a-b() { :; }; ‸exit() { :; }",
             "help() { :; }; help; [ a -a ! b -o c ]",
         ]
         self.write("a.sh", "".join(line.replace("‸", "") + "\n" for line in lines))
@@ -135,10 +147,43 @@ class Check(LabTest):
         self.write("sh", "#!/bin/sh\n. ./for-sh; pushd")
         self.write("for-sh", "pushd() { shopt; }")
         self.assertEqual(self.places("."), ["for-sh:1:11"])
-        self.assertIn("2 for bash, ksh or zsh", self.check(".").stderr)
+        self.assertIn("3 for bash, ksh or zsh", self.check(".").stderr)
         self.assertEqual(len(self.places("--all-shells", ".")), 4)
         self.assertEqual(self.places("--exclude", "^for-", "."), ["sh:2:13"])
         self.assert_refused(self.difftest("survey", "--check", "bash"), "only --all-shells checks")
+
+    def test_a_file_for_bash_that_sh_reads_is_checked(self):
+        self.write("init", '#!/bin/sh\nfor f in ./hooks/*; do . "$f"; done\n[ -z "$BASH" ] || . ./more')
+        self.write("hooks/a", "#!/bin/bash\nshopt")
+        self.write("more", "#!/bin/bash\nshopt")
+        self.assertEqual(self.places("."), ["hooks/a:2:1"])
+
+    def test_a_comment_accepts_one_finding(self):
+        lines = [
+            "shopt # simi: accept shopt",
+            "shopt; shopt # simi: accept shopt -- only the first",
+            "printf %q {a,b} # simi: accept printf %q # simi: accept {a,b}",
+            "  # simi: accept shopt",
+            "shopt",
+            "shopt # simi: accept pushd",
+            "shopt '# simi: accept shopt -- in a word'",
+        ]
+        for end in ("\n", "\r\n"):
+            self.write("a.sh", end.join(lines).encode())
+            self.assertEqual(self.places("--allow", "CRLF", "a.sh"), ["a.sh:2:8", "a.sh:6:1", "a.sh:7:1"])
+
+    def test_sarif(self):
+        self.write("a b.sh", "é; shopt\nfi\n")
+        log = json.loads(self.check("--sarif", "a b.sh").stdout)
+        (run,) = log["runs"]
+        self.assertEqual(log["version"], "2.1.0")
+        self.assertEqual([rule["id"] for rule in run["tool"]["driver"]["rules"]], ["shopt", "unchecked"])
+        self.assertEqual(
+            run["results"][0]["locations"][0]["physicalLocation"],
+            {"artifactLocation": {"uri": "a%20b.sh"}, "region": {"startLine": 1, "startColumn": 4}},
+        )
+        self.write("a.sh", ":")
+        self.assertEqual(json.loads(self.check("--sarif", "a.sh", status=0).stdout)["runs"][0]["results"], [])
 
     def test_what_cannot_be_read_fails(self):
         self.write("a.sh", "echo\n".encode("utf-16"))

@@ -10,6 +10,10 @@
 #include <set>
 #include <sstream>
 
+#include "script_reader/search.h"
+#include "script_reader/text.h"
+#include "shell/syntax/source.h"
+
 namespace simi::liveness {
 namespace {
 
@@ -42,12 +46,11 @@ std::string entry_for(const std::string& path, std::string_view kind) {
 }  // namespace
 
 void Baseline::read() {
-  std::istringstream text;
-  try {
-    text.str(read_text(file_));
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("cannot read the baseline {}: {}", name_, error.what()));
-  }
+  const reader::FoundScript file = reader::read_script(file_);
+  if (!file.error.empty())
+    throw std::runtime_error(fmt::format("cannot read the baseline {}: {}", name_, file.error));
+  std::istringstream text(reader::with_plain_line_ends(file.text).substr(
+      file.text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
   lines_.clear();
   comments_.clear();
   std::size_t number = 0;

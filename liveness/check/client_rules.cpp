@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <set>
 
-#include "liveness/check/invocation.h"
 #include "liveness/check/rule.h"
 #include "liveness/check/scan.h"
+#include "script_reader/invocation.h"
 
 namespace simi::liveness {
 namespace {
+
+using namespace reader;
 
 struct Client {
   std::string_view names;
@@ -66,7 +68,7 @@ Option with_keyword(const Option& option) {
 // Empty if the call is bounded.
 std::string complaint(const Client& client, const Invocation& call) {
   std::string_view note;
-  for (const Option& written : read_options(call.words.subspan(1), client.options)) {
+  for (const Option& written : read_arguments(call.words.subspan(1), client.options).options) {
     const Option option = with_keyword(written);
     if (is_listed(client.instant, option.spelling)) return "";
     if (!is_listed(client.bounds, option.spelling)) continue;

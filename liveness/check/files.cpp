@@ -4,103 +4,43 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstring>
-#include <fstream>
 #include <iterator>
-#include <set>
-#include <sstream>
 
-#include "liveness/check/invocation.h"
 #include "observer/supervise.h"
-#include "shell/syntax/source.h"
+#include "script_reader/search.h"
+#include "script_reader/text.h"
 
 namespace simi::liveness {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr std::size_t kLargestFile = 64 << 20;
-constexpr std::size_t kLongestShebang = 256;  // As in Linux.
 constexpr std::size_t kLargestListing = 1 << 30;
 constexpr std::chrono::seconds kGitTimeout{120};
-constexpr std::string_view kShells = "sh ash bash dash hush ksh ksh93 mksh posh simi yash zsh";
 
-std::string read_start(const fs::path& file, std::size_t size) {
-  std::ifstream stream(file, std::ios::binary);
-  std::string text(size, '\0');
-  if (stream) text.resize(stream.read(text.data(), std::ssize(text)).gcount());
-  if (!stream.is_open() || stream.bad()) throw std::runtime_error(std::strerror(errno));
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  return text;
-}
-
-bool is_shell_file(const fs::path& file) {
-  if (file.extension() == ".sh") return true;
-  const std::string start = read_start(file, kLongestShebang);
-  if (!start.starts_with("#!")) return false;
-  std::istringstream line(start.substr(2, start.find('\n') - 2));
-  for (std::string word; line >> word;) {
-    const std::string name = fs::path(word).filename();
-    const bool leads_on =
-        is_listed("env busybox toybox", name) || word.starts_with('-') || word.find('=') != std::string::npos;
-    if (!leads_on) return is_listed(kShells, name);
-  }
-  return false;
-}
-
-class Checker {
- public:
-  explicit Checker(const Scope& scope) : survey{scope.rules}, scope_(scope) {}
-
-  void check_named(const fs::path& path) {
-    guarded(path, [&] { fs::is_directory(path) ? search(path) : check(path); });
-  }
-
-  // Symbolic links are left out: what they point to is checked under its own name, or is not ours.
-  void check_found(const fs::path& path) {
-    guarded(path, [&] {
-      if (fs::is_regular_file(fs::symlink_status(path)) && is_shell_file(path)) check(path);
-    });
-  }
-
-  Survey survey;
-
- private:
-  void guarded(const fs::path& path, const auto& work) {
-    try {
-      work();
-    } catch (const fs::filesystem_error& error) {
-      give_up(path, error.code().message());
-    } catch (const std::runtime_error& error) {
-      give_up(path, error.what());
+// Symbolic links are left out: what they point to is checked under its own name, or is not ours.
+Survey check(const std::vector<std::string>& paths, const Scope& scope, bool are_named) {
+  Survey survey{scope.rules};
+  const auto give_up = [&](const std::string& path, const std::string& reason) {
+    scope.excludes(path) ? survey.excluded.push_back(path)
+                         : survey.findings.push_back({.path = path, .kind = kUnchecked, .message = reason});
+  };
+  const auto pass_over = [&](const std::string& reason, const std::string& path) {
+    if (reason == reader::kUnreadable) give_up(path, "it cannot be read");
+  };
+  reader::Search search(
+      paths, {.links = reader::Links::kSkip, .takes_named_files = are_named, .pass_over = pass_over});
+  while (const std::optional<reader::FoundScript> script = search.next()) {
+    if (!script->error.empty() || scope.excludes(script->path)) {
+      give_up(script->path, script->error);
+      continue;
     }
-  }
-
-  void give_up(const fs::path& path, const std::string& reason) {
-    if (scope_.excludes(path)) return survey.excluded.push_back(path);
-    survey.findings.push_back({.path = path, .kind = kUnchecked, .message = reason});
-  }
-
-  void search(const fs::path& folder) {
-    const std::set<fs::directory_entry> entries(fs::directory_iterator(folder), {});
-    for (const fs::directory_entry& entry : entries) {
-      const fs::path path = folder == "." ? entry.path().filename() : entry.path();
-      if (entry.is_symlink() || path.filename() == ".git") continue;
-      entry.is_directory() ? check_named(path) : check_found(path);
-    }
-  }
-
-  void check(const fs::path& file) {
-    if (!seen_.insert(fs::absolute(file).lexically_normal()).second) return;
-    if (scope_.excludes(file)) return survey.excluded.push_back(file);
-    std::vector<Finding> findings = scan(file, read_text(file), scope_.rules);
-    if (findings.empty() || findings.front().kind != kUnchecked) survey.checked.push_back(file);
+    search.follow(*script);
+    std::vector<Finding> findings =
+        scan(script->path, reader::with_plain_line_ends(script->text), scope.rules);
+    if (findings.empty() || findings.front().kind != kUnchecked) survey.checked.push_back(script->path);
     std::ranges::move(findings, std::back_inserter(survey.findings));
   }
-
-  const Scope& scope_;
-  std::set<fs::path> seen_;
-};
+  return survey;
+}
 
 std::string git(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "git");
@@ -113,23 +53,6 @@ std::string git(std::vector<std::string> arguments) {
 }
 
 }  // namespace
-
-std::string read_text(const fs::path& file) {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(file, error);
-  if (error) throw std::runtime_error(fs::exists(file) ? "not a regular file" : error.message());
-  if (size > kLargestFile) throw std::runtime_error(fmt::format("larger than {} MiB", kLargestFile >> 20));
-  const std::string raw = read_start(file, size);
-  std::string text;
-  text.reserve(raw.size());
-  for (std::size_t i = 0; i < raw.size(); ++i) {
-    if (raw[i] != '\r' || raw[i + 1] != '\n') text += raw[i];
-  }
-  // Read as one line, such a file would be one long comment.
-  if (text.find('\r') < text.size() && text.find('\n') >= text.size() - 1)
-    throw std::runtime_error("its lines end in a bare carriage return");
-  return text;
-}
 
 std::string printable(std::string_view text) {
   std::string shown;
@@ -144,19 +67,17 @@ std::string printable(std::string_view text) {
 }
 
 Survey check_paths(const std::vector<std::string>& paths, const Scope& scope) {
-  Checker checker(scope);
-  for (const std::string& path : paths) checker.check_named(path);
-  return std::move(checker.survey);
+  return check(paths, scope, true);
 }
 
 Survey check_repository(const Scope& scope) {
   const std::string top = git({"rev-parse", "--show-toplevel"});
-  fs::current_path(top.substr(0, top.size() - 1));
-  Checker checker(scope);
-  std::istringstream listing(git({"ls-files", "-z"}));
-  for (std::string path; std::getline(listing, path, '\0');) checker.check_found(path);
-  checker.survey.is_whole = true;
-  return std::move(checker.survey);
+  std::filesystem::current_path(top.substr(0, top.size() - 1));
+  const std::string listing = git({"ls-files", "-z"});
+  const std::vector<std::string_view> paths = reader::split(listing, {"", 1});
+  Survey survey = check({paths.begin(), paths.end()}, scope, false);
+  survey.is_whole = true;
+  return survey;
 }
 
 }  // namespace simi::liveness

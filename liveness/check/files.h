@@ -1,4 +1,4 @@
-// Finds and reads the files that liveness-check looks at.
+// Applies the rules to the scripts that liveness-check is to look at.
 #pragma once
 
 #include <filesystem>
@@ -9,9 +9,6 @@
 #include "liveness/check/scan.h"
 
 namespace simi::liveness {
-
-// Without a byte-order mark, and with CRLF made LF. Throws std::runtime_error with the reason alone.
-[[nodiscard]] std::string read_text(const std::filesystem::path& file);
 
 // With control characters written as \xNN, so that a name or a message stays on its line.
 [[nodiscard]] std::string printable(std::string_view text);

@@ -6,10 +6,12 @@
 #include <set>
 #include <utility>
 
-#include "liveness/check/invocation.h"
+#include "script_reader/invocation.h"
 
 namespace simi::liveness {
 namespace {
+
+using namespace reader;
 
 // A variable, a status, an output or a decision. An edge says that one node has a say in another.
 using Node = std::size_t;
@@ -381,7 +383,7 @@ class Flow {
   [[nodiscard]] bool pauses(std::string_view program, std::span<const Word> arguments) const {
     if (program == "wait") return sleeps_in_background_;
     if (program != "read") return is_listed(kSleepers, program);
-    return std::ranges::count(read_options(arguments, {"dnptu"}), "-t", &Option::spelling) > 0;
+    return read_arguments(arguments, {"dnptu"}).has("-t");
   }
 
   Node follow_test(std::span<const Word> arguments, const Context& context) {

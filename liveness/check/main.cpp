@@ -11,6 +11,7 @@
 #include "command_line/command_line.h"
 #include "liveness/check/baseline.h"
 #include "liveness/check/files.h"
+#include "script_reader/findings.h"
 
 namespace simi::liveness {
 namespace {
@@ -34,7 +35,8 @@ and, with --enable:
                       flock without -w or -n
 
 A PATH is a script, or a folder to search for scripts (by .sh or by #!). With none,
-every script that git tracks is checked.
+every script that git tracks is checked. The comment `# simi: accept CLASS` accepts one
+finding on its line.
 
 Status: 0 if clean; 1 on findings; 2 if a file went unchecked, there was nothing
 to check, or the check failed.
@@ -73,21 +75,22 @@ Arguments parse(const std::vector<std::string>& words) {
   using Value = const std::string&;
   Arguments arguments;
   arguments.paths = command_line::parse(
-      words, {.usage = kUsage,
-              .options = {{"baseline", "FILE", "accept the findings that FILE lists as path:class:count",
-                           [&](Value value) { arguments.baseline.emplace(value); }},
-                          {"write-baseline", "", "first write the present findings to that FILE",
-                           [&](Value) { arguments.write_baseline = true; }},
-                          {"enable", "CLASS", "also look for this class; repeatable, or a list with commas",
-                           [&](Value value) { arguments.enable(value); }},
-                          {"exclude", "REGEX", "not the scripts whose paths match; repeatable",
-                           [&](Value value) { arguments.exclude(value); }},
-                          {"format", "FORMAT", "text (path:line:col: class: message), the default, or json",
-                           [&](Value value) { arguments.format = value; }},
-                          command_line::version_option("liveness-check")},
-              .older_names = {"baseline", "format", "version", "write-baseline"}});
-  if (arguments.format != "text" && arguments.format != "json") {
-    throw std::runtime_error(fmt::format("--format is text or json, not '{}'", arguments.format));
+      words,
+      {.usage = kUsage,
+       .options = {{"baseline", "FILE", "accept the findings that FILE lists as path:class:count",
+                    [&](Value value) { arguments.baseline.emplace(value); }},
+                   {"write-baseline", "", "first write the present findings to that FILE",
+                    [&](Value) { arguments.write_baseline = true; }},
+                   {"enable", "CLASS", "also look for this class; repeatable, or a list with commas",
+                    [&](Value value) { arguments.enable(value); }},
+                   {"exclude", "REGEX", "not the scripts whose paths match; repeatable",
+                    [&](Value value) { arguments.exclude(value); }},
+                   {"format", "FORMAT", "text (path:line:col: class: message), the default, json or sarif",
+                    [&](Value value) { arguments.format = value; }},
+                   command_line::version_option("liveness-check")},
+       .older_names = {"baseline", "format", "version", "write-baseline"}});
+  if (arguments.format != "text" && arguments.format != "json" && arguments.format != "sarif") {
+    throw std::runtime_error(fmt::format("--format is text, json or sarif, not '{}'", arguments.format));
   }
   if (arguments.write_baseline && !arguments.baseline) {
     throw std::runtime_error("name the file to write: --baseline FILE --write-baseline");
@@ -126,6 +129,14 @@ void print_json(const Survey& survey, std::size_t known) {
   fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
+void print_sarif(const Survey& survey) {
+  std::vector<reader::SarifResult> results;
+  results.reserve(survey.findings.size());
+  for (const auto& [path, line, column, kind, message] : survey.findings)
+    results.push_back({path, line, column, std::string(kind), printable(message), kind == kUnchecked});
+  fmt::print("{}", reader::sarif_log("liveness-check", results));
+}
+
 int run(Arguments arguments) {
   std::optional<Baseline>& baseline = arguments.baseline;
   // Also before writing: a file that is not a baseline is never written over.
@@ -142,6 +153,8 @@ int run(Arguments arguments) {
   const std::size_t unchecked = std::ranges::count(survey.findings, kUnchecked, &Finding::kind);
   if (arguments.format == "json") {
     print_json(survey, known);
+  } else if (arguments.format == "sarif") {
+    print_sarif(survey);
   } else {
     print_text(survey, known, unchecked);
   }

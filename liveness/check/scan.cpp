@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "liveness/check/rule.h"
+#include "script_reader/findings.h"
+#include "script_reader/text.h"
 
 namespace simi::liveness {
 namespace {
@@ -40,18 +42,12 @@ std::string rule_names() { return fmt::format("{}", fmt::join(kRules, ", ")); }
 
 std::vector<Finding> scan(const std::string& path, std::string_view text, OptionalRules rules) {
   std::vector<Finding> findings;
-  Finding place{path};
-  std::size_t offset = 0;
+  reader::Locator locator(text);
+  reader::Acceptances comments(text);
   for (Hit& hit : apply_rules(text, rules)) {
-    for (; offset < std::min<std::size_t>(hit.offset, text.size()); ++offset) {
-      if (text[offset] == '\n') {
-        ++place.line;
-        place.column = 1;
-      } else if ((text[offset] & 0xc0) != 0x80) {
-        ++place.column;
-      }
-    }
-    findings.push_back({path, place.line, place.column, hit.kind, std::move(hit.message)});
+    const auto [line, column] = locator.at(hit.offset);
+    if (hit.kind == kUnchecked || !comments.accept(line, hit.kind))
+      findings.push_back({path, line, column, hit.kind, std::move(hit.message)});
   }
   return findings;
 }

@@ -40,7 +40,8 @@ struct Finding {
   std::string message;
 };
 
-// In source order. A script that cannot be parsed gives one finding, of kind kUnchecked.
+// In source order, without those that a comment accepts. A script that cannot be parsed gives one finding, of
+// kind kUnchecked.
 [[nodiscard]] std::vector<Finding> scan(const std::string& path, std::string_view text,
                                         OptionalRules rules = {});
 

@@ -2,12 +2,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "liveness/check/invocation.h"
 #include "liveness/check/rule.h"
 #include "liveness/check/scan.h"
+#include "script_reader/invocation.h"
 
 namespace simi::liveness {
 namespace {
+
+using namespace reader;
 
 constexpr int kWindow = 6;
 
@@ -154,9 +156,9 @@ class SpawnRule final : public Visitor {
   void resume(const Jobs& jobs) { jobs_.insert(jobs_.end(), jobs.begin(), jobs.end()); }
 
   bool looks_after_jobs(const Invocation& call) {
-    if (call.program != "trap" || jobs_.empty() || call.words.size() < 3) return call.program == "wait";
-    // An action is commands, though it is written as a string.
-    const Script action(constant_text(call.words[call.words[1].bare_text() == "--" ? 2 : 1]).value_or(""));
+    const Words code = call.program == "trap" && !jobs_.empty() ? code_given_to(call.words) : Words();
+    if (code.empty()) return call.program == "wait";
+    const Script action(text_of(code.front()));
     Hits ignored;
     SpawnRule rule(ignored);
     rule.jobs_ = {{UINT32_MAX}};

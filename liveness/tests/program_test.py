@@ -121,6 +121,22 @@ class Files(InFolder):
         self.expect(["."], 2, ["a:1:1: unchecked"])
         self.expect_refusal(["--baseline", "a", "."], "its lines end in a bare carriage return")
 
+    def test_a_comment_accepts_one_finding(self):
+        self.write(
+            "a.sh",
+            "curl u; curl v # simi: accept unbounded-network -- why\na & # simi: accept unbounded-network",
+        )
+        self.expect(["a.sh"], 1, ["a.sh:1:9: unbounded-network", "a.sh:2:1: unsupervised-spawn"])
+
+    def test_sarif(self):
+        self.write("a.sh", DIRTY)
+        done = self.check("--format", "sarif", "a.sh")
+        (result,) = json.loads(done.stdout)["runs"][0]["results"]
+        self.assertEqual((done.returncode, result["ruleId"]), (1, "unbounded-network"))
+        self.assertEqual(
+            result["locations"][0]["physicalLocation"]["region"], {"startLine": 2, "startColumn": 1}
+        )
+
     def test_usage(self):
         self.assertIn("Usage: liveness-check", self.check("--help").stdout)
         self.expect_refusal(["--format", "xml"], "'xml'")

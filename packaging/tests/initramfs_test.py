@@ -1,10 +1,11 @@
-"""Usage: initramfs_test.py SIMI_INITRAMFS SIMI
+"""Usage: initramfs_test.py SIMI_INITRAMFS
 
 Runs simi-initramfs on images made here, and reads its results with GNU cpio and each compressor's program.
 """
 
 import os
 import random
+import re
 import shutil
 import stat
 import struct
@@ -14,7 +15,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-TOOL, SIMI = sys.argv[1:3]
+TOOL = os.path.abspath(sys.argv[1])
 COMPRESSORS = ["gzip", "bzip2", "xz --check=crc32", "lzma", "zstd", "lz4 -l", "lzop"]
 DIRECTORY, FILE, PROGRAM, LINK = 0o40755, 0o100644, 0o100755, 0o120777
 
@@ -24,8 +25,22 @@ def elf(body, machine=62, dynamic=False):
     return header + struct.pack("<I52x", 3 if dynamic else 1) + body
 
 
-SHELL, BUSYBOX = elf(b"simi"), elf(random.Random(1).randbytes(300_000) + bytes(300_000), dynamic=True)
+MARKS = b"SIMI_SHORTCUTS\0simi 0.2.0\n"
+SHELL, BUSYBOX = elf(MARKS), elf(random.Random(1).randbytes(300_000) + bytes(300_000), dynamic=True)
 APPLETS = b"\0BusyBox v1\0\0ash\0cat\0mount\0reboot\0sh\0uname\0\0"
+NEEDS_LINKS = APPLETS + b"BusyBox is a multi-call binary that combines many"
+STANDALONE = NEEDS_LINKS + b" to run built-in utilities without $PATH search."
+
+
+def position_independent(order, wide, body, tag=7):
+    """ET_DYN without an interpreter: one segment with all of the file, and a dynamic section with one tag."""
+    start, size = (176, 176 + 32 + len(body)) if wide else (116, 116 + 16 + len(body))
+    header = b"\x7fELF" + bytes([1 + wide, 1 + (order == ">")])
+    if wide:
+        fields = (3, 62, 64, 56, 2, 1, 0, size, 2, start, 32, tag)
+        return header + struct.pack(order + "10xHH12xQ14xHH6x" + "I4xQ16xQ16x" * 2 + "Q24x", *fields) + body
+    fields = (3, 8, 52, 32, 2, 1, 0, size, 2, start, 16, tag)
+    return header + struct.pack(order + "10xHH8xI10xHH6x" + "II8xI12x" * 2 + "I12x", *fields) + body
 
 
 def entry(name, mode, data=b"", inode=None, links=1, owner=(0, 0), device=(0, 0)):
@@ -76,12 +91,10 @@ class InitramfsTest(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
         self.old, self.new, self.shell = (self.folder / name for name in ("old image", "new image", "static"))
         self.shell.write_bytes(SHELL)
-        shutil.copy(TOOL, self.folder / "simi-initramfs")
-        (self.folder / "simi").symlink_to(Path(SIMI).absolute())
 
     def run_tool(self, image, *options):
         self.old.write_bytes(image)
-        command = [self.folder / "simi-initramfs", "--shell", self.shell, *options, self.old, self.new]
+        command = [TOOL, "--shell", self.shell, *options, self.old, self.new]
         result = subprocess.run(command, capture_output=True, text=True, timeout=120)
         self.assertEqual(self.old.read_bytes(), image)
         return result
@@ -130,7 +143,7 @@ class InitramfsTest(unittest.TestCase):
     def test_a_plain_archive_after_a_compressed_one_stays_aligned(self):
         overlay = cpio(entry("etc/extra", FILE, b"x"))
         for size in range(4):
-            self.shell.write_bytes(elf(random.Random(2).randbytes(size)))
+            self.shell.write_bytes(elf(MARKS + random.Random(2).randbytes(size)))
             main = pipe("gzip", cpio(*BASE))
             image = self.rewrite(main + bytes(-len(main) % 4) + overlay)
             self.assertEqual(image.index(overlay) % 4, 0)
@@ -224,18 +237,48 @@ class InitramfsTest(unittest.TestCase):
     def test_a_shell_that_could_not_start_is_refused(self):
         self.shell.write_bytes(elf(b"", dynamic=True))
         self.assertRegex(self.refusal(cpio(*BASE)), "not a static program.*dev shell.*--shell")
-        self.shell.write_bytes(b"\x7fELF\1\2" + struct.pack(">12xH8xI10xHH6xI28x", 8, 52, 32, 1, 1))
+        self.shell.write_bytes(b"\x7fELF\1\2" + struct.pack(">12xH8xI10xHH6xI28x", 8, 52, 32, 1, 1) + MARKS)
         self.assertIn("this simi for big-endian mips32", self.refusal(cpio(*BASE)))
-        self.shell.write_bytes(elf(b"", machine=183))
+        self.shell.write_bytes(elf(MARKS, machine=183))
         self.assertIn("it is for x86_64 and this simi for aarch64", self.refusal(cpio(*BASE)))
+
+    def test_a_shell_that_is_cut_short_or_is_no_simi_is_refused(self):
+        self.shell.write_bytes(elf(b"BusyBox v1"))
+        self.assertIn("is not simi", self.refusal(cpio(*BASE)))
+        for order, wide in ("<", True), ("<", False), (">", False):
+            image = cpio(BASE[0], entry("bin/sh", PROGRAM, position_independent(order, wide, b"other")))
+            whole = position_independent(order, wide, MARKS)
+            for size in (30, 100, len(whole) - 1):
+                self.shell.write_bytes(whole[:size])
+                self.assertIn("cut short", self.refusal(image))
+            self.shell.write_bytes(position_independent(order, wide, MARKS, tag=1))
+            self.assertIn("not a static program", self.refusal(image))
+            self.shell.write_bytes(whole)
+            self.assertIn(whole, self.rewrite(image))
+            self.new.unlink()
+
+    def test_xz_keeps_its_filter_check_and_dictionary(self):
+        def settings(image):
+            self.old.write_bytes(image)
+            listing = subprocess.check_output(["xz", "--robot", "-lvv", self.old], text=True)
+            block = next(line for line in listing.splitlines() if line.startswith("block")).split("\t")
+            return block[9], block[-1]
+
+        for options in ("--check=crc32 --x86 --lzma2=dict=1MiB", "--check=none --arm --lzma2=dict=64KiB"):
+            image = pipe(f"xz {options}", cpio(*BASE))
+            new = self.rewrite(image)
+            self.assertEqual(settings(new), settings(image))
+            self.assert_replaced(pipe("xz -d", new))
+        image = pipe("lzma -1", cpio(*BASE))
+        self.assertEqual(self.rewrite(image)[:5], image[:5])
 
     def test_applets_that_link_to_sh_are_not_broken(self):
         self.assertIn("/bin/ls is a link to /bin/sh", self.refusal(cpio(*BASE, entry("bin/ls", LINK, b"sh"))))
 
-    def test_a_static_busybox_is_warned_of(self):
-        result = self.run_tool(cpio(*BASE, entry("bin/busybox", PROGRAM, elf(b""))))
+    def test_a_busybox_that_prefers_its_applets_is_warned_of(self):
+        result = self.run_tool(cpio(*BASE, entry("bin/busybox", PROGRAM, elf(STANDALONE))))
         self.assertEqual(result.returncode, 0)
-        self.assertIn("static busybox", result.stderr)
+        self.assertIn("prefers its applets", result.stderr)
 
     def test_an_archive_needs_no_trailer(self):
         bare = cpio(*BASE)[:-124]
@@ -253,12 +296,24 @@ class InitramfsTest(unittest.TestCase):
     def test_missing_applet_links_are_added(self):
         init = entry("init", PROGRAM, b"#!/bin/sh\n# reboot\nuname; $run mount\n")
         own = entry("sbin/mount", PROGRAM, elf(b"mount"))
-        for dynamic, added in ((True, {"uname"}), (False, {"ash", "cat", "reboot", "uname"})):
-            busybox = entry("bin/busybox", PROGRAM, elf(APPLETS, dynamic=dynamic))
+        every = {"ash", "cat", "reboot", "uname"}
+        for program, options, added in (
+            (STANDALONE, [], every),
+            (
+                APPLETS,
+                [],
+                every,
+            ),  # It does not say what it is, but the image works only if it needs no links.
+            (STANDALONE, ["--no-links"], set()),
+            (NEEDS_LINKS, [], set()),
+        ):
+            busybox = entry("bin/busybox", PROGRAM, elf(program))
             self.new.unlink(missing_ok=True)
-            result = self.run_tool(cpio(BASE[0], busybox, BASE[2], init, entry("sbin", DIRECTORY), own))
-            self.assertIn(f"added {len(added)} links to /bin/busybox", result.stdout)
-            self.assertEqual("they will get /sbin/mount" in result.stderr, not dynamic)
+            result = self.run_tool(
+                cpio(BASE[0], busybox, BASE[2], init, entry("sbin", DIRECTORY), own), *options
+            )
+            self.assertEqual(set(re.findall(r"added the link /bin/(\w+) -> busybox", result.stdout)), added)
+            self.assertEqual("they will get /sbin/mount" in result.stderr, program != NEEDS_LINKS)
             links = [
                 path for path in (self.unpack(self.new.read_bytes()) / "bin").iterdir() if path.is_symlink()
             ]
@@ -282,7 +337,7 @@ class InitramfsTest(unittest.TestCase):
 
     def test_it_says_what_each_script_will_run_in(self):
         files = [
-            *(BASE[0], entry("bin/busybox", PROGRAM, elf(APPLETS, dynamic=True)), BASE[2]),
+            *(BASE[0], entry("bin/busybox", PROGRAM, elf(NEEDS_LINKS)), BASE[2]),
             *(entry("bin/ash", LINK, b"busybox"), entry("bin/env", LINK, b"busybox")),
             entry("init", PROGRAM, b"#!/bin/ash\n"),
             entry("a", PROGRAM, b"#!/bin/busybox sh\n"),
@@ -318,7 +373,7 @@ class InitramfsTest(unittest.TestCase):
         (programs / "busybox").write_bytes(elf(APPLETS))
         (programs / "busybox").chmod(0o755)
         os.link(programs / "busybox", programs / "sh")
-        command = [self.folder / "simi-initramfs", "--shell", self.shell, self.old]
+        command = [TOOL, "--shell", self.shell, self.old]
         subprocess.run([*command, self.new], check=True, capture_output=True)
         copy = self.new / outside.relative_to("/")
         self.assertEqual([(copy / name).read_bytes() for name in ("sh", "uname")], [SHELL, elf(APPLETS)])

@@ -1,0 +1,242 @@
+#include "script_reader/vocabulary.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "script_reader/invocation.h"
+
+namespace simi::reader {
+namespace {
+
+using enum Category;
+
+// To ash, the # or % of ${v/#a/b} is an ordinary character.
+bool is_anchored(const Word& pattern) {
+  if (pattern.count == 0 || pattern.first->kind != PartKind::kLiteral || pattern.first->quoted) return false;
+  const std::string_view text = pattern.first->text();
+  return text.starts_with('#') || text.starts_with('%');
+}
+
+// ash runs the redirection, and substitutes nothing.
+bool only_reads_a_file(const Command* command) {
+  return command != nullptr && command->kind == CommandKind::kSimple &&
+         command->as<SimpleCommand>().word_count == 0 && command->redirections != nullptr &&
+         command->redirections->kind == RedirectionKind::kInput;
+}
+
+Feature feature_of(const Modifier& modifier) {
+  // ash works on the joined text, where bash takes each parameter by itself.
+  const bool is_of_all = modifier.subject.is_special('@') || modifier.subject.is_special('*');
+  if (is_of_all && modifier.kind >= ModifierKind::kSmallestPrefix &&
+      modifier.kind <= ModifierKind::kReplaceAll)
+    return {kForeign, "${@#pattern}"};
+  switch (modifier.kind) {
+    case ModifierKind::kUseDefault:
+      return {kConstruct, "${v-word}"};
+    case ModifierKind::kAssignDefault:
+      return {kConstruct, "${v=word}"};
+    case ModifierKind::kErrorIfUnset:
+      return {kConstruct, "${v?word}"};
+    case ModifierKind::kUseAlternative:
+      return {kConstruct, "${v+word}"};
+    case ModifierKind::kLength:
+      return {kConstruct, "${#v}"};
+    case ModifierKind::kSmallestPrefix:
+    case ModifierKind::kLargestPrefix:
+      return {kConstruct, "${v#pattern}"};
+    case ModifierKind::kSmallestSuffix:
+    case ModifierKind::kLargestSuffix:
+      return {kConstruct, "${v%pattern}"};
+    case ModifierKind::kReplaceFirst:
+      if (is_anchored(modifier.operand.word)) return {kForeign, "${v/#pattern/text}"};
+      [[fallthrough]];
+    case ModifierKind::kReplaceAll:
+      return {kExtension, "${v/pattern/text}"};
+    case ModifierKind::kSubstring:
+      if (is_of_all) return {kForeign, "${@:offset}"};
+      return {kExtension, "${v:offset:length}"};
+    case ModifierKind::kInvalid:
+      break;
+  }
+  return {kForeign, "other ${...}"};
+}
+
+}  // namespace
+
+bool is_special_builtin(std::string_view command) {
+  return is_listed(". : break continue eval exec exit export readonly return set shift times trap unset", command);
+}
+
+bool is_builtin(std::string_view command) {
+  return is_special_builtin(command) || dialect_of_command(command) == kExtension ||
+         is_listed("[ alias bg cd command echo false fc fg getopts hash jobs kill printf pwd read test true type ulimit umask unalias wait", command);
+}
+
+std::optional<Category> dialect_of_command(std::string_view command) {
+  if (is_listed("[[ chdir help history let local source", command)) return kExtension;
+  if (is_listed(
+          "bind builtin caller compgen complete compopt coproc declare dirs disown enable logout mapfile "
+          "popd pushd readarray setopt shopt suspend typeset unsetopt whence",
+          command)) {
+    return kForeign;
+  }
+  return std::nullopt;
+}
+
+// Those that only tell which shell runs, such as BASH_VERSION, are how a portable script asks.
+std::optional<Category> dialect_of_variable(std::string_view variable) {
+  if (is_listed("EPOCHREALTIME EPOCHSECONDS FUNCNAME HOSTNAME RANDOM SHLVL", variable)) return kExtension;
+  if (is_listed(
+          "BASHOPTS BASHPID BASH_ALIASES BASH_ARGC BASH_ARGV BASH_ARGV0 BASH_CMDS BASH_COMMAND "
+          "BASH_EXECUTION_STRING BASH_LINENO BASH_REMATCH BASH_SOURCE BASH_SUBSHELL BASH_VERSINFO COMP_CWORD "
+          "COMP_WORDS COPROC DIRSTACK EUID GROUPS HISTCMD HOSTTYPE MACHTYPE MAPFILE OSTYPE PIPESTATUS "
+          "SECONDS "
+          "SHELLOPTS SRANDOM UID",
+          variable)) {
+    return kForeign;
+  }
+  return std::nullopt;
+}
+
+std::optional<Category> dialect_of_option(std::string_view command, char option) {
+  struct Options {
+    std::string_view command, extensions, foreign;
+  };
+  constexpr Options kOptions[] = {
+      {"alias", "", "p"},
+      {"echo", "neE", ""},
+      {"exec", "a", "cl"},
+      {"export", "n", "f"},
+      {"hash", "", "dlpt"},
+      {"jobs", "", "nrsx"},
+      {"kill", "", "n"},
+      {"local", "", "aAilnrux"},
+      {"printf", "", "v"},
+      {"read", "npstu", "aAceEilN"},
+      {"readonly", "", "aAf"},
+      {"set", "E", "BHkpPtT"},
+      {"trap", "", "l"},
+      {"type", "p", "aftP"},
+      {"ulimit", "eilmqrux", "bkpPRT"},
+      {"umask", "", "p"},
+      {"unset", "", "n"},
+      {"wait", "n", "fp"},
+  };
+  const Options* options = std::ranges::find(kOptions, command, &Options::command);
+  if (options == std::end(kOptions)) return std::nullopt;
+  if (options->extensions.find(option) != std::string_view::npos) return kExtension;
+  if (options->foreign.find(option) != std::string_view::npos) return kForeign;
+  return std::nullopt;
+}
+
+std::optional<Category> dialect_of_shell_option(std::string_view name) {
+  if (is_listed("braceexpand emacs functrace histexpand history interactive-comments keyword onecmd physical "
+                "privileged",
+                name))
+    return kForeign;
+  if (name == "errtrace") return kExtension;
+  return std::nullopt;
+}
+
+std::optional<Category> dialect_of_operand(std::string_view command, std::string_view operand) {
+  if (command == "local" && operand == "-") return kExtension;
+  if (command != "trap" && command != "kill") return std::nullopt;
+  std::string capitals(operand.substr(command == "kill" && operand.starts_with('-') ? 1 : 0));
+  for (char& letter : capitals) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  if (capitals.starts_with("SIG")) return kExtension;
+  if (command == "trap" && is_listed("DEBUG RETURN", capitals)) return kForeign;
+  if (command == "trap" && (capitals == "ERR" || capitals != operand)) return kExtension;
+  return std::nullopt;
+}
+
+std::optional<Category> dialect_of_test_operator(std::string_view command, std::string_view name,
+                                                 bool is_unary) {
+  if (is_unary && is_listed("-a -o -v -R -N", name)) return kForeign;
+  if (is_unary && is_listed("-k -O -G", name)) return kExtension;
+  if (!is_unary && name == "=~") return command == "[[" ? kExtension : kForeign;
+  if (!is_unary && name == "==" && command != "[[") return kExtension;
+  return std::nullopt;
+}
+
+bool is_silently_different(std::string_view feature) {
+  return feature.starts_with('$') || is_listed("{a,b} {1..9} ~+", feature);
+}
+
+std::optional<Feature> feature_of(const Command& command) {
+  switch (command.kind) {
+    case CommandKind::kSimple:
+    case CommandKind::kList:
+      break;
+    case CommandKind::kPipeline:
+      if (command.as<Pipeline>().commands.size() > 1) return {{kConstruct, "pipeline"}};
+      break;
+    case CommandKind::kAndOr:
+      return {{kConstruct, "&& ||"}};
+    case CommandKind::kBackground:
+      return {{kConstruct, "background job"}};
+    case CommandKind::kBraceGroup:
+      return {{kConstruct, "{ }"}};
+    case CommandKind::kSubshell:
+      return {{kConstruct, "subshell"}};
+    case CommandKind::kIf:
+      return {{kConstruct, "if"}};
+    case CommandKind::kWhile:
+      return {{kConstruct, "while"}};
+    case CommandKind::kUntil:
+      return {{kConstruct, "until"}};
+    case CommandKind::kFor:
+      return {{kConstruct, "for"}};
+    case CommandKind::kCase:
+      return {{kConstruct, "case"}};
+    case CommandKind::kFunctionDefinition:
+      return {{kConstruct, "function definition"}};
+  }
+  return std::nullopt;
+}
+
+std::optional<Feature> feature_of(const WordPart& part) {
+  switch (part.kind) {
+    case PartKind::kTilde:
+      if (is_listed("~+ ~-", part.text())) return {{kForeign, "~+"}};
+      return {{kConstruct, "tilde"}};
+    case PartKind::kModified:
+      return feature_of(*part.modifier);
+    case PartKind::kArithmetic:
+      return {{kConstruct, "$(( ))"}};
+    case PartKind::kCommand:
+    case PartKind::kBackquoted:
+      if (only_reads_a_file(part.command)) return {{kForeign, "$(<file)"}};
+      return {{kConstruct, part.kind == PartKind::kCommand ? "$( )" : "backquotes"}};
+    case PartKind::kProcessInput:
+      return {{kExtension, "<( )"}};
+    case PartKind::kProcessOutput:
+      return {{kExtension, ">( )"}};
+    default:
+      return std::nullopt;
+  }
+}
+
+Feature feature_of(const Redirection& redirection) {
+  if (redirection.kind == RedirectionKind::kHereString) return {kExtension, "<<<"};
+  if (redirection.kind != RedirectionKind::kHereDocument && redirection.target.count > 0 &&
+      redirection.target.first->kind == PartKind::kLiteral) {
+    const std::string_view start = redirection.target.first->text();
+    if (start.starts_with("/dev/tcp/") || start.starts_with("/dev/udp/")) return {kForeign, "/dev/tcp"};
+    const bool duplicates = redirection.kind == RedirectionKind::kDuplicateInput ||
+                            redirection.kind == RedirectionKind::kDuplicateOutput;
+    if (duplicates && start.size() > 1 && start.ends_with('-') &&
+        start.find_first_not_of("0123456789") == start.size() - 1)
+      return {kForeign, ">&n-"};
+  }
+  if (redirection.fd > 9) return {kExtension, "descriptor above 9"};
+  if (redirection.kind == RedirectionKind::kHereDocument) return {kConstruct, "here-document"};
+  if (redirection.kind == RedirectionKind::kBothOutputs) return {kExtension, "&>file"};
+  const std::string target = skeleton_of(redirection.target, '0');
+  if (redirection.kind == RedirectionKind::kDuplicateOutput &&
+      target.find_first_not_of("0123456789-") != std::string::npos) {
+    return {kExtension, ">&file"};
+  }
+  return {kConstruct, "redirection"};
+}
+
+}  // namespace simi::reader

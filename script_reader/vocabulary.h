@@ -1,0 +1,41 @@
+// The one set of names for commands, options, variables and syntax, and which shells have each.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "shell/syntax/tree.h"
+
+namespace simi::reader {
+
+// kExtension is what ash and simi add to POSIX, and kForeign what only other shells have.
+enum class Category : std::uint8_t { kInterpreter, kBuiltin, kConstruct, kExtension, kForeign, kExternal };
+inline constexpr std::size_t kCategoryCount = 6;
+
+struct Feature {
+  Category category;
+  std::string_view name;
+};
+
+bool is_builtin(std::string_view command);
+bool is_special_builtin(std::string_view command);  // As POSIX has them.
+
+// Each gives kExtension, kForeign, or nothing for what is in POSIX or in no shell.
+std::optional<Category> dialect_of_command(std::string_view command);
+std::optional<Category> dialect_of_variable(std::string_view variable);
+std::optional<Category> dialect_of_option(std::string_view command, char option);
+std::optional<Category> dialect_of_shell_option(std::string_view name);  // A name after `set -o`.
+std::optional<Category> dialect_of_operand(std::string_view command, std::string_view operand);
+std::optional<Category> dialect_of_test_operator(std::string_view command, std::string_view name,
+                                                 bool is_unary);
+
+// Whether simi gives this foreign feature a meaning of its own, as ash and dash do, rather than an error.
+bool is_silently_different(std::string_view feature);
+
+// Nothing for syntax that is in every script.
+std::optional<Feature> feature_of(const Command& command);
+std::optional<Feature> feature_of(const WordPart& part);
+Feature feature_of(const Redirection& redirection);
+
+}  // namespace simi::reader
