@@ -19,10 +19,7 @@ Description* description_at(uintptr_t bits) {
 
 }  // namespace
 
-[[gnu::noinline]] uintptr_t Error::share(uintptr_t bits) {
-  if (bits > kLargestCode) ++description_at(bits)->owners;
-  return bits;
-}
+[[gnu::noinline]] void Error::retain(uintptr_t bits) { ++description_at(bits)->owners; }
 
 [[gnu::noinline]] void Error::release(uintptr_t bits) {
   if (bits > kLargestCode && --description_at(bits)->owners == 0) delete description_at(bits);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 // Lets a small class with a destructor travel in registers.
@@ -30,7 +31,9 @@ class SIMI_IN_REGISTERS Error {
 
   // 0 stands for no error.
   SIMI_INLINE constexpr explicit Error(int code) : bits_(static_cast<uintptr_t>(code)) {}
-  SIMI_INLINE Error(const Error& other) : bits_(other.is_known_code() ? other.bits_ : share(other.bits_)) {}
+  SIMI_INLINE Error(const Error& other) : bits_(other.bits_) {
+    if (bits_ > kLargestCode) retain(bits_);
+  }
   SIMI_INLINE Error(Error&& other) noexcept : bits_(other.bits_) { other.bits_ = 0; }
   SIMI_INLINE Error& operator=(Error other) noexcept {
     std::swap(bits_, other.bits_);
@@ -56,7 +59,7 @@ class SIMI_IN_REGISTERS Error {
   SIMI_INLINE [[nodiscard]] constexpr bool is_known_code() const {
     return __builtin_constant_p(bits_ <= kLargestCode) && bits_ <= kLargestCode;
   }
-  static uintptr_t share(uintptr_t bits);
+  static void retain(uintptr_t bits);
   static void release(uintptr_t bits);
 
   uintptr_t bits_;  // The code, or the description's address.
@@ -100,7 +103,7 @@ class SIMI_IN_REGISTERS [[nodiscard]] Result<void> {
 template <class T>
 class SIMI_IN_REGISTERS [[nodiscard]] Result : public Result<void> {
  public:
-  SIMI_INLINE Result(T value) : value_(std::move(value)) {}
+  SIMI_INLINE Result(T value) : held_{std::move(value)} {}
   SIMI_INLINE Result(Error error) : Result<void>(std::move(error)) {}
   SIMI_INLINE Result(const Result&) = default;
   SIMI_INLINE Result(Result&&) = default;
@@ -116,15 +119,25 @@ class SIMI_IN_REGISTERS [[nodiscard]] Result : public Result<void> {
   void operator*() const&& = delete;
   void operator->() const&& = delete;
 
-  [[nodiscard]] T value_or(T otherwise) const { return *this ? value_ : std::move(otherwise); }
+  [[nodiscard]] T value_or(T otherwise) const { return *this ? held_.value : std::move(otherwise); }
 
  private:
   SIMI_INLINE static auto* value_in(auto& result) {
     if (!result) __builtin_trap();
-    return &result.value_;
+    return &result.held_.value;
   }
 
-  T value_{};
+  // A failure leaves a plain value unwritten.
+  union Plain {
+    SIMI_INLINE Plain() {}
+    SIMI_INLINE Plain(T given) : value(given) {}
+    T value;
+  };
+  struct Constructed {
+    T value{};
+  };
+
+  std::conditional_t<std::is_trivially_copyable_v<T>, Plain, Constructed> held_;
 };
 
 }  // namespace simi

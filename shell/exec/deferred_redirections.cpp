@@ -74,7 +74,7 @@ std::unique_ptr<Step> DeferredRedirections::take_oldest(const Subshell& subshell
   return *link && (*link)->subshell == &subshell ? std::move(*link) : nullptr;
 }
 
-Result<> DeferredRedirections::plan_for_program(std::vector<sys::DescriptorChange>& changes) {
+Result<> DeferredRedirections::plan_for_program(List<sys::DescriptorChange>& changes) {
   for (Step* step = latest_.get(); step; step = step->earlier.get()) SIMI_TRY(step->open());
   // No step may overwrite the file of a later one.
   for (const Step* step = latest_.get(); step; step = step->earlier.get()) {

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/exec/channel.h"
 #include "shell/sys/private_fd.h"
 #include "shell/sys/process.h"
@@ -80,7 +80,7 @@ class DeferredRedirections : Pinned {
   // Removes the oldest step if it is this subshell's.
   std::unique_ptr<Step> take_oldest(const Subshell& subshell);
   // Makes all pipes, and says what a program's process must do before it starts.
-  Result<> plan_for_program(std::vector<sys::DescriptorChange>& changes);
+  Result<> plan_for_program(List<sys::DescriptorChange>& changes);
 
  private:
   std::unique_ptr<Step> latest_;

@@ -108,7 +108,7 @@ const Function* not_found_handler(Shell& shell, const Utility& utility) {
 
 // Succeeds only if the subshell has a process of its own after all: the utility could not be spawned as that.
 Result<> spawn_as_subshell(Shell& shell, const Utility& utility, Position position) {
-  std::vector<sys::DescriptorChange> changes;
+  List<sys::DescriptorChange> changes;
   if (position == Position::kTail) SIMI_TRY(shell.light_subshell->prepare_to_spawn(changes));
   if (position == Position::kTail && shell.light_subshell) {
     std::string path;

@@ -7,7 +7,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
+
+#include "shell/base/list.h"
 
 namespace simi {
 
@@ -22,7 +23,7 @@ struct Process {
 };
 
 struct Job {
-  std::vector<Process> processes;
+  List<Process> processes;
   std::string text;
   int number = 0;   // 0 until it is in the table.
   pid_t group = 0;  // 0 unless it runs under job control.

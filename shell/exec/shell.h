@@ -6,8 +6,8 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/exec/builtin.h"
 #include "shell/exec/deferred_redirections.h"
 #include "shell/exec/gateway.h"
@@ -38,7 +38,7 @@ enum class Abandonment : uint8_t {
 struct Successor {
   OwnedArguments storage;
   Arguments arguments;
-  std::vector<const char*> environment;
+  List<const char*> environment;
 };
 
 // A light subshell ends by putting back a copy of this object, so a member that is added here is restored
@@ -56,7 +56,7 @@ class Shell final : public ShellState, public ParseEnvironment {
     std::string working_directory{};
     Traps traps{};
     JobTable jobs{shell.options};
-    std::vector<int> substitution_fds{};
+    List<int> substitution_fds{};
     std::unique_ptr<Successor> successor{};
     std::string why_utilities_are_off{};
     // What is put on these is taken off again before its command ends.
@@ -75,7 +75,7 @@ class Shell final : public ShellState, public ParseEnvironment {
   Traps& traps = parts_->traps;
   JobTable& jobs = parts_->jobs;
   // Of process substitutions, until their command ends.
-  std::vector<int>& substitution_fds = parts_->substitution_fds;
+  List<int>& substitution_fds = parts_->substitution_fds;
   std::unique_ptr<Successor>& successor = parts_->successor;
   std::string& why_utilities_are_off = parts_->why_utilities_are_off;  // As the trace has last said.
   Expander& expander = parts_->expander;

@@ -252,7 +252,7 @@ Subshell& Subshell::owner_of_process() {
   return *owner;
 }
 
-[[gnu::noinline]] Result<> Subshell::prepare_to_spawn(std::vector<sys::DescriptorChange>& changes) {
+[[gnu::noinline]] Result<> Subshell::prepare_to_spawn(List<sys::DescriptorChange>& changes) {
   SIMI_TRY(shell_.is_under_way());
   const Subshell& owner = owner_of_process();
   if (owner.plan_.shares_process || sys::keyboard_signal() != 0) return shell_.take_process();

@@ -12,8 +12,8 @@
 
 #include <cstdint>
 #include <memory>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/exec/channel.h"
 #include "shell/exec/job.h"
 #include "shell/exec/redirection.h"
@@ -57,7 +57,7 @@ class Subshell : Pinned {
   void restore_later(Symbol* name, std::unique_ptr<Location> location);
 
   // Gets ready to spawn the subshell's last command as the subshell's process, or else takes a process.
-  Result<> prepare_to_spawn(std::vector<sys::DescriptorChange>& changes);
+  Result<> prepare_to_spawn(List<sys::DescriptorChange>& changes);
   // Gives the subshell its process, or the reason why it cannot have one.
   Error hand_over(const Result<pid_t>& process);
 

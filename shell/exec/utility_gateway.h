@@ -6,10 +6,10 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "shell/base/arena.h"
 #include "shell/base/buffer.h"
+#include "shell/base/list.h"
 #include "shell/exec/stand_in.h"
 #include "shell/sys/files.h"
 
@@ -62,7 +62,7 @@ class UtilityGateway : Pinned {
 
   Shell& shell_;
   const StandIn& command_;
-  std::vector<File> files_read_;
+  List<File> files_read_;
   bool has_read_input_ = false;
   size_t shared_input_read_ = 0;
 };

@@ -114,7 +114,7 @@ Completion complete(std::string_view line, Vocabulary& vocabulary, Matches& matc
   auto& names = matches.names;
   if (names.empty()) return completion;
   sort_strings(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  names.cut_at(std::unique(names.begin(), names.end()));
 
   const std::string_view common = matches.common_prefix();
   std::string& addition = completion.addition;

@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "shell/base/arena.h"
+#include "shell/base/list.h"
 
 namespace simi::interactive {
 
@@ -18,7 +18,7 @@ struct Matches {
   [[nodiscard]] std::string_view common_prefix() const;
 
   std::string_view prefix;
-  std::vector<CString> names;
+  List<CString> names;
   Arena storage;
 };
 

@@ -136,7 +136,8 @@ void out_of_memory() {
 
 int main(int count, char** words, char** environment) {
   std::set_new_handler(simi::out_of_memory);
-  const std::vector<simi::CString> arguments(words, words + count);
+  simi::List<simi::CString> arguments;
+  for (const char* const word : std::span(words, count)) arguments.push_back(word);
   std::unique_ptr<simi::Successor> next = simi::run_shell(arguments, environment, true);
   for (;;) next = simi::run_shell(next->arguments, next->environment.data(), false);
 }

@@ -46,7 +46,7 @@ Error read_only(const Symbol* name) { return error(name->name(), "is read only")
 }  // namespace
 
 Variables::~Variables() {
-  for (std::vector<Saved>* stack : {&locals_, &log_}) {
+  for (List<Saved>* stack : {&locals_, &log_}) {
     for (Saved& saved : *stack) free_value(saved.variable);
   }
   names_.for_each([](Symbol* name) { free_value(name->slot<Variable>()); });
@@ -162,7 +162,7 @@ void Variables::set_readonly(Symbol* name) {
 }
 
 // The record takes over the value, which the variable borrows until it is written.
-void Variables::save(std::vector<Saved>& stack, Symbol* name) {
+void Variables::save(List<Saved>& stack, Symbol* name) {
   Variable& variable = name->slot<Variable>();
   name->retain();
   stack.push_back({name, variable});
@@ -170,7 +170,7 @@ void Variables::save(std::vector<Saved>& stack, Symbol* name) {
   variable.saved_in = transaction_;
 }
 
-void Variables::restore(std::vector<Saved>& stack, size_t count) {
+void Variables::restore(List<Saved>& stack, size_t count) {
   for (; stack.size() > count; stack.pop_back()) {
     const Saved& saved = stack.back();
     Variable& variable = saved.name->slot<Variable>();

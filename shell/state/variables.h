@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "shell/base/buffer.h"
+#include "shell/base/list.h"
 #include "shell/base/result.h"
 #include "shell/base/symbol.h"
 
@@ -146,23 +146,23 @@ class Variables : Pinned {
 
   Variable& edit(Symbol* name);
   void changed(Symbol* name);
-  void save(std::vector<Saved>& stack, Symbol* name);
-  void restore(std::vector<Saved>& stack, size_t count);
+  void save(List<Saved>& stack, Symbol* name);
+  void restore(List<Saved>& stack, size_t count);
   Result<> write(Symbol* name, size_t kept, std::string_view text);
   void compute(Symbol* name);
 
   SymbolTable names_{sizeof(Variable)};
   VariableRoles& roles_;
   const bool& allexport_;
-  std::vector<Saved> locals_;
-  std::vector<Saved> log_;
+  List<Saved> locals_;
+  List<Saved> log_;
   uint32_t transaction_ = 0;
   uint32_t last_transaction_ = 0;
 
   const char* const* inherited_ = nullptr;
   bool environment_is_stale_ = true;
   Buffer environment_text_;
-  std::vector<const char*> environment_;
+  List<const char*> environment_;
 };
 
 }  // namespace simi

@@ -15,7 +15,7 @@ struct Range {
 };
 
 // Only ranges that rise and do not overlap.
-Result<> parse_list(std::string_view list, std::vector<Range>& ranges) {
+Result<> parse_list(std::string_view list, List<Range>& ranges) {
   if (list.empty() || list.ends_with(',')) return kForProgram;
   while (!list.empty()) {
     std::string_view end = take_until(list, ',');
@@ -30,14 +30,14 @@ Result<> parse_list(std::string_view list, std::vector<Range>& ranges) {
   return {};
 }
 
-void cut_bytes(std::string_view line, const std::vector<Range>& ranges, Buffer& out) {
+void cut_bytes(std::string_view line, const List<Range>& ranges, Buffer& out) {
   for (const Range& range : ranges) {
     if (range.first <= line.size())
       out.append(slice(line, range.first - 1, std::min(range.last, line.size())));
   }
 }
 
-Result<> cut_fields(std::string_view line, const std::vector<Range>& ranges, char delimiter, Buffer& out) {
+Result<> cut_fields(std::string_view line, const List<Range>& ranges, char delimiter, Buffer& out) {
   // busybox writes a delimiter for a later range that the line does not reach.
   const size_t fields = std::count(line.begin(), line.end(), delimiter) + 1;
   if (ranges.size() > 1 && ranges.back().first > fields) return kForProgram;
@@ -66,7 +66,7 @@ Decision cut(Run& run) {
   const CString delimiter = options.has('d') ? options.last('d')->value : "\t";
   if (!list || options.given.size() != expected || delimiter.size() != 1 || delimiter == "\n")
     return kForProgram;
-  std::vector<Range> ranges;
+  List<Range> ranges;
   SIMI_TRY(parse_list(list->value, ranges));
 
   for (const CString input : Run::inputs(options.operands)) {

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/base/result.h"
 #include "shell/state/parameters.h"
 
@@ -25,7 +25,7 @@ class OptionList {
   [[nodiscard]] const Option* last(char letter) const;
   [[nodiscard]] bool has(char letter) const { return last(letter) != nullptr; }
 
-  std::vector<Option> given;
+  List<Option> given;
   Arguments operands;
 };
 

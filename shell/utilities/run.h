@@ -7,8 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/exec/utility_gateway.h"
 
 namespace simi::utilities {
@@ -61,7 +61,7 @@ class Run : Pinned {
  private:
   Buffer input_;
   size_t size_read_ = 0;
-  std::vector<Effect> effects_;
+  List<Effect> effects_;
 };
 
 inline bool is_ascii_text(std::string_view text) {

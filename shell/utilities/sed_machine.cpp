@@ -251,7 +251,7 @@ class SedMachine {
   const bool uses_line_numbers_ = std::any_of(script_.begin(), script_.end(), [](const auto& command) {
     return command->first.kind == kLine || command->last.kind == kLine || command->letter == '=';
   });
-  std::vector<Range> ranges_;  // One for each command.
+  List<Range> ranges_;  // One for each command.
   std::string pattern_space_;
   std::string hold_space_;
   std::string appended_;  // By `a`, for the end of the cycle.

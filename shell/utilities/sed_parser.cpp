@@ -250,7 +250,7 @@ class SedParser {
   std::string_view rest_;
   const RegexDialect dialect_;
   SedScript& script_;
-  std::vector<SedCommand*> open_braces_;
+  List<SedCommand*> open_braces_;
 };
 
 }  // namespace
