@@ -56,7 +56,7 @@ sys::Fd Gateway::open_unnoticed(CString path, int flags) {
   if (!(sys::is_null_device(status) || (is_stored && flags == O_RDONLY)) || sys::may_hold_record_lock()) {
     return {};
   }
-  Result<sys::Fd> file = sys::open_at_once(path.c_str(), flags & O_ACCMODE, status);
+  Result<sys::Fd> file = sys::open_at_once(path.c_str(), flags & (O_ACCMODE | O_APPEND), status);
   return file && sys::make_blocking(file->get()) ? std::move(*file) : sys::Fd();
 }
 

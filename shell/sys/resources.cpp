@@ -34,10 +34,12 @@ Result<> set_limit(int resource, const Limit& limit) {
 }
 
 bool has_tight_limit() {
-  constexpr rlim_t kEnoughDescriptors = 64;
+  constexpr rlim_t kFew = 64;
+  constexpr rlim_t kSmallStack = rlim_t{64} << 10;
   if (!known_tight_limit) {
     known_tight_limit = is_below(RLIMIT_AS, RLIM_INFINITY) || is_below(RLIMIT_DATA, RLIM_INFINITY) ||
-                        is_below(RLIMIT_CPU, RLIM_INFINITY) || is_below(RLIMIT_NOFILE, kEnoughDescriptors);
+                        is_below(RLIMIT_CPU, RLIM_INFINITY) || is_below(RLIMIT_NOFILE, kFew) ||
+                        is_below(RLIMIT_NPROC, kFew) || is_below(RLIMIT_STACK, kSmallStack);
   }
   return *known_tight_limit;
 }

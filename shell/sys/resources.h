@@ -15,8 +15,8 @@ using Limit = rlimit;
 // `resource` is one of the RLIMIT_ constants.
 Result<Limit> get_limit(int resource);
 Result<> set_limit(int resource, const Limit& limit);
-// Whether a limit on memory or processor time, inherited or set, could end this process, or the one on
-// descriptors leaves little room.
+// Whether a limit on memory or processor time, inherited or set, could end this process, or one on
+// descriptors, processes or the stack leaves so little room that a child might not start.
 bool has_tight_limit();
 
 // Returns the old mask.

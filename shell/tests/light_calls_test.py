@@ -32,7 +32,7 @@ ALLOWED = {
     "a look at a descriptor": r"fstat(fs)?\(|fcntl\([^,]+, F_(GETFD|GETFL|GETPIPE_SZ|OFD_GETLK)"
     r"|ioctl\([^,]+, (TCGETS|TIOCGWINSZ)|poll\(.*, 0\) |pselect6\(.*\{tv_sec=0, tv_nsec=0\}",
     "a private descriptor": r"open(at)?\(.*, O_RDONLY\S*O_CLOEXEC"
-    r"|openat\(.*, O_(WRONLY|RDWR)\|O_NOCTTY\|O_NONBLOCK"
+    r"|openat\(.*, O_(WRONLY|RDWR)\|O_NOCTTY(\|O_APPEND)?\|O_NONBLOCK"
     r"|pipe2\(.*O_CLOEXEC|fcntl\(PRIVATE[^,]*, F_(DUPFD_CLOEXEC|SETFD|SETFL)"
     r"|(pread64|getdents64|lseek|close)\(PRIVATE\b|write\(PRIVATE<pipe:",
     "starting its process": r"(v?fork|clone3?|rt_sigprocmask)\(|rt_sigaction\(SIGCHLD|wait4\(\d+, NULL",

@@ -114,6 +114,7 @@ class Processes(unittest.TestCase):
     def test_an_inherited_limit_gives_every_subshell_a_process(self):
         self.check((1, 0), "x=$(:)", setup="ulimit -t 1000")
         self.check((1, 0), "x=$(:)", setup="ulimit -v 4000000")
+        self.check((1, 0), "x=$(:)", setup="ulimit -n 20")
 
     def test_without_shortcuts_every_subshell_forks(self):
         self.check((4, 0), "x=$(: | :); (:)", shortcuts="off")
