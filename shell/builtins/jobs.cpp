@@ -1,6 +1,7 @@
 // Built-ins that list, continue, wait for and signal jobs.
 #include <algorithm>
 
+#include "shell/base/list.h"
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
@@ -44,7 +45,7 @@ Result<Job*> job_named(const JobTable& jobs, std::string_view operand) {
 }
 
 BuiltinResult wait_for_next(JobTable& jobs, Arguments operands) {
-  std::vector<Job*> candidates;
+  List<Job*> candidates;
   for (const std::string_view operand : operands) {
     const Result<Job*> job = job_named(jobs, operand);
     SIMI_TRY(job);
@@ -141,7 +142,7 @@ BuiltinResult jobs(Call& call, Arguments arguments) {
   SIMI_TRY(found);
   JobTable& table = **found;
   table.poll();
-  std::vector<Job*> listed;
+  List<Job*> listed;
   for (const std::string_view id : line.operands) {
     const Result<Job*> job = table.find(id);
     SIMI_TRY(job);

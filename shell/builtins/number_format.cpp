@@ -36,6 +36,25 @@ void print(Output& output, const Conversion& conversion, Layout number, bool may
 
 }  // namespace
 
+ScannedInteger scan_integer(const char* text, bool is_signed) {
+  const char* at = text;
+  while (is_space(*at)) ++at;
+  const bool is_negative = *at == '-';
+  if (is_negative || *at == '+') ++at;
+  if (!is_digit(*at)) return {0, text, false};
+  const bool is_hexadecimal = at[0] == '0' && (at[1] | 0x20) == 'x' && digit_value(at[2]) < 16;
+  const int base = is_hexadecimal ? 16 : *at == '0' ? 8 : 10;
+  const uint64_t largest = is_signed ? uint64_t{INT64_MAX} + is_negative : UINT64_MAX;
+  uint64_t magnitude = 0;
+  bool overflows = false;
+  for (at += is_hexadecimal ? 2 : 0; digit_value(*at) < base; ++at) {
+    const auto digit = static_cast<uint64_t>(digit_value(*at));
+    overflows = overflows || magnitude > (largest - digit) / base;
+    magnitude = magnitude * base + digit;
+  }
+  return {static_cast<int64_t>(overflows ? largest : is_negative ? 0 - magnitude : magnitude), at, overflows};
+}
+
 void print_integer(Output& output, const Conversion& conversion, int64_t number) {
   const char letter = conversion.letter;
   const std::string_view flags = conversion.flags;

@@ -153,8 +153,8 @@ class Formatter {
     return text.size() == 1 ? 0 : first_character(drop(text, 1), call_.state.utf8).value % kStrayByte;
   }
 
-  void check_number(std::string_view text, const char* end) {
-    if (errno == ERANGE) outcome_ = call_.complain(error(text, "number out of range"));
+  [[gnu::noinline]] void check_number(std::string_view text, const char* end, bool is_out_of_range) {
+    if (is_out_of_range) outcome_ = call_.complain(error(text, "number out of range"));
     if (*end != '\0' || (text.empty() && text.data() != kMissing)) {
       outcome_ = call_.complain(error(quoted_if_needed(text), "invalid number"));
     }
@@ -165,12 +165,9 @@ class Formatter {
       if (const std::optional<int> count = parse_count(text)) return *count;
     }
     if (const std::optional<char32_t> code = character_code(text)) return *code;
-    char* end = nullptr;
-    errno = 0;
-    const int64_t number = is_signed ? std::strtoll(text.c_str(), &end, 0)
-                                     : static_cast<int64_t>(std::strtoull(text.c_str(), &end, 0));
-    check_number(text, end);
-    return number;
+    const ScannedInteger number = scan_integer(text.c_str(), is_signed);
+    check_number(text, number.end, number.is_out_of_range);
+    return number.value;
   }
 
   double floating(CString text) {
@@ -178,7 +175,7 @@ class Formatter {
     char* end = nullptr;
     errno = 0;
     const double number = std::strtod(text.c_str(), &end);
-    check_number(text, end);
+    check_number(text, end, errno == ERANGE);
     return number;
   }
 

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <string>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/base/text.h"
 #include "shell/pattern/pattern.h"
 
 namespace simi {
 namespace {
 
-using Paths = std::vector<CString>;
+using Paths = List<CString>;
 
 std::string without_escapes(MaskedText component) {
   std::string name;
@@ -43,7 +43,8 @@ Result<> add_matches(CString directory, const Pattern& pattern, std::string_view
 
 [[gnu::noinline]] Result<bool> expand_pathnames(MaskedText field, bool utf8, Directories& directories,
                                                 Arena& arena, Fields& out) {
-  Paths paths{""};
+  Paths paths;
+  paths.push_back("");
   std::string literal;  // The components since the last one with a wildcard.
   bool has_wildcard = false;
   bool must_check = false;

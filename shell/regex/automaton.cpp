@@ -24,7 +24,7 @@ Result<> Automaton::assign(Parts parts, const Facts& facts, Encoding encoding) {
   parts_.push_back({kCharacter});  // Any, for a back-reference.
   parts_.back().negate();
   const Part* part = parts_.data();
-  SIMI_TRY(add_alternatives(part));
+  if (!add_alternatives(part)) return error(kTooLarge);
   add_state(nullptr, kNowhere, true);
   return {};
 }
@@ -38,28 +38,30 @@ void Automaton::land_here(uint32_t last_jump) {
   while (last_jump != kNowhere) last_jump = std::exchange(states_[last_jump].jump, states_.size());
 }
 
-Result<> Automaton::add_alternatives(const Part*& part) {
-  if (stack_is_low()) return error("regular expression", kTooDeep);
+bool Automaton::add_alternatives(const Part*& part) {
+  if (stack_is_low()) return false;
   for (uint32_t exit = kNowhere;;) {
     const uint32_t choice = add_state(nullptr);
-    while (part->kind != kOr && part->kind != kClose) SIMI_TRY(add_piece(part));
+    while (part->kind != kOr && part->kind != kClose) {
+      if (!add_piece(part)) return false;
+    }
     if ((part++)->kind == kClose) {
       land_here(exit);
-      return {};
+      return true;
     }
     exit = add_state(nullptr, exit, true);
     land_here(choice);
   }
 }
 
-Result<> Automaton::add_once(const Part*& part) {
+bool Automaton::add_once(const Part*& part) {
   const Part* const first = part++;
   if (first->kind == kOpen) {
     const bool is_marked = (referenced_groups_ >> first->group & 1) != 0;
     if (is_marked) add_state(first);
-    SIMI_TRY(add_alternatives(part));
+    if (!add_alternatives(part)) return false;
     if (is_marked) add_state(part - 1);
-    return {};
+    return true;
   }
   const uint32_t state = add_state(first);
   if (first->kind == kBackReference) {
@@ -67,10 +69,10 @@ Result<> Automaton::add_once(const Part*& part) {
     add_state(nullptr, state, true);
     land_here(state);
   }
-  return {};
+  return true;
 }
 
-Result<> Automaton::add_piece(const Part*& part) {
+bool Automaton::add_piece(const Part*& part) {
   const Part* const first = part;
   const bool loops = first->most == Part::kUnbounded;
   const uint32_t copies = std::max<uint32_t>(loops ? first->least : first->most, 1);
@@ -78,12 +80,13 @@ Result<> Automaton::add_piece(const Part*& part) {
   for (uint32_t copy = 1; copy <= copies; ++copy) {
     if (copy > first->least && first->most > 0) skip = add_state(nullptr, skip);
     const auto start = static_cast<uint32_t>(states_.size());
-    SIMI_TRY(add_once(part = first));
+    part = first;
+    if (!add_once(part)) return false;
     if (loops && copy == copies) add_state(nullptr, start);
-    if (states_.size() > kMostStates) return error(kTooLarge);
+    if (states_.size() > kMostStates) return false;
   }
   land_here(skip);
-  return {};
+  return true;
 }
 
 size_t Automaton::follow(Way way, std::string_view text, size_t at) {

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/regex/effort.h"
 #include "shell/regex/parts.h"
 #include "shell/regex/reader.h"
@@ -42,10 +42,10 @@ class Automaton : Pinned {
     size_t begin;  // In the text.
   };
 
-  // These move `part` past those that they have added.
-  Result<> add_alternatives(const Part*& part);
-  Result<> add_piece(const Part*& part);
-  Result<> add_once(const Part*& part);
+  // These move `part` past those that they have added. They fail for want of stack, or with too many states.
+  bool add_alternatives(const Part*& part);
+  bool add_piece(const Part*& part);
+  bool add_once(const Part*& part);
   uint32_t add_state(const Part* test, uint32_t jump = kNowhere, bool only_jumps = false);
   // Until they land, the jumps to one place form a list, each leading to the one before it.
   void land_here(uint32_t last_jump);
@@ -54,14 +54,14 @@ class Automaton : Pinned {
   size_t follow(Way way, std::string_view text, size_t at);
 
   Parts parts_;
-  std::vector<State> states_;
+  List<State> states_;
   bool utf8_ = false;
   unsigned referenced_groups_ = 0;  // Only the ends of these have states.
   size_t steps_for_wide_character_ = 0;
-  uint64_t time_ = 0;         // It goes up with each position of each search.
-  std::vector<Way> waiting_;  // For a character, the leftmost first.
-  std::vector<Way> advancing_;
-  std::vector<size_t> untried_;
+  uint64_t time_ = 0;  // It goes up with each position of each search.
+  List<Way> waiting_;  // For a character, the leftmost first.
+  List<Way> advancing_;
+  List<size_t> untried_;
 };
 
 }  // namespace simi::regex

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/base/text.h"
 #include "shell/base/utf8.h"
 
@@ -128,9 +128,9 @@ class Backtracker {
   const bool utf8_;
   const unsigned groups_;  // A bit for each that a back-reference names.
   const size_t rows_;
-  std::vector<size_t> marks_;
-  std::vector<size_t> choices_;  // A hash table, in which a new row replaces an old one.
-  std::vector<Return> trail_;
+  List<size_t> marks_;
+  List<size_t> choices_;  // A hash table, in which a new row replaces an old one.
+  List<Return> trail_;
   size_t next_ = 0;  // The state.
   size_t at_ = 0;
   size_t bytes_compared_ = 0;

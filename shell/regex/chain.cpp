@@ -8,8 +8,9 @@ namespace simi::regex {
 
 void Chain::assign(const Parts& parts) {
   const auto close_innermost = [this] {
-    const auto is_open = [](const Group& group) { return group.end == 0; };
-    std::find_if(groups_.rbegin(), groups_.rend(), is_open)->end = links_.size();
+    Group* group = &groups_.back();
+    while (group->end != 0) --group;
+    group->end = links_.size();
   };
   groups_.push_back({});
   for (const Part& part : parts) {
@@ -33,7 +34,7 @@ inline void Chain::Link::take_all(std::string_view text, size_t at) {
 }
 
 Result<bool> Chain::match_at(std::string_view text, size_t at, Effort& effort) {
-  for (auto link = links_.begin(); link != links_.end(); ++link) {
+  for (Link* link = links_.begin(); link != links_.end(); ++link) {
     link->take_all(text, at);
     SIMI_TRY(effort.spend(link->count + 2));
     if (link->count < link->least || !link->fits_ends(at, text.size())) {

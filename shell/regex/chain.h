@@ -11,8 +11,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/regex/effort.h"
 #include "shell/regex/parts.h"
 
@@ -40,8 +40,8 @@ class Chain {
 
   Result<bool> match_at(std::string_view text, size_t at, Effort& effort);
 
-  std::vector<Link> links_;
-  std::vector<Group> groups_;  // The whole expression comes first.
+  List<Link> links_;
+  List<Group> groups_;  // The whole expression comes first.
 };
 
 }  // namespace simi::regex

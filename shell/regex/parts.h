@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include "shell/base/arena.h"
+#include "shell/base/list.h"
 #include "shell/pattern/bracket.h"
 
 namespace simi::regex {
@@ -63,7 +63,7 @@ struct Part {
   [[nodiscard]] bool fits(std::string_view text, size_t at, bool utf8) const;
 };
 
-using Parts = std::vector<Part>;
+using Parts = List<Part>;
 // What the whole expression and each of its first groups matched.
 using Groups = std::array<std::string_view, 10>;
 

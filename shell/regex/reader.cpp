@@ -21,8 +21,6 @@ constexpr int kDeepestPortableGroup = 9;
 
 constexpr std::string_view kWordCharacters = "[:alnum:]_]";
 
-Error bad(std::string_view why) { return error("bad regular expression", why); }
-
 bool is_class(std::string_view name) {
   constexpr std::string_view kNames =
       " alnum alpha blank cntrl digit graph lower print punct space upper xdigit ";
@@ -36,13 +34,20 @@ class Reader {
 
   Result<> read() {
     facts_.is_portable = facts_.is_literal = true;
-    SIMI_TRY(alternatives());
+    alternatives();
     end_literal();
     if (has_alternatives_) facts_.literal.clear();
-    return {};
+    if (!failure_) return {};
+    return failure_ == kTooLarge ? error(failure_) : error("bad regular expression", failure_);
   }
 
  private:
+  // The first failure counts. No text is left after it, so each rule stops by itself.
+  void fail(const char* why) {
+    if (!failure_) failure_ = why;
+    rest_ = {};
+  }
+
   // Notes what programs do not all read alike.
   void doubt_if(bool condition) { facts_.is_portable = facts_.is_portable && !condition; }
 
@@ -74,10 +79,10 @@ class Reader {
     run_.clear();
   }
 
-  Result<> alternatives() {
+  void alternatives() {
     for (const bool is_first = is_first_;; is_first_ = is_first) {
-      SIMI_TRY(branch());
-      if (!syntax_.is_extended || !accept('|')) return {};
+      branch();
+      if (!syntax_.is_extended || !accept('|')) return;
       parts_.push_back({kOr});
       has_alternatives_ |= depth_ == 0;
       facts_.is_ambiguous = true;
@@ -85,16 +90,15 @@ class Reader {
     }
   }
 
-  Result<> branch() {
+  void branch() {
     doubt_if(ends_branch());
     const size_t ends = end_anchors_;
     ++size_;
     for (bool starts_branch = true; !ends_branch(); starts_branch = false) {
       // GNU grep is wrong about anchors in the middle, as in `^b(^$)` and `(^$)b`.
       doubt_if(end_anchors_ != ends && !(rest_[0] == '$' && is_last_character()));
-      SIMI_TRY(piece(starts_branch));
+      piece(starts_branch);
     }
-    return {};
   }
 
   // Of its branch.
@@ -104,24 +108,22 @@ class Reader {
   }
 
   // An atom and what repeats it.
-  Result<> piece(bool starts_branch) {
+  void piece(bool starts_branch) {
     const size_t anchors = anchors_;
     const size_t first = parts_.size();
     const size_t size_before = size_;
     char plain = '\0';
-    SIMI_TRY(accept('(') ? group() : atom(starts_branch, plain));
+    accept('(') ? group() : atom(starts_branch, plain);
+    if (failure_) return;
     const Part::Kind kind = parts_[first].kind;
     int repetitions = 0;
-    for (Part counts{};; ++repetitions) {
-      const Result<bool> is_repeated = repetition(counts);
-      SIMI_TRY(is_repeated);
-      if (!*is_repeated) break;
+    for (Part counts{}; repetition(counts); ++repetitions) {
       doubt_if(repetitions > 0 || anchors_ > anchors);
       facts_.is_ambiguous |= kind == kOpen;
-      SIMI_TRY(repeat(first, counts, size_before));
+      repeat(first, counts, size_before);
     }
     doubt_if(size_ > kLargestPortableSize);
-    if (kind == kStart || kind == kEnd) return {};
+    if (kind == kStart || kind == kEnd) return;
     is_first_ = false;
     if (plain != '\0' && repetitions == 0 && depth_ == 0) {
       run_ += plain;
@@ -129,11 +131,10 @@ class Reader {
       facts_.is_literal = false;
       end_literal();
     }
-    return {};
   }
 
   // Sets `least` and `most`, if a repetition is next.
-  Result<bool> repetition(Part& counts) {
+  bool repetition(Part& counts) {
     const std::string_view sign = rest_.substr(0, 1);
     if (accept_plain('*') || (syntax_.is_extended && (accept('+') || accept('?')))) {
       counts.least = sign == "+";
@@ -145,12 +146,11 @@ class Reader {
     const bool has_comma = accept_plain(',');
     counts.least = least.value_or(0);
     counts.most = has_comma ? count().value_or(Part::kUnbounded) : counts.least;
-    if (!accept('}') || !(least || has_comma) || counts.most < counts.least)
-      return bad("a count in { } is wrong");
+    if (!accept('}') || !(least || has_comma) || counts.most < counts.least) fail("a count in { } is wrong");
     const uint32_t largest = counts.most == Part::kUnbounded ? counts.least : counts.most;
-    if (largest > kLargestCount) return error(kTooLarge);
+    if (largest > kLargestCount) fail(kTooLarge);
     doubt_if(!least || largest > kLargestPortableCount || counts.most == 0);
-    return true;
+    return !failure_;
   }
 
   std::optional<uint32_t> count() {
@@ -162,22 +162,21 @@ class Reader {
   }
 
   // Repeats the parts from `first` on.
-  Result<> repeat(size_t first, const Part& counts, size_t size_before) {
+  void repeat(size_t first, const Part& counts, size_t size_before) {
     const size_t copies = counts.most == Part::kUnbounded ? counts.least + 1 : counts.most;
     size_ = std::min(size_before + (size_ - size_before) * copies, kLargestPortableSize + 1);
     if (counts.most == 0) {
-      parts_.resize(first);
+      parts_.cut_at(&parts_[first]);
       enclose(first);
-      return {};
+      return;
     }
     if (parts_[first].least != 1 || parts_[first].most != 1) {
       // An anchor, or what has counts already, needs a group to hold these.
-      if ((parts_moved_ += parts_.size() - first) > kLongestSource * 10) return error(kTooLarge);
+      if ((parts_moved_ += parts_.size() - first) > kLongestSource * 10) return fail(kTooLarge);
       enclose(first);
     }
     parts_[first].least = counts.least;
     parts_[first].most = counts.most;
-    return {};
   }
 
   void enclose(size_t first) {
@@ -187,31 +186,30 @@ class Reader {
     parts_[first] = {.kind = kOpen, .least = 1, .most = 1};
   }
 
-  Result<> group() {
-    if (stack_is_low()) return error("regular expression", kTooDeep);
+  void group() {
+    if (stack_is_low()) return fail(kTooDeep);
     const ScopedValue deeper(depth_, depth_ + 1);
     doubt_if(depth_ > kDeepestPortableGroup);
     const auto number = static_cast<uint8_t>(++facts_.groups <= kMostNumbered ? facts_.groups : 0);
     parts_.push_back({.kind = kOpen, .group = number, .least = 1, .most = 1});
-    SIMI_TRY(alternatives());
-    if (!accept(')')) return bad("a ( is not closed");
+    alternatives();
+    if (!accept(')')) return fail("a ( is not closed");
     parts_.push_back({.kind = kClose, .group = number});
     closed_groups_ |= 1U << number;
-    return {};
   }
 
   // Sets `plain` if the atom matches that ASCII character alone.
-  [[gnu::noinline]] Result<> atom(bool starts_branch, char& plain) {
+  [[gnu::noinline]] void atom(bool starts_branch, char& plain) {
     const bool is_extended = syntax_.is_extended;
     const char c = rest_[0];
-    if (c == '*' || (is_extended && contains("+?{", c))) return bad("there is nothing to repeat");
+    if (c == '*' || (is_extended && contains("+?{", c))) return fail("there is nothing to repeat");
     if (c == '^' && (is_extended || starts_branch)) return anchor(kStart, starts_branch && is_first_);
     if (c == '$' && (is_extended || is_last_character())) return anchor(kEnd, is_last_character());
     ++size_;
     if (c == '[') return bracket();
     if (accept_plain('.')) return add({.kind = kCharacter, .least = 1, .most = 1}, true);
     if (accept_plain('\\')) {
-      if (rest_.empty()) return bad("it ends in a backslash");
+      if (rest_.empty()) return fail("it ends in a backslash");
       if (!contains(is_extended ? "^$*+?{}()|.[\\]" : "^$*.[\\]", rest_[0])) return extension();
     } else {
       // Within a basic expression `$` is an ordinary character, except to GNU grep before these two.
@@ -221,14 +219,13 @@ class Reader {
     return add(Part::character(take_character(rest_)));
   }
 
-  Result<> add(Part part, bool is_negated = false) {
+  void add(Part part, bool is_negated = false) {
     if (syntax_.ignores_case) part.ignore_case();
     if (is_negated) part.negate();
     parts_.push_back(part);
-    return {};
   }
 
-  Result<> anchor(Part::Kind kind, bool is_in_place) {
+  void anchor(Part::Kind kind, bool is_in_place) {
     // In a group of a basic expression, POSIX does not say whether it is one.
     doubt_if(!is_in_place || (depth_ > 0 && !syntax_.is_extended));
     rest_.remove_prefix(1);
@@ -236,20 +233,19 @@ class Reader {
     end_anchors_ += kind == kEnd;
     (kind == kStart ? facts_.anchors_start : facts_.anchors_end) = true;
     parts_.push_back({kind});
-    return {};
   }
 
   // After a backslash that stands before no special character.
-  Result<> extension() {
+  void extension() {
     facts_.is_portable = false;
     const char c = rest_[0];
     char32_t meant = take_character(rest_);
     if (c >= '1' && c <= '9') {
       const auto number = static_cast<uint8_t>(digit_value(c));
-      if (!(closed_groups_ >> number & 1)) return bad("a back-reference has no group before it");
+      if (!(closed_groups_ >> number & 1)) return fail("a back-reference has no group before it");
       facts_.referenced_groups |= 1U << number;
       parts_.push_back({.kind = kBackReference, .group = number, .least = 1, .most = 1});
-      return {};
+      return;
     }
     if (const size_t index = std::string_view("<>bB").find(c); index != kNone) {
       Part edge = Part::one_of(kWordCharacters, syntax_.encoding, arena_);
@@ -269,60 +265,57 @@ class Reader {
       for (int left = has_braces ? 6 : 2; left > 0 && !rest_.empty() && digit_value(rest_[0]) < 16; --left) {
         meant = meant * 16 + digit_value(static_cast<int>(take_character(rest_)));
       }
-      if (has_braces && !accept_plain('}')) return bad("a \\x{ is not closed");
+      if (has_braces && !accept_plain('}')) return fail("a \\x{ is not closed");
     }
     return add(Part::character(meant));
   }
 
-  Result<> bracket() {
+  void bracket() {
     const size_t length = bracket_length(rest_);
-    if (length == 0) return bad("a [ is not closed");
+    if (length == 0) return fail("a [ is not closed");
     const bool is_negated = rest_[1] == '^';
     const std::string_view list = slice(rest_, 1 + is_negated, length);
     rest_.remove_prefix(length);
     facts_.longest_bracket = std::max(facts_.longest_bracket, length);
-    SIMI_TRY(check_members(slice(list, 0, list.size() - 1)));
+    check_members(slice(list, 0, list.size() - 1));
     return add(Part::one_of(list, syntax_.encoding, arena_), is_negated);
   }
 
-  Result<> check_members(std::string_view members) {
+  void check_members(std::string_view members) {
     // GNU refuses what looks like a class without its second pair of brackets.
     doubt_if(members.size() > 1 && members.starts_with(':') && members.ends_with(':'));
     for (std::string_view rest = members; !rest.empty();) {
       if (rest.starts_with("[:")) {
         const size_t end = rest.find(":]", 2);
-        if (end == kNone || !is_class(slice(rest, 2, end))) return bad("a class is unknown");
+        if (end == kNone || !is_class(slice(rest, 2, end))) return fail("a class is unknown");
         facts_.has_class = true;
         rest.remove_prefix(end + 2);
         continue;
       }
       const bool is_inner_hyphen = rest[0] == '-' && rest.size() > 1 && rest.size() < members.size();
-      const Result<char32_t> low = take_member(rest);
-      SIMI_TRY(low);
+      const char32_t low = take_member(rest);
       if (rest.size() < 2 || rest[0] != '-') {
-        if (is_inner_hyphen) return bad("a range is wrong");
+        if (is_inner_hyphen) return fail("a range is wrong");
         continue;
       }
       rest.remove_prefix(1);
-      doubt_if(*low == '-' || rest[0] == '[');
+      doubt_if(low == '-' || rest[0] == '[');
       const bool ends_in_class = rest.starts_with("[:");
-      const Result<char32_t> high = take_member(rest);
-      SIMI_TRY(high);
-      if (*low > *high || ends_in_class) return bad("a range is wrong");
-      facts_.has_range_beyond_digits |= *low < '0' || *high > '9';
+      const char32_t high = take_member(rest);
+      if (low > high || ends_in_class) return fail("a range is wrong");
+      facts_.has_range_beyond_digits |= low < '0' || high > '9';
     }
-    return {};
   }
 
   // A character, which may be spelled `[.c.]` or `[=c=]`.
-  Result<char32_t> take_member(std::string_view& rest) {
+  char32_t take_member(std::string_view& rest) {
     if (!rest.starts_with("[.") && !rest.starts_with("[=")) return take_character(rest);
     facts_.is_portable = false;
     const char closer[] = {rest[1], ']'};
     rest.remove_prefix(2);
     const char32_t c = rest.empty() ? 0 : take_character(rest);
-    if (!rest.starts_with({closer, 2})) return bad("a collating element is unknown");
-    rest.remove_prefix(2);
+    if (!rest.starts_with({closer, 2})) fail("a collating element is unknown");
+    rest.remove_prefix(std::min<size_t>(rest.size(), 2));
     return c;
   }
 
@@ -331,6 +324,7 @@ class Reader {
   Arena& arena_;
   Parts& parts_;
   Facts& facts_;
+  const char* failure_ = nullptr;
   std::string run_;  // Of ordinary characters, up to here.
   int depth_ = 0;
   size_t size_ = 0;  // As far as it is portable.

@@ -12,7 +12,7 @@
 namespace simi::regex {
 
 inline constexpr size_t kLongestSource = 100000;
-inline constexpr std::string_view kTooLarge = "the regular expression is too large";
+inline constexpr char kTooLarge[] = "the regular expression is too large";
 
 struct Syntax {
   bool is_extended;

@@ -186,7 +186,7 @@ char Lexer::skip_blanks() {
     const PendingDocument document = documents_[i];
     document.redirection->target = words_.read_here_document(document.delimiter);
   }
-  documents_.resize(outer_documents_);
+  documents_.cut_at(documents_.data() + outer_documents_);
 }
 
 // The first word of the value is in its turn a candidate (XCU 2.3.1).

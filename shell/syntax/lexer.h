@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/syntax/input.h"
 #include "shell/syntax/tree.h"
 #include "shell/syntax/word_reader.h"
@@ -161,7 +161,7 @@ class Lexer : Pinned {
   bool has_token_ = false;
   bool follows_blank_alias_ = false;
   uint32_t last_end_ = 0;
-  std::vector<PendingDocument> documents_;
+  List<PendingDocument> documents_;
   size_t outer_documents_ = 0;
 };
 

@@ -30,8 +30,8 @@ PartPool::Slot& PartPool::slot_for(uint64_t bits) {
 }
 
 const char* PartPool::shared_text(std::string_view text) {
-  if (texts_stored_ == kLongCommand) recent_ = std::vector<Slot>(kFewSlots);
-  if (texts_stored_ == kVeryLongCommand) recent_ = std::vector<Slot>(kManySlots);
+  if (texts_stored_ == kLongCommand) recent_ = List<Slot>(kFewSlots);
+  if (texts_stored_ == kVeryLongCommand) recent_ = List<Slot>(kManySlots);
   if (text.empty()) return "";
   const auto byte = [&](size_t at) { return uint64_t{static_cast<unsigned char>(text[at])}; };
   const uint64_t size = text.size();

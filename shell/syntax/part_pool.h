@@ -3,8 +3,8 @@
 #pragma once
 
 #include <string_view>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/syntax/tree.h"
 
 namespace simi {
@@ -18,7 +18,7 @@ class PartPool {
   }
   void finish() {
     texts_stored_ = 0;
-    if (!recent_.empty()) recent_ = std::vector<Slot>();
+    if (!recent_.empty()) recent_ = List<Slot>();
   }
 
   // These return a copy in the arena, which others may share.
@@ -49,7 +49,7 @@ class PartPool {
 
   Arena* arena_ = nullptr;
   size_t texts_stored_ = 0;
-  std::vector<Slot> recent_;  // Empty in a short command.
+  List<Slot> recent_;  // Empty in a short command.
 };
 
 }  // namespace simi

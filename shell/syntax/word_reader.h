@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/syntax/input.h"
 #include "shell/syntax/part_pool.h"
 #include "shell/syntax/pile.h"
@@ -109,7 +109,7 @@ class WordReader : Pinned {
   bool expands_ = true;
   // Where `$((` turned out to be `$( (`. Trying each only once keeps nested ones from taking exponential
   // time.
-  std::vector<size_t> not_arithmetic_;
+  List<size_t> not_arithmetic_;
 };
 
 }  // namespace simi

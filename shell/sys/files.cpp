@@ -8,8 +8,8 @@
 
 #include <algorithm>
 #include <climits>
-#include <vector>
 
+#include "shell/base/list.h"
 #include "shell/sys/call.h"
 #include "shell/sys/fd.h"
 #include "shell/sys/process.h"
@@ -28,7 +28,7 @@ Result<FileSystem> identify(int result, const struct statfs& status) {
 
 bool is_member_of(gid_t group) {
   if (group == ::getegid()) return true;
-  std::vector<gid_t> groups(std::max(::getgroups(0, nullptr), 0));
+  List<gid_t> groups(std::max(::getgroups(0, nullptr), 0));
   const int count = ::getgroups(static_cast<int>(groups.size()), groups.data());
   return count > 0 && std::count(groups.begin(), groups.end(), group) > 0;
 }
