@@ -74,7 +74,7 @@ class SuiteReader {
     Keys keys(root);
     if (!keys.left().contains("cases")) throw std::runtime_error("not a brush suite: it has no 'cases:'");
     keys.take("name");
-    Case common{.origin = file_, .via = Via::kArguments};
+    Case common{.script = {.origin = file_}, .directives = {.via = Via::kArguments}};
     read_files(keys.take("common_test_files"), common);
     read_incompatibilities(keys, common);
     const std::vector<YamlNode> cases = keys.take("cases").items();
@@ -85,13 +85,13 @@ class SuiteReader {
 
  private:
   Case read_case(const YamlNode& node, Case test) {
-    for (const SuppliedFile& file : test.files) spend(file.content);
+    for (const SuppliedFile& file : test.directives.files) spend(file.content);
     Keys keys(node);
     std::string title = keys.take("name").text();
     if (title.empty()) title = fmt::format("line {}", node.line());
     test.name = spend(file_.string() + '/' + title);
     if (keys.take("known_failure").flag())
-      test.known_failure = fmt::format("known_failure in {}: {}", file_.filename().string(), title);
+      test.policy.known_failure = fmt::format("known_failure in {}: {}", file_.filename().string(), title);
     read_files(keys.take("test_files"), test);
     read_start(keys, test);
     read_oracles(keys, test);
@@ -101,25 +101,25 @@ class SuiteReader {
   }
 
   void read_start(Keys& keys, Case& test) {
-    test.input = spend(keys.take("stdin").text_unless_null().value_or(""));
-    test.arguments = words(keys.take("args"));
-    test.candidate_arguments = words(keys.take("additional_test_args"));
+    test.directives.input = spend(keys.take("stdin").text_unless_null().value_or(""));
+    std::vector<std::string>& arguments = test.directives.arguments.emplace(words(keys.take("args")));
+    test.directives.candidate_arguments = words(keys.take("additional_test_args"));
     words(keys.take("removed_default_args"));  // The lab passes none of the arguments that this drops.
     for (const auto& [name, value] : keys.take("env").members())
-      test.environment.push_back(spend(name + '=' + word(value)));
-    if (const YamlNode home = keys.take("home_dir"); !home.is_null()) test.home = word(home);
+      test.directives.environment.push_back(spend(name + '=' + word(value)));
+    if (const YamlNode home = keys.take("home_dir"); !home.is_null()) test.directives.home = word(home);
     if (const YamlNode seconds = keys.take("timeout_in_seconds"); !seconds.is_null())
-      test.timeout = parsed(seconds, parse_seconds);
+      test.directives.timeout = parsed(seconds, parse_seconds);
 
-    const auto option = std::ranges::find(test.arguments, "-c");
-    test.script = test.arguments.end() - option >= 2 ? option[1] : test.input;
+    const auto option = std::ranges::find(arguments, "-c");
+    test.script.text = arguments.end() - option >= 2 ? option[1] : *test.directives.input;
     const std::string script = invoked_script(keys.take("invocation"));
     if (script.empty()) return;
-    test.arguments.insert(test.arguments.begin(), script);
-    const auto file = std::ranges::find(test.files.rbegin(), test.files.rend(), in_working_directory(script),
-                                        &SuppliedFile::path);
-    if (file != test.files.rend()) {
-      test.script = file->content;
+    arguments.insert(arguments.begin(), script);
+    const auto file = std::ranges::find(test.directives.files.rbegin(), test.directives.files.rend(),
+                                        in_working_directory(script), &SuppliedFile::path);
+    if (file != test.directives.files.rend()) {
+      test.script.text = file->content;
     } else {
       test.error = fmt::format("invocation names {}, which is not among the test_files", script);
     }
@@ -127,44 +127,45 @@ class SuiteReader {
 
   void read_oracles(Keys& keys, Case& test) {
     using Kind = Expectation::Kind;
-    test.ignores = {.status = keys.take("ignore_exit_status").flag(),
-                    .output = keys.take("ignore_stdout").flag(),
-                    .errors = keys.take("ignore_stderr").flag(),
-                    .white_space = keys.take("ignore_whitespace").flag(),
-                    .control = keys.take("skip_oracle").flag()};
+    test.policy.ignores = {.status = keys.take("ignore_exit_status").flag(),
+                           .output = keys.take("ignore_stdout").flag(),
+                           .errors = keys.take("ignore_stderr").flag(),
+                           .white_space = keys.take("ignore_whitespace").flag(),
+                           .control = keys.take("skip_oracle").flag()};
     if (const YamlNode code = keys.take("expected_exit_code"); !code.is_null()) {
       const auto status =
           parsed(code, [](auto& text) { return parse_integer("the exit code", text, 0, 255); });
-      test.expectations.push_back({Kind::kStatus, "", std::to_string(status)});
+      test.directives.expectations.push_back({Kind::kStatus, "", std::to_string(status)});
     }
     if (const auto text = keys.take("expected_stdout").text_unless_null())
-      test.expectations.push_back({Kind::kEquals, "", spend(*text)});
+      test.directives.expectations.push_back({Kind::kEquals, "", spend(*text)});
     if (const auto text = keys.take("expected_stderr").text_unless_null())
-      test.expectations.push_back({Kind::kErrors, "", spend(*text)});
+      test.directives.expectations.push_back({Kind::kErrors, "", spend(*text)});
   }
 
   // Of several reasons to skip a test, the last is given.
   void read_conditions(Keys& keys, Case& test) {
     if (const YamlNode least = keys.take("min_oracle_version"); !least.is_null())
-      test.controls.oldest_bash = parsed(least, parse_version);
+      test.policy.controls.oldest_bash = parsed(least, parse_version);
     if (const YamlNode most = keys.take("max_oracle_version"); !most.is_null())
-      test.controls.newest_bash = parsed(most, parse_version);
-    if (test.ignores.control && test.expectations.empty())
-      test.skip_reason = "skip_oracle: without an expectation there is nothing to check";
+      test.policy.controls.newest_bash = parsed(most, parse_version);
+    if (test.policy.ignores.control && test.directives.expectations.empty())
+      test.policy.skip_reason = "skip_oracle: without an expectation there is nothing to check";
     read_incompatibilities(keys, test);
-    if (keys.take("snapshot").flag()) test.skip_reason = "snapshot: the lab does not read snapshot files";
-    if (keys.take("pty").flag()) test.skip_reason = "pty: the lab gives no pseudo-terminal";
-    if (keys.take("skip").flag()) test.skip_reason = "skip: the suite marks it so";
+    if (keys.take("snapshot").flag())
+      test.policy.skip_reason = "snapshot: the lab does not read snapshot files";
+    if (keys.take("pty").flag()) test.policy.skip_reason = "pty: the lab gives no pseudo-terminal";
+    if (keys.take("skip").flag()) test.policy.skip_reason = "skip: the suite marks it so";
   }
 
   void read_incompatibilities(Keys& keys, Case& test) {
     for (const std::string& name : words(keys.take("incompatible_configs"))) {
-      test.controls.not_bash |= name == "bash";
-      test.controls.not_sh |= name == "sh";
+      test.policy.controls.not_bash |= name == "bash";
+      test.policy.controls.not_sh |= name == "sh";
     }
     for (const char* key : {"incompatible_os", "incompatible_platforms"}) {
       for (const std::string& name : words(keys.take(key))) {
-        if (names_this_system(name)) test.skip_reason = fmt::format("{}: this is {}", key, name);
+        if (names_this_system(name)) test.policy.skip_reason = fmt::format("{}: this is {}", key, name);
       }
     }
   }
@@ -178,9 +179,9 @@ class SuiteReader {
       std::string content = keys.take("contents").text_unless_null().value_or("");
       if (source && !content.empty()) throw node.mistake("give contents or source_path, not both");
       if (source) content = read_source(*source, test);
-      test.files.push_back({.path = in_working_directory(path),
-                            .mode = keys.take("executable").flag() ? 0755U : 0644U,
-                            .content = spend(std::move(content))});
+      test.directives.files.push_back({.path = in_working_directory(path),
+                                       .mode = keys.take("executable").flag() ? 0755U : 0644U,
+                                       .content = spend(std::move(content))});
       warn_of_unknown(keys);
     }
   }

@@ -14,20 +14,20 @@ Case with_directives(const std::string& lines) { return parse_case("a.sh", "#: s
 TEST_CASE("a script without the marker is plain, whatever its comments look like") {
   const Case test = parse_case("dir/a.sh", "#: Title: backup\n#| art\necho\n");
   CHECK(test.error.empty());
-  CHECK(test.script == "#: Title: backup\n#| art\necho\n");
-  CHECK(test.script_path == "/script/a.sh");
+  CHECK(test.script.text == "#: Title: backup\n#| art\necho\n");
+  CHECK(test.path() == "/script/a.sh");
 }
 
 TEST_CASE("text is a block with newlines or one word without") {
-  CHECK(with_directives("#: stdin\n#| a\n#|\n#|  b \n").input == "a\n\n b \n");
-  CHECK(with_directives("#: stdin $'a\\x00b'\n").input == std::string("a\0b", 3));
+  CHECK(with_directives("#: stdin\n#| a\n#|\n#|  b \n").directives.input == "a\n\n b \n");
+  CHECK(with_directives("#: stdin $'a\\x00b'\n").directives.input == std::string("a\0b", 3));
 }
 
 TEST_CASE("a byte-order mark, CRLF and a missing last newline change no directive") {
   const Case test = parse_case("a.sh", "\xEF\xBB\xBF#: simi-case 1\r\n#: args a 'b c'\r\n#: stdin\r\n#| x");
   CHECK(test.error.empty());
-  CHECK(test.arguments == std::vector<std::string>{"a", "b c"});
-  CHECK(test.input == "x\n");
+  CHECK(test.directives.arguments == std::vector<std::string>{"a", "b c"});
+  CHECK(test.directives.input == "x\n");
 }
 
 TEST_CASE("a mistake is named with its line") {

@@ -43,15 +43,15 @@ void ScriptSearch::read_suite(const std::string& path) {
   BrushSuite suite = read_brush_suite(path);
   if (options_.warn) std::ranges::for_each(suite.warnings, options_.warn);
   for (Case& test : suite.cases) {
-    test.parse_only = options_.parse_only;
-    test.ignores = test.parse_only ? Ignored() : test.ignores;
+    if (options_.parse_only) test.parse_only();
     suite_.push_back(std::move(test));
   }
 }
 
 Case ScriptSearch::case_of(const reader::FoundScript& script) {
   using enum reader::Role;
-  if (script.role == kFolder) return Case{.name = script.path, .origin = script.path, .error = script.error};
+  if (script.role == kFolder)
+    return Case{.name = script.path, .script = {.origin = script.path}, .error = script.error};
   const bool parse_only = options_.parse_only || script.role == kLibrary || script.role == kGuess;
   Case test = options_.root != nullptr
                   ? load_image_case(script.path, options_.root->on_machine(script.file), parse_only)

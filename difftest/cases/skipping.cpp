@@ -51,9 +51,9 @@ bool names_this_system(std::string_view name) {
 }
 
 std::string why_skipped(const Case& test, const std::function<std::string(const Case&)>& ask_control) {
-  const Controls& wanted = test.controls;
-  if (!test.skip_reason.empty() || wanted == Controls()) return test.skip_reason;
-  const std::string answer = ask_control({.script = kProbe});
+  const Controls& wanted = test.policy.controls;
+  if (!test.policy.skip_reason.empty() || wanted == Controls()) return test.policy.skip_reason;
+  const std::string answer = ask_control(probe_case(kProbe));
   const std::vector<std::string_view> lines = split_lines(answer);
   const bool is_bash = lines.size() == 2 && is_version(lines[0]);
   const bool is_sh = !is_bash || lines[1].find(":posix:") != std::string_view::npos;

@@ -42,6 +42,17 @@ void write_file(const std::filesystem::path& file, std::string_view content) {
     content.remove_prefix(check(write(fd.get(), content.data(), content.size()), what));
 }
 
+// FNV-1a.
+std::string checksum_of(std::string_view text) {
+  std::uint64_t sum = 0xCBF29CE484222325;
+  for (const unsigned char byte : text) sum = (sum ^ byte) * 0x100000001B3;
+  return fmt::format("{:016x}", sum);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::int64_t parse_integer(std::string_view what, std::string_view text, std::int64_t least,
                            std::int64_t most, int base) {
   std::int64_t number = 0;

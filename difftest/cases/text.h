@@ -33,6 +33,12 @@ std::string quote_words(const std::vector<std::string>& words);
 
 using reader::printable;
 
+// Sixteen hexadecimal digits that are the same on every machine. They tell texts apart, and guard nothing.
+std::string checksum_of(std::string_view text);
+
+// Such as "1 case" or "3 cases".
+std::string counted(std::size_t count, std::string_view noun);
+
 // A whole number from `least` to `most`; `what` names it in the message.
 std::int64_t parse_integer(std::string_view what, std::string_view text, std::int64_t least,
                            std::int64_t most, int base = 10);

@@ -9,6 +9,7 @@
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "difftest/cli/locations.h"
+#include "difftest/cli/provenance.h"
 #include "difftest/compare/known_failures.h"
 #include "difftest/compare/list_update.h"
 #include "difftest/findings/hunt.h"
@@ -26,49 +27,53 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t kEnoughDivergences = 20;
 
-// The cases that the filters choose, and of those every `step`th from number `first`.
-CaseSource select(CaseSource source, const CampaignOptions& options, std::size_t first, std::size_t step) {
-  const std::vector<Pattern> filters(options.filters.begin(), options.filters.end());
-  const std::vector<Pattern> exclusions(options.exclusions.begin(), options.exclusions.end());
-  return [=, source = std::move(source), index = std::size_t{0}]() mutable -> std::optional<Case> {
-    while (std::optional<Case> test = source()) {
-      if (liveness::cancelled()) throw Interrupted();
-      const auto matches = [&](const Pattern& pattern) { return pattern.found_in(test->name); };
-      const bool chosen = (filters.empty() || std::ranges::any_of(filters, matches)) &&
-                          std::ranges::none_of(exclusions, matches);
-      if (chosen && index++ % step == first) return test;
-    }
-    return std::nullopt;
-  };
-}
+class Selection {
+ public:
+  explicit Selection(const CampaignOptions& options)
+      : filters_(options.filters.begin(), options.filters.end()),
+        exclusions_(options.exclusions.begin(), options.exclusions.end()) {}
+
+  [[nodiscard]] bool excludes(const Case& test) const { return matches(exclusions_, test); }
+  [[nodiscard]] bool takes(const Case& test) const {
+    return (filters_.empty() || matches(filters_, test)) && !excludes(test);
+  }
+
+  // The cases that it takes, and of those every `step`th from number `first`.
+  [[nodiscard]] CaseSource from(CaseSource source, std::size_t first, std::size_t step) const {
+    return [=, this, source = std::move(source), index = std::size_t{0}]() mutable -> std::optional<Case> {
+      while (std::optional<Case> test = source()) {
+        if (liveness::cancelled()) throw Interrupted();
+        if (takes(*test) && index++ % step == first) return test;
+      }
+      return std::nullopt;
+    };
+  }
+
+ private:
+  static bool matches(const std::vector<Pattern>& patterns, const Case& test) {
+    return std::ranges::any_of(patterns, [&](const Pattern& pattern) { return pattern.found_in(test.name); });
+  }
+
+  std::vector<Pattern> filters_;
+  std::vector<Pattern> exclusions_;
+};
 
 ShellLabel label(const ShellSpec& shell) {
   return {shell.name, shell.command.empty() ? "the image's /bin/sh" : quote_words(shell.command)};
 }
 
-RunInfo survey_cases(const CampaignOptions& options, const CampaignCases& cases,
-                     const std::function<void(const Case&)>& visit) {
+// All that is known of a run before its cases are read.
+RunInfo outline(const CampaignOptions& options, const CampaignCases& cases) {
   RunInfo run{label(options.lab.control), {}, options.shard, options.shards};
   run.votes = options.lab.votes;
   if (run.votes) run.control = {"majority", "the result that most shells give"};
-  run.seeks_findings = !options.findings.empty();
   for (const ShellSpec& shell : options.lab.candidates) run.candidates.push_back(label(shell));
-  // FNV-1a, which is the same on every machine. The folders are left out, since they need not be.
-  std::uint64_t checksum = 0xCBF29CE484222325;
-  const CaseSource source = select(cases.open(), options, 0, 1);
-  for (; const std::optional<Case> test = source(); ++run.total) {
-    visit(*test);
-    for (const unsigned char byte : std::filesystem::path(test->name).filename().string() + test->script)
-      checksum = (checksum ^ byte) * 0x100000001B3;
-  }
-  run.selection = fmt::format("{:016x}", checksum);
-  run.strict = options.lab.strict;
-  if (cases.notes) run.notes = cases.notes();
-  if (run.total > 0) return run;
-  const bool filtered = !options.filters.empty() || !options.exclusions.empty();
-  if (filtered) throw std::runtime_error("the filters leave no case to run");
-  throw std::runtime_error("no cases to run: in a folder, a script must end in .sh or name a shell after #!" +
-                           (run.notes.empty() ? "" : "; " + run.notes[0]));
+  run.seeks_findings = !options.findings.empty();
+  run.strict = options.strict;
+  run.date = today();
+  run.options = decisive_options(options.lab);
+  run.options.insert(cases.options.begin(), cases.options.end());
+  return run;
 }
 
 std::size_t find_candidate(const std::vector<ShellSpec>& candidates, const std::string& name,
@@ -95,17 +100,15 @@ struct WrittenList {
 
   void add(const Case& test, const Cell& cell) {
     if (cell.verdict == Verdict::kPass || cell.verdict == Verdict::kControlDefect) update.add_pass(test.name);
-    if (!cell.can_be_listed()) return;
-    const std::string columns = cell.differences.empty() ? "" : ": " + cell.columns();
-    update.add_failure(test.name,
-                       cell.is_known() ? cell.known_reason : std::string(name_of(cell.verdict)) + columns);
+    if (cell.can_be_listed())
+      update.add_failure(test, cell.verdict, cell.is_known() ? cell.known_reason : cell.columns());
   }
 
   void write(const RunInfo& run, const std::optional<Findings>& findings) {
     std::map<std::string, std::string> causes;
     for (const FindingGroup& group : findings ? findings->groups : std::vector<FindingGroup>()) {
       if (group.shell != run.candidates[candidate].name) continue;
-      for (const std::string& name : group.cases) causes[name] = group.verdict + ": " + group.cause;
+      for (const std::string& name : group.cases) causes[name] = group.cause;
     }
     file.publish(update.text(causes), Spool(), "");
   }
@@ -131,44 +134,99 @@ class Campaign {
         cases_(cases),
         known_(load_known_failures(options)),
         written_(open_written_lists(options)),
-        run_(survey_cases(options, cases, [&](const Case& test) {
-          for (KnownFailures& list : known_) list.expect(test.name);
-          for (WrittenList& list : written_) list.update.earlier().expect(test.name);
-        })) {}
+        selection_(options),
+        run_(outline(options, cases)),
+        coverage_(options.lab.site) {
+    survey();
+    for (const WrittenList& list : written_) list.update.check_kind();
+    for (std::size_t candidate = 0; candidate < known_.size(); ++candidate) {
+      run_.options["--known-failures " + run_.candidates[candidate].name] =
+          checksum_of(known_[candidate].contents());
+      for (const std::string& entry : known_[candidate].ambiguous())
+        warn(fmt::format("the known failure {}, so it excuses neither; write the whole name", entry));
+    }
+  }
 
   int run() {
     LabOptions lab_options = options_.lab;
-    lab_options.measures |= options_.reports.needs_coverage() || !options_.reports.html.empty();
+    lab_options.measures = options_.reports.needs_coverage() || (may_measure() && executes_);
     const Lab lab(std::move(lab_options));
     const std::optional<std::size_t> measured = lab.measured();
     if (measured) run_.measured = run_.candidates[*measured - 1].name;
-    Coverage coverage;
+    if (!options_.reports.json.empty() || !options_.reports.html.empty()) {
+      identify_shells(lab, run_);
+      run_.subject = printable(cases_.subject());
+    }
     Reports reports(run_, options_.reports);
     if (!options_.evidence.empty()) start_evidence(options_.evidence);
     std::optional<Hunt> hunt;
     if (run_.seeks_findings) hunt.emplace(lab, options_.findings);
     std::size_t index = run_.shard - 1;
-    compare_all(lab, until_enough(select(cases_.open(), options_, index, run_.shards)),
-                [&](const Case& test, const Comparison& comparison) {
-                  const CaseRecord record = make_record(index, test, comparison);
-                  index += run_.shards;
-                  reports.add(record);
-                  if (measured) coverage.add(test, comparison.observations[*measured].lines);
-                  if (!options_.evidence.empty())
-                    write_evidence(options_.evidence, run_, test, comparison, record);
-                  for (WrittenList& list : written_) list.add(test, record.cells[list.candidate]);
-                  if (hunt) hunt->add(test, comparison, record);
-                  has_enough_ = hunt && hunt->fewest() >= kEnoughDivergences;
-                });
+    compare_all(
+        lab, until_enough(selection_.from(cases_.open(), index, run_.shards)),
+        [&](const Case& test, const Comparison& comparison) {
+          const CaseRecord record = make_record(index, test, comparison);
+          index += run_.shards;
+          reports.add(record);
+          if (measured) coverage_.add_run(test, comparison.observations[*measured].lines);
+          if (!options_.evidence.empty()) write_evidence(options_.evidence, run_, test, comparison, record);
+          for (WrittenList& list : written_) list.add(test, record.cells[list.candidate]);
+          if (hunt) hunt->add(test, comparison, record);
+          has_enough_ = hunt && hunt->fewest() >= kEnoughDivergences;
+        },
+        [&] { reports.show_progress(); });
     const std::optional<Findings> findings =
         hunt ? std::optional(hunt->finish(options_.budget)) : std::nullopt;
     for (WrittenList& list : written_) list.write(run_, findings);
-    const int status = reports.finish(std::move(coverage), findings);
+    const int status = reports.finish(measured ? std::move(coverage_) : Coverage(), findings);
     if (!options_.may_stop_early) warn_of_unmet_entries();
     return status;
   }
 
  private:
+  [[nodiscard]] bool may_measure() const {
+    return options_.lab.measures || options_.reports.needs_coverage() || !options_.reports.html.empty();
+  }
+
+  // Reads all the cases once, so that a mistake stops the run before it starts and the totals are known.
+  void survey() {
+    std::set<std::string> names;
+    const auto note = [&](const Case& found, bool is_taken) {
+      if (liveness::cancelled()) throw Interrupted();
+      if (cases_.open_others && !names.insert(found.name).second) return;
+      if (!is_taken) run_.left_out.push_back(printable(found.name));
+      if (may_measure() && !selection_.excludes(found) && !options_.may_stop_early)
+        coverage_.add_found(found);
+    };
+    for (const CaseSource source = cases_.open(); const std::optional<Case> test = source();) {
+      note(*test, selection_.takes(*test));
+      if (selection_.takes(*test)) expect(*test);
+    }
+    if (cases_.notes) run_.notes = cases_.notes();
+    if (run_.total == 0) refuse_empty_run();
+    if (!cases_.open_others) return;
+    for (const CaseSource source = cases_.open_others(); const std::optional<Case> test = source();)
+      note(*test, false);
+  }
+
+  void expect(const Case& test) {
+    ++run_.total;
+    executes_ |= test.is_executed();
+    // The folders are left out, since they need not be the same on every machine.
+    run_.selection =
+        checksum_of(run_.selection + std::filesystem::path(test.name).filename().string() + test.script.text);
+    for (KnownFailures& list : known_) list.expect(test.name);
+    for (WrittenList& list : written_) list.update.earlier().expect(test.name);
+    for (const std::string& warning : test.warnings) warn(test.name + ": " + warning);
+  }
+
+  [[noreturn]] void refuse_empty_run() const {
+    if (!run_.left_out.empty()) throw std::runtime_error("the filters leave no case to run");
+    throw std::runtime_error(
+        "no cases to run: in a folder, a script must end in .sh or name a shell after #!" +
+        (run_.notes.empty() ? "" : "; " + run_.notes[0]));
+  }
+
   [[nodiscard]] CaseSource until_enough(CaseSource source) const {
     if (!options_.may_stop_early) return source;
     return [this, source = std::move(source), end = Clock::now() + *options_.budget / 2,
@@ -179,11 +237,16 @@ class Campaign {
   }
 
   CaseRecord make_record(std::size_t index, const Case& test, const Comparison& comparison) {
-    CaseRecord record{index, printable(test.name), test.parse_only, comparison.observations[0].status};
+    CaseRecord record{index, printable(test.name), !test.is_executed(), comparison.observations[0].status};
     for (std::size_t candidate = 0; candidate < known_.size(); ++candidate) {
       Cell cell{comparison.judgements[candidate], printable(known_[candidate].find(test).value_or(""))};
       if (cell.known_reason.empty() && takes_own_mark(cell))
-        cell.known_reason = printable(test.known_failure);
+        cell.known_reason = printable(test.policy.known_failure);
+      if (cell.can_be_listed() && !excuses(cell.known_reason, cell.verdict)) {
+        cell.detail += fmt::format("{}it is a known failure only as {}", cell.detail.empty() ? "" : "; ",
+                                   std::exchange(cell.known_reason, {}));
+      }
+      cell.must_be_conclusive = run_.strict;
       if (!cell.is_clean() && cell.verdict != Verdict::kSkipped)
         cell.reproduce = reproduce(test, options_.lab.candidates[candidate]);
       record.cells.push_back(std::move(cell));
@@ -203,6 +266,7 @@ class Campaign {
     std::vector<std::string> words = cases_.reproduce(test);
     const std::vector<std::string> lab = lab_arguments(options_.lab, candidate);
     words.insert(words.begin() + 1, lab.begin(), lab.end());
+    if (run_.strict) words.insert(words.begin() + 1, "--strict");
     words.insert(words.begin(), own_command());
     return quote_words(words);
   }
@@ -213,10 +277,8 @@ class Campaign {
     for (std::size_t candidate = 0; candidate < known_.size(); ++candidate) {
       const std::vector<std::string> unmet = known_[candidate].unmet();
       if (unmet.empty()) continue;
-      fmt::print(
-          stderr,
-          "simi-difftest: warning: {} of the known failures of {} name no case of this run, such as {}\n",
-          unmet.size(), run_.candidates[candidate].name, printable(unmet[0]));
+      warn(fmt::format("{} of the known failures of {} name no case of this run, such as {}", unmet.size(),
+                       run_.candidates[candidate].name, unmet[0]));
     }
   }
 
@@ -224,7 +286,10 @@ class Campaign {
   const CampaignCases& cases_;
   std::vector<KnownFailures> known_;
   std::vector<WrittenList> written_;
+  Selection selection_;
   RunInfo run_;
+  Coverage coverage_;
+  bool executes_ = false;
   std::atomic<bool> has_enough_ = false;
 };
 
@@ -265,6 +330,8 @@ std::function<void(Value)> store_path(std::string& path) {
 
 }  // namespace
 
+void warn(const std::string& text) { fmt::print(stderr, "simi-difftest: warning: {}\n", printable(text)); }
+
 void add_report_options(std::vector<Option>& options, ReportOptions& reports) {
   options.insert(
       options.end(),
@@ -297,8 +364,7 @@ void add_campaign_options(std::vector<Option>& options, CampaignOptions& campaig
         [&](Value value) { campaign.budget = parse_seconds(value); }},
        {"evidence", "DIR", "keep the whole output and tree of what does not pass",
         store_path(campaign.evidence)},
-       {"strict", "", "a pass that proves nothing is INCONCLUSIVE; fail if all are",
-        [&](Value) { campaign.lab.strict = true; }}});
+       {"strict", "", "fail unless every case is conclusive", [&](Value) { campaign.strict = true; }}});
   add_report_options(options, campaign.reports);
 }
 
@@ -306,6 +372,7 @@ int run_campaign(const CampaignOptions& options, const CampaignCases& cases) {
   if (options.shards > 1 && options.reports.min_coverage)
     throw UsageError("--min-coverage is for the whole run: give the shards --coverage, and this to merge");
   if (options.budget && options.findings.empty()) throw UsageError("--budget is for --findings");
+  options.reports.check();
   return Campaign(options, cases).run();
 }
 

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -26,12 +27,16 @@ struct CampaignOptions {
   std::size_t shards = 1;
   std::vector<std::pair<std::string, std::string>> known_failures;  // A candidate's name and a path.
   std::vector<std::pair<std::string, std::string>> lists_to_write;  // Likewise.
+  bool strict = false;                                              // Every case must be conclusive.
   std::string evidence;
   std::string findings;
   std::optional<std::chrono::milliseconds> budget;  // For shrinking the findings.
   // Take no more cases after half of the budget, or once every candidate has enough divergences.
   bool may_stop_early = false;
 };
+
+// On standard error.
+void warn(const std::string& text);
 
 // Appends --verbose, --json, --junit, --html, --coverage and --min-coverage.
 void add_report_options(std::vector<Option>& options, ReportOptions& reports);
@@ -48,6 +53,11 @@ struct CampaignCases {
   std::function<std::vector<std::string>(const Case&)> reproduce;
   // Optional. Lines for the report on what is left out; called when the first stream has ended.
   std::function<std::vector<std::string>()> notes;
+  // Optional. Scripts that are no cases, and count for the coverage all the same.
+  std::function<CaseSource()> open_others;
+  // What is tested, such as "the folder scripts"; called only for a report that says so.
+  std::function<std::string()> subject;
+  std::map<std::string, std::string> options;  // The subcommand's own, as for RunInfo::options.
 };
 
 // Returns the exit status, 0 or 1.

@@ -21,7 +21,9 @@ std::string usage() {
       "Finds where shells differ from a control, by default busybox ash.\n\nCommands:\n";
   for (const Subcommand& command : Registered<Subcommand>::all())
     text += fmt::format("  {:<8}{}\n", command.name, command.summary);
-  return text + "\n`simi-difftest COMMAND --help` lists a command's options.";
+  return text +
+         "\nExample:\n  simi-difftest run --candidate bash scripts/\n\n`simi-difftest COMMAND --help` lists "
+         "a command's options.";
 }
 
 // Each worker holds a dozen descriptors, and a large machine has hundreds of workers.

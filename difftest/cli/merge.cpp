@@ -10,7 +10,10 @@ namespace {
 constexpr const char* kUsage = R"(Usage: simi-difftest merge [OPTION...] REPORT.json...
 
 Joins the --json reports of all the shards of a run, and gives the reports and the exit status that the whole run
-would have given. A shard that is missing, repeated or from another run is refused.)";
+would have given. A shard that is missing, repeated, from another run or made with other options is refused.
+
+Example:
+  simi-difftest merge --html report.html shard-*.json)";
 
 int merge_main(const std::vector<std::string>& arguments) {
   ReportOptions wanted;
@@ -18,6 +21,7 @@ int merge_main(const std::vector<std::string>& arguments) {
   add_report_options(options, wanted);
   const std::vector<std::string> files = parse_options(arguments, kUsage, options);
   if (files.empty()) throw UsageError("name the JSON reports to merge");
+  wanted.check();
   const Shards shards(files);
   Reports reports(shards.run(), wanted);
   shards.for_each([&](const CaseRecord& record) { reports.add(record); });

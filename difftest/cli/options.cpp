@@ -96,7 +96,7 @@ void add_lab_options(std::vector<Option>& options, LabOptions& lab) {
        {"expose", "PATH", "show this file or folder read-only in the sandbox; repeatable",
         [&](Value value) { lab.exposed.push_back(value); }},
        {"no-sandbox", "", "run the scripts unconfined, with all your rights",
-        [&](Value) { lab.sandboxed = false; }}});
+        [&](Value) { lab.site = Site::unconfined(); }}});
 }
 
 std::vector<std::string> lab_arguments(const LabOptions& lab, const ShellSpec& candidate) {
@@ -107,8 +107,8 @@ std::vector<std::string> lab_arguments(const LabOptions& lab, const ShellSpec& c
   };
   if (lab.votes) {
     words.emplace_back("--vote");
-  } else if (lab.image != nullptr ? !lab.control.command.empty()
-                                  : format_shell(lab.control) != format_shell(default_control())) {
+  } else if (lab.site.image() != nullptr ? !lab.control.command.empty()
+                                         : format_shell(lab.control) != format_shell(default_control())) {
     add("--control", format_shell(lab.control));
   }
   for (const ShellSpec& shell : lab.votes ? lab.candidates : std::vector{candidate})
@@ -117,8 +117,7 @@ std::vector<std::string> lab_arguments(const LabOptions& lab, const ShellSpec& c
   if (lab.confirmations != defaults.confirmations) add("--confirm", std::to_string(lab.confirmations));
   for (const NormalizingRule& rule : lab.rules) add("--normalize", format_rule(rule));
   for (const std::string& path : lab.exposed) add("--expose", path);
-  if (!lab.sandboxed) words.emplace_back("--no-sandbox");
-  if (lab.strict && lab.image == nullptr) words.emplace_back("--strict");
+  if (!lab.site.is_confined()) words.emplace_back("--no-sandbox");
   return words;
 }
 

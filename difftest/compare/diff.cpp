@@ -16,11 +16,6 @@ constexpr std::size_t kLinesShown = 12;
 constexpr std::size_t kLineWidth = 120;
 constexpr std::size_t kEntriesShown = 5;
 
-struct Edit {
-  char mark;
-  std::string_view line;
-};
-
 // With their newlines, so that a missing last one is a difference.
 std::vector<std::string_view> first_lines(std::string_view text) {
   std::vector<std::string_view> lines;
@@ -32,8 +27,8 @@ std::vector<std::string_view> first_lines(std::string_view text) {
 }
 
 // By longest common subsequence.
-std::vector<Edit> align(const std::vector<std::string_view>& left,
-                        const std::vector<std::string_view>& right) {
+std::vector<DiffLine> align(const std::vector<std::string_view>& left,
+                            const std::vector<std::string_view>& right) {
   std::vector common(left.size() + 1, std::vector<int>(right.size() + 1));
   for (std::size_t i = left.size(); i-- > 0;) {
     for (std::size_t j = right.size(); j-- > 0;) {
@@ -41,7 +36,7 @@ std::vector<Edit> align(const std::vector<std::string_view>& left,
           left[i] == right[j] ? common[i + 1][j + 1] + 1 : std::max(common[i + 1][j], common[i][j + 1]);
     }
   }
-  std::vector<Edit> edits;
+  std::vector<DiffLine> edits;
   for (std::size_t i = 0, j = 0; i < left.size() || j < right.size();) {
     // What is left over from a list that was cut short may well be in the other's remainder.
     if ((i == kLinesAligned || j == kLinesAligned) && common[0][0] > 0) break;
@@ -58,7 +53,7 @@ std::vector<Edit> align(const std::vector<std::string_view>& left,
 }
 
 // A long line is shown from shortly before `column`, where the texts first part.
-std::string show(const Edit& edit, std::size_t column, bool double_backslashes,
+std::string show(const DiffLine& edit, std::size_t column, bool double_backslashes,
                  std::size_t width = kLineWidth) {
   std::string_view line = edit.line;
   const bool ends = line.ends_with('\n');
@@ -75,34 +70,15 @@ std::string show(const Edit& edit, std::size_t column, bool double_backslashes,
 }
 
 // Where a diff has escapes, a tab must not look like a backslash and a t.
-bool needs_escapes(const std::vector<Edit>& edits) {
-  return std::ranges::any_of(edits, [](const Edit& edit) {
+bool needs_escapes(const std::vector<DiffLine>& edits) {
+  return std::ranges::any_of(edits, [](const DiffLine& edit) {
     const std::string_view line = edit.line.substr(0, edit.line.find('\n'));
     return edit.mark != ' ' && printable(line) != line;
   });
 }
 
-// Aligned a window at a time, so that the time grows only with the length.
-std::vector<Edit> align_all(std::string_view left, std::string_view right) {
-  std::vector<Edit> edits;
-  const auto take = [&](const Edit& edit) {
-    if (edit.mark != '+') left.remove_prefix(edit.line.size());
-    if (edit.mark != '-') right.remove_prefix(edit.line.size());
-    edits.push_back(edit);
-  };
-  while (!left.empty() || !right.empty()) {
-    const std::size_t newline = left.find('\n');
-    if (newline != std::string_view::npos && right.starts_with(left.substr(0, newline + 1))) {
-      take({' ', left.substr(0, newline + 1)});
-    } else {
-      std::ranges::for_each(align(first_lines(left), first_lines(right)), take);
-    }
-  }
-  return edits;
-}
-
 std::string whole_diff(std::string_view reference, std::string_view seen) {
-  const std::vector<Edit> edits = align_all(reference, seen);
+  const std::vector<DiffLine> edits = align_lines(reference, seen);
   const bool has_escapes = needs_escapes(edits);
   std::string diff;
   std::size_t line = 1;
@@ -144,6 +120,25 @@ std::string diff_entry(const std::string& name, const TreeEntry* reference, cons
 
 }  // namespace
 
+// Aligned a window at a time.
+std::vector<DiffLine> align_lines(std::string_view reference, std::string_view seen) {
+  std::vector<DiffLine> edits;
+  const auto take = [&](const DiffLine& edit) {
+    if (edit.mark != '+') reference.remove_prefix(edit.line.size());
+    if (edit.mark != '-') seen.remove_prefix(edit.line.size());
+    edits.push_back(edit);
+  };
+  while (!reference.empty() || !seen.empty()) {
+    const std::size_t newline = reference.find('\n');
+    if (newline != std::string_view::npos && seen.starts_with(reference.substr(0, newline + 1))) {
+      take({' ', reference.substr(0, newline + 1)});
+    } else {
+      std::ranges::for_each(align(first_lines(reference), first_lines(seen)), take);
+    }
+  }
+  return edits;
+}
+
 std::string diff_status(int reference, int seen) {
   return reference == seen ? "" : fmt::format("-{}\n+{}\n", reference, seen);
 }
@@ -153,7 +148,7 @@ std::string diff_text(std::string_view reference, std::string_view seen, Extent 
   if (extent == Extent::kWhole) return whole_diff(reference, seen);
   const std::size_t parting = std::ranges::mismatch(reference, seen).in1 - reference.begin();
   const std::size_t start = reference.substr(0, parting).rfind('\n') + 1;
-  const std::vector<Edit> edits =
+  const std::vector<DiffLine> edits =
       align(first_lines(reference.substr(start)), first_lines(seen.substr(start)));
 
   std::string diff =
@@ -162,7 +157,7 @@ std::string diff_text(std::string_view reference, std::string_view seen, Extent 
   std::size_t shown[2] = {0, 0};  // Each side gets its share, however long the other is.
   bool cut = false;
   for (std::size_t at = 0; at < edits.size(); ++at) {
-    const Edit& edit = edits[at];
+    const DiffLine& edit = edits[at];
     const bool room = shown[0] + shown[1] < kLinesShown && !cut;
     if (edit.mark == ' ') {
       if (room && at > 0 && edits[at - 1].mark != ' ') diff += show(edit, 0, has_escapes);

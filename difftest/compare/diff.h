@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "difftest/sandbox/observation.h"
 
@@ -11,6 +12,14 @@ namespace simi::difftest {
 
 // A short diff has a few lines from where the texts part, and cuts long ones.
 enum class Extent : bool { kShort, kWhole };
+
+struct DiffLine {
+  char mark;              // ' ' for a line that both texts have.
+  std::string_view line;  // With its newline.
+};
+
+// Every line of both texts. The time grows only with their length.
+std::vector<DiffLine> align_lines(std::string_view reference, std::string_view seen);
 
 // Each is empty exactly when the two are equal; otherwise every line of it ends in a newline.
 std::string diff_status(int reference, int seen);

@@ -2,10 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
+#include <utility>
+
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "difftest/compare/diff.h"
 #include "difftest/compare/shell_messages.h"
+#include "difftest/compare/sorting.h"
 
 namespace simi::difftest {
 namespace {
@@ -30,20 +34,20 @@ void forgive_wording(Mismatch& mismatch, const Observation& one, const Observati
   });
 }
 
-std::string without_ignored_space(const Case& test, std::string text) {
+std::string without_ignored_space(const Ignored& ignores, std::string text) {
   static const Pattern kWhiteSpace(R"([\s\v]+)", " ");
-  if (test.ignores.white_space) kWhiteSpace.replace_in(text);
+  if (ignores.white_space) kWhiteSpace.replace_in(text);
   return text;
 }
 
 // Whether two outputs differ in no more than the case ignores.
 bool agree(const Case& test, const std::string& one, const std::string& other) {
-  return without_ignored_space(test, one) == without_ignored_space(test, other);
+  return without_ignored_space(test.policy.ignores, one) == without_ignored_space(test.policy.ignores, other);
 }
 
 void forgive_ignored(Mismatch& mismatch, const Case& test, const Observation& one, const Observation& other) {
-  mismatch.status = mismatch.status && !test.ignores.status;
-  mismatch.output = mismatch.output && !test.ignores.output && !agree(test, one.output, other.output);
+  mismatch.status = mismatch.status && !test.policy.ignores.status;
+  mismatch.output = mismatch.output && !test.policy.ignores.output && !agree(test, one.output, other.output);
 }
 
 Difference in_both_extents(std::string column, const std::function<std::string(Extent)>& diff) {
@@ -63,11 +67,6 @@ std::vector<Difference> diffs_of(const Mismatch& mismatch, const Observation& re
         "tree", [&](Extent extent) { return diff_tree(reference.tree, seen.tree, mismatch.names, extent); }));
   }
   return diffs;
-}
-
-bool share_a_column(const Mismatch& one, const Mismatch& other) {
-  return (one.status && other.status) || (one.output && other.output) ||
-         (!one.names.empty() && !other.names.empty());
 }
 
 std::string missed_content(const Expectation& expected, std::string_view content, Extent extent) {
@@ -103,8 +102,7 @@ std::string missed(const Case& test, const Expectation& expected, const Observat
 
 std::string missed_expectations(const Case& test, const Observation& seen, Extent extent = Extent::kShort) {
   std::string diffs;
-  if (test.parse_only) return diffs;
-  for (const Expectation& expected : test.expectations) {
+  for (const Expectation& expected : test.directives.expectations) {
     const std::string diff = missed(test, expected, seen, extent);
     if (diff.empty()) continue;
     const bool of_status = expected.kind == Kind::kStatus || expected.kind == Kind::kNonzeroStatus;
@@ -136,14 +134,17 @@ class Trial {
     const Observation& reference = control_.first();
     const Observation& seen = candidate_.first();
     if (seen.ending != Ending::kFinished) {
-      return unfinished(candidate_.shell() + (seen.ending == reference.ending ? ", like the control," : ""),
-                        seen);
+      if (seen.ending != reference.ending || seen.ending == Ending::kNotRun)
+        return unfinished(candidate_.shell(), seen);
+      Judgement judgement = unfinished(candidate_.shell() + ", like the control,", seen);
+      judgement.inconclusive = "neither shell came to its end";
+      return judgement;
     }
     candidate_misses_ = missed_expectations(test_, seen);
-    if (test_.ignores.control) return judge_alone();
+    if (test_.policy.ignores.control) return judge_alone();
     if (reference.ending != Ending::kFinished) return judge_without_control();
     Judgement judgement = judge_finished();
-    if (test_.ignores.errors || agree(test_, reference.errors, seen.errors)) return judgement;
+    if (test_.policy.ignores.errors || agree(test_, reference.errors, seen.errors)) return judgement;
     Difference notice = in_both_extents("stderr", std::bind_front(diff_text, reference.errors, seen.errors));
     judgement.stderr_notice = std::move(notice.diff);
     judgement.whole_stderr_notice = std::move(notice.whole);
@@ -152,7 +153,7 @@ class Trial {
 
  private:
   [[nodiscard]] bool excuses_control() const {
-    return !test_.control_defect.empty() && !test_.parse_only && candidate_misses_.empty();
+    return test_.directives.control_defect && candidate_misses_.empty();
   }
 
   [[nodiscard]] Judgement judge_alone() const {
@@ -163,37 +164,58 @@ class Trial {
   Judgement judge_without_control() {
     Judgement judgement = unfinished("the control", control_.first());
     if (judgement.verdict == Verdict::kError || !excuses_control()) return judgement;
-    return {Verdict::kControlDefect, printable(test_.control_defect) + " (" + judgement.detail + ')'};
+    return {Verdict::kControlDefect,
+            printable(*test_.directives.control_defect) + " (" + judgement.detail + ')'};
   }
 
-  // Only a place that is steady under both shells counts, so noise in one place neither makes a divergence
-  // nor hides one in another.
+  // Only a line that is steady under both shells counts, so noise in one neither makes a divergence nor hides
+  // one in another.
   Judgement judge_finished() {
+    // Which status a shell gives for a syntax error is its own choice.
+    if (!test_.is_executed() && control_.first().status != 0 && candidate_.first().status != 0)
+      return {Verdict::kPass};
     Mismatch first = mismatch_of(control_.first(), candidate_.first());
-    if (test_.in_image) forgive_wording(first, control_.first(), candidate_.first());
+    if (test_.policy.ignores.wording) forgive_wording(first, control_.first(), candidate_.first());
     forgive_ignored(first, test_, control_.first(), candidate_.first());
     if (first.empty()) return candidate_misses_.empty() ? Judgement{Verdict::kPass} : unexpected();
-    Mismatch confirmed = first;
-    for (Runs* runs : {&control_, &candidate_}) {
-      const Runs::Steadiness& repeats = runs->steadiness();
-      if (repeats.failed_repeat) return unfinished("run again, " + title(*runs), *repeats.failed_repeat);
-      confirmed.remove(repeats.noise);
-      if (confirmed.empty()) return judge_noise(first);
-    }
-    return judge_confirmed(diffs_of(confirmed, control_.first(), candidate_.first()));
+    if (std::optional<Judgement> failure = failed_repeat()) return *failure;
+    const auto sort = [&] {
+      return sort_mismatch(first, {control_.first(), control_.steadiness().noise},
+                           {candidate_.first(), candidate_.steadiness().noise}, test_.policy.ignores);
+    };
+    const Sorting sorting = sort();
+    const bool has_noise = !control_.steadiness().noise.empty() || !candidate_.steadiness().noise.empty();
+    if (!has_noise || (sorting.confirmed.empty() && sorting.unstable.empty())) return judge_sorted(sorting);
+    control_.look_closer();
+    return failed_repeat().value_or(judge_sorted(sort()));
   }
 
-  Judgement judge_noise(const Mismatch& first) {
-    const bool of_case = share_a_column(first, control_.steadiness().noise);
-    if (of_case && !candidate_misses_.empty()) return unexpected();
-    Runs& noisy = of_case ? control_ : candidate_;
-    return {of_case ? Verdict::kNondeterministic : Verdict::kUnstable,
-            title(noisy) + " differs from itself when run again", noisy.steadiness().example};
+  std::optional<Judgement> failed_repeat() {
+    for (Runs* runs : {&control_, &candidate_}) {
+      if (const auto& failure = runs->steadiness().failed_repeat)
+        return unfinished("run again, " + title(*runs), *failure);
+    }
+    return std::nullopt;
+  }
+
+  Judgement judge_sorted(const Sorting& sorting) {
+    if (!sorting.confirmed.empty())
+      return judge_confirmed(diffs_of(sorting.confirmed, sorting.reference, sorting.seen));
+    const auto noisy = [&](Verdict verdict, Runs& runs) {
+      return Judgement{verdict, title(runs) + " differs from itself when run again",
+                       runs.steadiness().example};
+    };
+    if (!sorting.unstable.empty()) return noisy(Verdict::kUnstable, candidate_);
+    if (!candidate_misses_.empty()) return unexpected();
+    if (sorting.is_open) return noisy(Verdict::kNondeterministic, control_);
+    return {Verdict::kPass, "what changes between the control's own runs was set aside",
+            control_.steadiness().example};
   }
 
   Judgement judge_confirmed(std::vector<Difference> diffs) {
     if (missed_expectations(test_, control_.first()).empty()) return {Verdict::kDiverge, "", diffs};
-    if (excuses_control()) return {Verdict::kControlDefect, printable(test_.control_defect), diffs};
+    if (excuses_control())
+      return {Verdict::kControlDefect, printable(*test_.directives.control_defect), diffs};
     if (candidate_misses_.empty())
       return {Verdict::kDiverge, "it is the control that misses the case's expectation", diffs};
     diffs.push_back(missed_by_candidate());
@@ -223,41 +245,41 @@ class Trial {
 
 }  // namespace
 
-void Mismatch::add(const Mismatch& other) {
-  status |= other.status;
-  output |= other.output;
-  names.insert(other.names.begin(), other.names.end());
-}
-
-void Mismatch::remove(const Mismatch& other) {
-  status &= !other.status;
-  output &= !other.output;
-  for (const std::string& name : other.names) names.erase(name);
-}
-
 Runs::Runs(std::string shell, int repeats, std::function<Observation()> observe)
     : shell_(std::move(shell)), repeats_(repeats), observe_(std::move(observe)), first_(observe_()) {}
 
 const Runs::Steadiness& Runs::steadiness() {
-  if (steadiness_) return *steadiness_;
-  Steadiness& found = steadiness_.emplace();
-  for (int repeat = 0; repeat < repeats_; ++repeat) {
-    Observation again = observe_();
-    if (again.ending != Ending::kFinished) {
-      found.failed_repeat = std::move(again);
-      break;
-    }
-    const Mismatch noise = mismatch_of(first_, again);
-    if (found.example.empty()) found.example = diffs_of(noise, first_, again);
-    found.noise.add(noise);
+  if (!steadiness_) {
+    steadiness_.emplace();
+    for (int done = 0; done < repeats_; ++done) repeat();
   }
-  return found;
+  return *steadiness_;
 }
 
-Observation as_compared(const Case& test, Observation seen) {
-  if (test.ignores.status) seen.status = 0;
-  seen.output = test.ignores.output ? "" : without_ignored_space(test, std::move(seen.output));
-  if (!test.in_image) return seen;
+void Runs::look_closer() {
+  constexpr int kMostRepeats = 12;
+  using Clock = std::chrono::steady_clock;
+  if (std::exchange(has_looked_closer_, true)) return;
+  const Clock::time_point end = Clock::now() + std::chrono::seconds(3);
+  for (int done = 0; done < kMostRepeats && Clock::now() < end; ++done) repeat();
+}
+
+void Runs::repeat() {
+  Steadiness& found = *steadiness_;
+  if (found.failed_repeat) return;
+  Observation again = observe_();
+  if (again.ending != Ending::kFinished) {
+    found.failed_repeat = std::move(again);
+    return;
+  }
+  if (found.example.empty()) found.example = diffs_of(mismatch_of(first_, again), first_, again);
+  found.noise.add(first_, again);
+}
+
+Observation as_compared(const Ignored& ignores, Observation seen) {
+  if (ignores.status) seen.status = 0;
+  seen.output = ignores.output ? "" : without_ignored_space(ignores, std::move(seen.output));
+  if (!ignores.wording) return seen;
   seen.output = without_shell_wording(std::move(seen.output));
   for (auto& [name, entry] : seen.tree) entry.content = without_shell_wording(std::move(entry.content));
   return seen;

@@ -3,28 +3,17 @@
 
 #include <functional>
 #include <optional>
-#include <set>
 
+#include "difftest/compare/noise.h"
 #include "difftest/compare/result.h"
 
 namespace simi::difftest {
-
-// The places in which two runs differ.
-struct Mismatch {
-  bool status = false;
-  bool output = false;
-  std::set<std::string> names;  // In the tree.
-
-  [[nodiscard]] bool empty() const { return !status && !output && names.empty(); }
-  void add(const Mismatch& other);
-  void remove(const Mismatch& other);
-};
 
 // The runs of one shell on one case. Repeats are made only when asked for, and only what they show is kept.
 class Runs {
  public:
   struct Steadiness {
-    Mismatch noise;                   // Between the first run and any repeat.
+    Noise noise;                      // Between the first run and any repeat.
     std::vector<Difference> example;  // Of that noise.
     std::optional<Observation> failed_repeat;
   };
@@ -34,19 +23,26 @@ class Runs {
   [[nodiscard]] const std::string& shell() const { return shell_; }
   [[nodiscard]] Observation& first() { return first_; }
   const Steadiness& steadiness();
+  // Adds further repeats to that, as far as a few seconds allow: a line with few values can be steady by
+  // luck.
+  void look_closer();
 
  private:
+  void repeat();
+
   std::string shell_;
   int repeats_;
   std::function<Observation()> observe_;
   Observation first_;
   std::optional<Steadiness> steadiness_;
+  bool has_looked_closer_ = false;
 };
 
-// A run without what does not count for this case: the columns that it ignores, and in an image the wording
-// of the shell's messages.
-Observation as_compared(const Case& test, Observation seen);
+// A run without what is ignored.
+Observation as_compared(const Ignored& ignores, Observation seen);
 
+// A pass here is only an agreement; proof.h says what that is worth. One for which noise was set aside has an
+// example of it in `differences`.
 Judgement judge(const Case& test, Runs& control, Runs& candidate);
 
 }  // namespace simi::difftest

@@ -32,7 +32,7 @@ TEST_CASE("repeats tell a divergence from noise, even in the last of them") {
   const Observation b = prints("b");
   CHECK(verdict({a}, {a}) == "PASS");
   CHECK(verdict({a}, {b}) == "DIVERGE");
-  CHECK(verdict({a, a, a, b}, {b}) == "NONDETERMINISTIC");
+  CHECK(verdict({a, a, a, b}, {b}) == "PASS");  // With nothing left to compare, which the worker sees to.
   CHECK(verdict({a}, {b, b, b, a}) == "UNSTABLE");
   CHECK(verdict({a}, {b, {Ending::kCrashed}}) == "CRASH");
 }
@@ -40,9 +40,26 @@ TEST_CASE("repeats tell a divergence from noise, even in the last of them") {
 TEST_CASE("noise in one place hides nothing in another") {
   CHECK(verdict({prints("1"), prints("2")}, {prints("3", 1), prints("4", 1)}) == "DIVERGE");
   CHECK(verdict({leaves("1", "a"), leaves("2", "a")}, {leaves("3", "b"), leaves("4", "b")}) == "DIVERGE");
-  CHECK(verdict({leaves("1", "a"), leaves("2", "a")}, {leaves("3", "a"), leaves("4", "a")}) ==
-        "NONDETERMINISTIC");
+  CHECK(verdict({leaves("1", "a"), leaves("2", "a")}, {leaves("3", "a"), leaves("4", "a")}) == "PASS");
+  CHECK(verdict({prints("1\na\n"), prints("2\na\n")}, {prints("3\nb\n"), prints("4\nb\n")}) == "DIVERGE");
+  CHECK(verdict({prints("a\n1\n"), prints("a\n2\n")}, {prints("a\n")}) == "DIVERGE");
+  CHECK(verdict({prints("1\na\n"), prints("2\na\n")}, {prints("3\nb\n"), prints("4\nc\n")}) == "UNSTABLE");
+  CHECK(verdict({prints("a", 1), prints("a", 2)}, {prints("a", 3)}) == "NONDETERMINISTIC");
   CHECK(verdict({prints("1"), prints("2")}, {prints("3")}, "#: expect status 1") == "UNEXPECTED");
+}
+
+TEST_CASE("lines that come and go are allowed only where the control has them") {
+  const Series control{prints("a\n1\n2\nz\n"), prints("a\nz\n")};
+  CHECK(verdict(control, {prints("a\n7\n8\n9\nz\n")}) == "PASS");
+  CHECK(verdict(control, {prints("a\n7\ny\n")}) == "DIVERGE");
+  CHECK(verdict(control, {prints("7\na\nz\n")}) == "DIVERGE");
+  CHECK(verdict(control, {prints("a\nz\n7\n")}) == "DIVERGE");
+}
+
+TEST_CASE("a line that is steady only by luck makes no candidate unstable") {
+  const Observation a = prints("a");
+  const Observation b = prints("b");
+  CHECK(verdict({a, a, a, a, a, a, b}, {b, a}) == "PASS");
 }
 
 TEST_CASE("a control-defect mark excuses only the control, and only where it is wrong") {

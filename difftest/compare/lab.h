@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -12,10 +13,10 @@
 #include "difftest/cases/source.h"
 #include "difftest/compare/result.h"
 #include "difftest/sandbox/shell_spec.h"
+#include "difftest/sandbox/site.h"
 
 namespace simi::difftest {
 
-class Image;
 class Normalizer;
 class Runner;
 class Stage;
@@ -28,13 +29,14 @@ struct LabOptions {
   std::chrono::milliseconds timeout{10'000};
   int confirmations = 3;  // How often a difference is run again.
   unsigned jobs = 1;
-  bool sandboxed = true;
+  Site site;
   std::vector<std::string> exposed;  // Further paths of the machine that the sandbox shows.
   std::vector<NormalizingRule> rules;
-  bool strict = false;           // A pass that proves nothing gets the verdict kInconclusive.
-  bool measures = false;         // The first candidate that can count the lines that it runs does.
-  const Image* image = nullptr;  // The root to run in, in place of the machine's programs...
-  Case directives;               // ...and what every case in it asks for.
+  bool measures = false;  // The first candidate that can count the lines that it runs does.
+  Directives directives;  // What every case asks for.
+
+  // The control and then the candidates.
+  [[nodiscard]] std::vector<ShellSpec> shells() const;
 };
 
 // The shells, made ready for the sandbox. Shared by all threads.
@@ -50,12 +52,13 @@ class Lab {
 
  private:
   friend class Worker;
-  void try_shells() const;
+  void try_shells();
   void choose_measured_shell();
 
   LabOptions options_;
   std::unique_ptr<Stage> stage_;
   std::unique_ptr<Normalizer> normalizer_;
+  std::vector<bool> runs_scripts_;  // For each shell: whether it ran `echo`.
 };
 
 // One thread's way into the lab.
@@ -74,18 +77,24 @@ class Worker {
   Comparison compare(const Case& test);
 
  private:
+  class Appraisal;
+
+  [[nodiscard]] std::chrono::milliseconds timeout_of(const Case& test) const;
   void normalize(const Case& test, Observation& seen) const;
-  std::string why_inconclusive(const Case& test, const Observation& control);
+  bool rejects_nonsense(std::size_t shell);
 
   const Lab& lab_;
   std::unique_ptr<Runner> runner_;
+  std::map<std::size_t, bool> rejects_nonsense_;
 };
 
 // One for each job.
 std::vector<Worker> make_workers(const Lab& lab);
 
 // Compares every case of `source` on all cores. `sink` gets the results in the source's order, one at a time.
+// `tick` is called every second, and never at the same time as `sink`.
 void compare_all(const Lab& lab, const CaseSource& source,
-                 const std::function<void(const Case&, const Comparison&)>& sink);
+                 const std::function<void(const Case&, const Comparison&)>& sink,
+                 const std::function<void()>& tick);
 
 }  // namespace simi::difftest

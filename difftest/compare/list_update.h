@@ -18,17 +18,29 @@ class ListUpdate {
 
   [[nodiscard]] KnownFailures& earlier() { return earlier_; }
 
-  void add_failure(const std::string& name, const std::string& reason);
+  // Throws unless the file may be replaced: a script would also read as a list. earlier() must know the
+  // cases.
+  void check_kind() const;
+
+  // An entry that was written for another verdict gives way.
+  void add_failure(const Case& test, Verdict verdict, const std::string& detail);
   void add_pass(const std::string& name);
 
-  // The file's new text. Where `better_reasons` has a case that is new to the list, its reason is taken.
-  [[nodiscard]] std::string text(const std::map<std::string, std::string>& better_reasons);
+  // The file's new text. Where `causes` has a case that is new to the list, that follows its verdict.
+  [[nodiscard]] std::string text(const std::map<std::string, std::string>& causes);
 
  private:
+  struct Failure {
+    std::string name;
+    Verdict verdict;
+    std::string detail;
+  };
+
+  std::filesystem::path file_;
   std::string earlier_text_;
   KnownFailures earlier_;
   std::set<std::string> stale_;
-  std::vector<std::pair<std::string, std::string>> failures_;
+  std::vector<Failure> failures_;
 };
 
 }  // namespace simi::difftest

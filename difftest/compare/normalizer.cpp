@@ -1,6 +1,7 @@
 #include "difftest/compare/normalizer.h"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <tuple>
@@ -34,6 +35,19 @@ void Normalizer::apply(Observation& seen) const {
   for (auto& [name, entry] : entries) {
     repeat = seen.tree.contains(name) ? repeat + 1 : 1;
     seen.tree.emplace(repeat == 1 ? name : fmt::format("{}//{}", name, repeat), std::move(entry));
+  }
+}
+
+void drop_names(const std::vector<std::string>& patterns, Tree& tree) {
+  for (const std::string& pattern : patterns) {
+    std::erase_if(tree, [&](const auto& named) {
+      const std::string& path = named.first;
+      for (std::size_t slash = 0; slash != std::string::npos; slash = path.find('/', slash + 1)) {
+        if (fnmatch(pattern.c_str(), path.c_str() + slash + 1, FNM_PATHNAME | FNM_LEADING_DIR) == 0)
+          return true;
+      }
+      return false;
+    });
   }
 }
 

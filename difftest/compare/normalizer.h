@@ -21,4 +21,7 @@ class Normalizer {
   std::vector<Pattern> patterns_;
 };
 
+// Takes out of the tree each file and folder whose own name fits one of these shell patterns.
+void drop_names(const std::vector<std::string>& patterns, Tree& tree);
+
 }  // namespace simi::difftest

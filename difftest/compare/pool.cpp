@@ -1,5 +1,6 @@
 // compare_all: workers take cases from the source, and their results are put back in order.
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <map>
 #include <mutex>
@@ -23,8 +24,8 @@ struct Finished {
 
 std::size_t size_of(const Finished& finished) {
   constexpr std::size_t kOverhead = 256;
-  std::size_t bytes = 4 * kOverhead + finished.test.script.size();
-  for (const SuppliedFile& file : finished.test.files) bytes += file.content.size();
+  std::size_t bytes = 4 * kOverhead + finished.test.script.text.size();
+  for (const SuppliedFile& file : finished.test.directives.files) bytes += file.content.size();
   for (const Observation& seen : finished.comparison.observations) {
     bytes += kOverhead + seen.output.size() + seen.errors.size();
     for (const auto& [name, entry] : seen.tree) bytes += kOverhead + name.size() + entry.content.size();
@@ -41,11 +42,20 @@ class Pool {
       : lab_(lab), source_(source), sink_(sink) {}
 
   // Joining is bounded because every wait of a worker is.
-  void run() {
+  void run(const std::function<void()>& tick) {
     {
       std::vector<std::jthread> threads;
       threads.reserve(lab_.options().jobs);
-      for (unsigned job = 0; job < lab_.options().jobs; ++job) threads.emplace_back([this] { work(); });
+      for (unsigned job = 0; job < lab_.options().jobs; ++job)
+        threads.emplace_back([this] {
+          work();
+          const std::lock_guard lock(sink_mutex_);
+          ++ended_;
+          worker_ended_.notify_one();
+        });
+      std::unique_lock lock(sink_mutex_);
+      while (!worker_ended_.wait_for(lock, std::chrono::seconds(1), [&] { return ended_ == threads.size(); }))
+        tick();
     }
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -104,14 +114,17 @@ class Pool {
   std::map<std::size_t, Finished> backlog_;
   std::size_t delivered_ = 0;
   std::exception_ptr failure_;
+  std::size_t ended_ = 0;
+  std::condition_variable worker_ended_;
 
   std::atomic<std::size_t> backlog_bytes_ = 0;
 };
 
 }  // namespace
 
-void compare_all(const Lab& lab, const CaseSource& source, const Pool::Sink& sink) {
-  Pool(lab, source, sink).run();
+void compare_all(const Lab& lab, const CaseSource& source, const Pool::Sink& sink,
+                 const std::function<void()>& tick) {
+  Pool(lab, source, sink).run(tick);
 }
 
 }  // namespace simi::difftest

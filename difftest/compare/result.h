@@ -1,8 +1,10 @@
 // The verdicts on one case. Text in here is already printable, apart from the case's own.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,13 +19,13 @@ enum class Verdict : std::uint8_t {
   kPass,              // They agree, and meet the expectation if there is one.
   kControlDefect,     // The case says that the control is wrong, and the candidate meets the expectation.
   kUnexpected,        // They agree, but not with the expectation.
-  kNondeterministic,  // The control differs from itself.
-  kUnstable,          // The candidate differs from itself.
+  kNondeterministic,  // The control differs from itself, and too little is left to compare.
+  kUnstable,          // The candidate differs from itself where the control is steady.
   kTimeout,
   kCrash,
   kOverflow,      // Output passed the cap.
   kError,         // The case could not be run.
-  kInconclusive,  // A pass that proves nothing, in a strict run.
+  kInconclusive,  // They agree, but that proves nothing.
   kSkipped,       // A test of a suite that was not run; the detail says why.
   kSplit,         // In a vote, no result has a majority.
 };
@@ -34,6 +36,12 @@ inline constexpr std::array<std::string_view, 13> kVerdictNames = {
 
 inline std::string_view name_of(Verdict verdict) {
   return kVerdictNames.at(static_cast<std::size_t>(verdict));
+}
+
+inline std::optional<Verdict> verdict_named(std::string_view name) {
+  const auto found = std::ranges::find(kVerdictNames, name);
+  if (found == kVerdictNames.end()) return std::nullopt;
+  return static_cast<Verdict>(found - kVerdictNames.begin());
 }
 
 struct Difference {
@@ -48,7 +56,7 @@ struct Judgement {
   std::vector<Difference> differences;
   std::string stderr_notice;        // A diff, if standard error differs.
   std::string whole_stderr_notice;  // All of it, if that leaves something out.
-  std::string inconclusive;         // Why a pass proves nothing, if so.
+  std::string inconclusive;         // Why the runs prove nothing, if so.
 };
 
 struct Comparison {

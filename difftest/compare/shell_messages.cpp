@@ -21,30 +21,6 @@ const std::string kComplaint =
     "missing|out of |by (?:zero|0)|too (?:many|long|large|deep)|ambiguous|required|needs |broken pipe|"
     "null|closing paren|exponent|recursion|overflow|only meaningful|can only|usage)";
 
-std::string missing_in(std::string_view text, const Observation& seen) {
-  // In ash, dash and simi; in the same three, for a name without a slash; for the argument in a #! line.
-  static const RE2 kDotFile(
-      R"((?:(?:\.|source): (?:line \d+: )?|\bd?a?sh: (?:\d+: )?|/simi: )(?:can't|cannot) open '?(.+?)'?: No such file|)"
-      R"((?:\.|source): (?:line \d+: )?(.+?): (?:file )?not found)",
-      RE2::Latin1);
-  static const RE2 kCommand(kStart + R"((?:.*: )?(.+?): (?:command )?not found$)", RE2::Latin1);
-  // bash says this of a command with a slash, and of a dot file.
-  static const RE2 kPath(R"(: line \d+: ([^\s:]+): No such file or directory$)", RE2::Latin1);
-  constexpr int kStatusNotFound = 127;
-  const std::vector<std::string_view> lines = split_lines(text);
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    std::string name;
-    std::string searched;
-    if (RE2::PartialMatch(*line, kDotFile, &name, &searched)) return "the file " + printable(name + searched);
-    // A missing command is not fatal in itself: the script may have gone on, and failed for another reason.
-    const bool is_last_word = line == lines.rbegin() && seen.output.empty();
-    if (seen.status != kStatusNotFound && !is_last_word) continue;
-    if (RE2::PartialMatch(*line, kCommand, &name)) return "the command " + printable(name);
-    if (RE2::PartialMatch(*line, kPath, &name)) return "the file " + printable(name);
-  }
-  return {};
-}
-
 }  // namespace
 
 std::string without_shell_wording(std::string text) {
@@ -55,17 +31,40 @@ std::string without_shell_wording(std::string text) {
   return text;
 }
 
-std::string what_was_missing(const Observation& seen) {
-  if (seen.status == 0) return {};
-  std::vector<std::string_view> texts{seen.errors, seen.output};
-  // The script may have sent its errors to the console or a log.
-  for (const auto& [name, entry] : seen.tree) {
-    if (entry.type == FileType::kRegular && !name.starts_with("/script/")) texts.push_back(entry.content);
-  }
-  for (const std::string_view text : texts) {
-    if (std::string missing = missing_in(text, seen); !missing.empty()) return missing;
+std::string what_is_missing(std::string_view text) {
+  // In ash, dash and simi; in the same three, for a name without a slash; for the argument in a #! line.
+  static const RE2 kDotFile(
+      R"((?:(?:\.|source): (?:line \d+: )?|\bd?a?sh: (?:\d+: )?|/simi: )(?:can't|cannot) open '?(.+?)'?: No such file|)"
+      R"((?:\.|source): (?:line \d+: )?(.+?): (?:file )?not found)",
+      RE2::Latin1);
+  // In most shells, with ksh's forms of the place and the message; in zsh and in yash.
+  static const RE2 kCommand(
+      "(?:" + kStart +
+          R"(|: \d+: |\[\d+\]: )(?:.*: )?(.+?): (?:command |inaccessible or )?not found(?: \[.*\])?$|)"
+          R"((?::\d+: command not found: |: no such command `)([^']+))",
+      RE2::Latin1);
+  // bash says this of a command with a slash, and of a dot file.
+  static const RE2 kPath(R"(: line \d+: ([^:]+): No such file or directory$)", RE2::Latin1);
+  // Answers to a question, and ash's words for other files.
+  static const RE2 kOther(R"(: (?:type|hash|alias|unalias): |: can't )", RE2::Latin1);
+  static const Pattern kAny("not found|[Nn]o such ");
+  if (!kAny.found_in(text)) return {};
+  for (const std::string_view line : split_lines(text)) {
+    std::string name;
+    std::string other;
+    if (!kAny.found_in(line)) continue;
+    if (RE2::PartialMatch(line, kDotFile, &name, &other)) return "the file " + printable(name + other);
+    if (RE2::PartialMatch(line, kOther)) continue;
+    if (RE2::PartialMatch(line, kCommand, &name, &other)) return "the command " + printable(name + other);
+    if (RE2::PartialMatch(line, kPath, &name)) return "the file " + printable(name);
   }
   return {};
+}
+
+bool ends_in_syntax_error(std::string_view errors) {
+  // bash adds a line that quotes the script.
+  static const Pattern kLast(kStart + R"(.*[Ss]yntax error.*\n(.*: `.*\n)?\z)");
+  return kLast.found_in(errors);
 }
 
 }  // namespace simi::difftest

@@ -2,15 +2,16 @@
 #pragma once
 
 #include <string>
-
-#include "difftest/sandbox/observation.h"
+#include <string_view>
 
 namespace simi::difftest {
 
 // The text with one mark in place of each such message, and `sh` in place of the shell's own path.
 std::string without_shell_wording(std::string text);
 
-// Such as "the command mount" or "the file /conf/arch.conf", if the run stopped because that is missing.
-std::string what_was_missing(const Observation& seen);
+// Such as "the command mount" or "the file /conf/arch.conf": the first that a shell has missed in this text.
+std::string what_is_missing(std::string_view text);
+
+bool ends_in_syntax_error(std::string_view errors);
 
 }  // namespace simi::difftest

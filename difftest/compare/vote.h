@@ -8,8 +8,11 @@
 
 namespace simi::difftest {
 
-// `runs` has the control's and then each candidate's; a vote ignores the control's. It takes the first runs
-// out of them.
+// `runs` has the control's and then each candidate's; a vote ignores the control's. The result has no
+// observations.
 Comparison judge_all(const Case& test, std::vector<Runs>& runs, bool votes);
+
+// Moves the first runs into the comparison.
+void take_observations(std::vector<Runs>& runs, Comparison& comparison);
 
 }  // namespace simi::difftest

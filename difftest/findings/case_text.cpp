@@ -36,21 +36,26 @@ std::string directives_of(const Case& test) {
     words.insert(words.begin(), name);
     if (words.size() > 1) add(words);
   };
-  if (test.parse_only) return "#: parse-only\n";
-  if (test.via != Via::kFile) add({"via", test.via == Via::kStdin ? "stdin" : "command"});
-  if (!test.script_path.starts_with("/script/")) add({"path", test.script_path});
-  if (test.as_root) add({"user", *test.as_root ? "root" : "user"});
-  if (test.timeout) add({"timeout", fmt::format("{}", test.timeout->count() / 1000.0)});
-  add_list("args", test.arguments);
-  add_list("env", test.environment);
-  add_list("real", test.real_commands);
-  if (!test.input.empty()) add({"stdin", test.input});
-  for (const SuppliedFile& file : test.files) add(directive_for(file));
-  for (const Recorder& recorder : test.recorders) {
+  if (!test.is_executed()) return "#: parse-only\n";
+  const Directives& wanted = test.directives;
+  if (test.via() != Via::kFile) add({"via", test.via() == Via::kStdin ? "stdin" : "command"});
+  if (const auto& neighbours = test.script.neighbours)
+    add({"copy", std::string(kScriptFolder), std::filesystem::canonical(neighbours->folder)});
+  if (test.script.neighbours || !test.path().starts_with("/script/")) add({"path", test.path()});
+  if (wanted.starts_beside_script.value_or(false)) add({"start", "beside-script"});
+  if (wanted.as_root) add({"user", *wanted.as_root ? "root" : "user"});
+  if (wanted.timeout) add({"timeout", fmt::format("{}", wanted.timeout->count() / 1000.0)});
+  add_list("args", wanted.arguments.value_or(Words()));
+  add_list("env", wanted.environment);
+  add_list("real", wanted.real_commands);
+  add_list("ignore", wanted.ignored_names);
+  if (wanted.input && !wanted.input->empty()) add({"stdin", *wanted.input});
+  for (const SuppliedFile& file : wanted.files) add(directive_for(file));
+  for (const Recorder& recorder : wanted.recorders) {
     if (recorder.replies.empty()) add({"record", recorder.command});
     for (const Reply& reply : recorder.replies) add(directive_for(recorder.command, reply));
   }
-  for (const NormalizingRule& rule : test.rules) add({"normalize", rule.pattern, rule.replacement});
+  for (const NormalizingRule& rule : wanted.rules) add({"normalize", rule.pattern, rule.replacement});
   return text;
 }
 

@@ -1,4 +1,5 @@
-// A case in memory as the text of a case file that needs no other file.
+// A case in memory as the text of a case file that needs no other file, unless it needs the script's
+// neighbours.
 #pragma once
 
 #include <string>

@@ -47,8 +47,8 @@ void Hunt::add(const Case& test, const Comparison& comparison, const CaseRecord&
 
 void Hunt::keep(const Case& test, Parties parties) {
   const std::size_t rank = counts_[parties.suspect - 1]++;
-  bytes_ += test.script.size() + test.input.size();
-  for (const SuppliedFile& file : test.files) bytes_ += file.content.size();
+  bytes_ += test.script.text.size() + (test.directives.input ? test.directives.input->size() : 0);
+  for (const SuppliedFile& file : test.directives.files) bytes_ += file.content.size();
   if (bytes_ > kMostBytes) {
     ++dropped_;
     return;
@@ -65,7 +65,7 @@ Findings Hunt::finish(std::optional<std::chrono::milliseconds> budget) {
   for (Lead& lead : leads_) queue.push_back(&lead);
   std::ranges::stable_sort(queue, {}, &Lead::rank);
   std::vector<Worker> workers = make_workers(lab_);
-  StatusLine status(StatusLine::Elsewhere::kSilent);
+  StatusLine status;
   std::size_t done = 0;
   try {
     in_lanes(workers.size(), [&](unsigned lane) {

@@ -25,43 +25,49 @@ std::string without_directives(const std::string& script) {
 
 // A test of a suite gives the shell its own arguments; a case file has three ways to hand over a script.
 std::vector<Case> as_case_files(Case test) {
-  test.expectations.clear();
-  test.control_defect.clear();
-  if (test.via != Via::kArguments) {
-    test.script = without_directives(test.script);
+  Directives& wanted = test.directives;
+  wanted.expectations.clear();
+  wanted.control_defect.reset();
+  std::vector<std::string>& arguments = wanted.arguments ? *wanted.arguments : wanted.arguments.emplace();
+  if (test.via() != Via::kArguments) {
+    test.replace_script(without_directives(test.script.text));
     return {test};
   }
-  if (test.home)
-    test.environment.push_back("HOME=" + (kWorkingDirectory / std::filesystem::path(*test.home)).string());
-  test.home.reset();
-  test.candidate_arguments.clear();
-  test.controls = {};
-  if (test.input == test.script) test.input.clear();
-  const auto script = std::ranges::find(test.arguments, test.script);
+  if (wanted.home)
+    wanted.environment.push_back("HOME=" +
+                                 (kWorkingDirectory / std::filesystem::path(*wanted.home)).string());
+  wanted.home.reset();
+  wanted.candidate_arguments.clear();
+  test.policy.controls = {};
+  if (wanted.input == test.script.text || wanted.input == "") wanted.input.reset();
+  const auto script = std::ranges::find(arguments, test.script.text);
   // What follows the script of -c is $0, and then the parameters.
-  test.arguments.erase(test.arguments.begin(),
-                       script + std::min<std::ptrdiff_t>(2, test.arguments.end() - script));
+  arguments.erase(arguments.begin(), script + std::min<std::ptrdiff_t>(2, arguments.end() - script));
   std::vector<Case> ways;
   for (const Via via : {Via::kFile, Via::kCommand, Via::kStdin}) {
-    test.via = via;
-    if (via != Via::kStdin || test.input.empty()) ways.push_back(test);
+    wanted.via = via;
+    if (via != Via::kStdin || !wanted.input) ways.push_back(test);
   }
   return ways;
 }
 
-std::string opening_of(const Case& test) {
+// In an image the #! line chooses the shell.
+std::string opening_of(const std::string& script, Site site) {
   const bool needs_first_line =
-      test.script.starts_with("#!") && (test.in_image || !reader::shell_argument_of(test.script).empty());
-  return (needs_first_line ? test.script.substr(0, test.script.find('\n')) + '\n' : "") + "#: simi-case 1\n";
+      script.starts_with("#!") && (site.image() != nullptr || !reader::shell_argument_of(script).empty());
+  return (needs_first_line ? script.substr(0, script.find('\n')) + '\n' : "") + "#: simi-case 1\n";
 }
 
 // All of a list at once, then halves, down to single items.
-template <typename Items>
-void thin_out(Divergence& oracle, Items Case::*list) {
-  for (std::size_t length = (oracle.best_case().*list).size(); length > 0; length /= 2) {
-    for (std::size_t first = 0; first < (oracle.best_case().*list).size();) {
+void thin_out(Divergence& oracle, const auto& list_in) {
+  const auto size = [&] {
+    Case test = oracle.best_case();
+    return std::invoke(list_in, test.directives).size();
+  };
+  for (std::size_t length = size(); length > 0; length /= 2) {
+    for (std::size_t first = 0; first < size();) {
       Case test = oracle.best_case();
-      Items& items = test.*list;
+      auto& items = std::invoke(list_in, test.directives);
       items.erase(items.begin() + first, items.begin() + std::min(first + length, items.size()));
       if (!oracle.try_world(std::move(test))) first += length;
     }
@@ -69,15 +75,21 @@ void thin_out(Divergence& oracle, Items Case::*list) {
 }
 
 void shrink_world(Divergence& oracle) {
-  thin_out(oracle, &Case::files);
-  thin_out(oracle, &Case::recorders);
-  thin_out(oracle, &Case::arguments);
-  thin_out(oracle, &Case::environment);
-  thin_out(oracle, &Case::rules);
+  if (Case alone = oracle.best_case(); alone.script.neighbours) {
+    alone.script.neighbours.reset();
+    alone.script.path = kScriptFolder / std::filesystem::path(alone.script.path).filename();
+    oracle.try_world(std::move(alone));
+  }
+  thin_out(oracle, &Directives::files);
+  thin_out(oracle, &Directives::recorders);
+  thin_out(
+      oracle, [](Directives & wanted) -> auto& { return *wanted.arguments; });
+  thin_out(oracle, &Directives::environment);
+  thin_out(oracle, &Directives::rules);
   Case test = oracle.best_case();
-  if (test.input.empty() && test.via == Via::kFile) return;
-  test.input.clear();
-  test.via = Via::kFile;
+  if (!test.is_executed() || (!test.directives.input && test.via() == Via::kFile)) return;
+  test.directives.input.reset();
+  test.directives.via.reset();
   oracle.try_world(std::move(test));
 }
 
@@ -87,23 +99,23 @@ Sighting sight(Worker& worker, const Case& test, const Parties& parties) {
 }
 
 bool agree(const Case& test, const Sighting& seen) {
-  return symptom_of(as_compared(test, seen.reference), as_compared(test, seen.suspect)) == Symptom();
+  return symptom_of(as_compared(test.policy.ignores, seen.reference),
+                    as_compared(test.policy.ignores, seen.suspect)) == Symptom();
 }
 
 }  // namespace
 
 std::optional<Isolated> isolate(Worker& worker, const Case& test, const Parties& parties, Deadline deadline) {
-  const std::string opening = opening_of(test);
+  const std::string opening = opening_of(test.script.text, worker.lab().options().site);
   for (const Case& way : as_case_files(test)) {
     Case opened = way;
-    opened.script = opening + way.script;
-    opened.in_image = false;
+    opened.replace_script(opening + way.script.text);
     Sighting first = sight(worker, opened, parties);
     if (first.reference.ending != Ending::kFinished || first.suspect.ending == Ending::kNotRun ||
         agree(way, first))
       continue;
     const ReduceOptions options{.deadline = deadline, .is_canonical = true};
-    Divergence oracle({&worker, 1}, way, opening, way.script, parties, std::move(first), options);
+    Divergence oracle({&worker, 1}, way, opening, way.script.text, parties, std::move(first), options);
     const Reduction reduction = oracle.shrink();
     if (reduction.end == Reduction::End::kInterrupted) throw Interrupted();
     const bool is_minimal = reduction.end == Reduction::End::kFinished;
@@ -114,10 +126,10 @@ std::optional<Isolated> isolate(Worker& worker, const Case& test, const Parties&
 }
 
 bool vanishes_without(Worker& worker, const Case& test, const Parties& parties, const std::string& trait) {
-  if (test.via == Via::kArguments || test.in_image) return false;
-  const Script parsed(test.script);
+  if (test.via() == Via::kArguments) return false;
+  const Script parsed(test.script.text);
   std::vector<Span> commands;
-  for (const Trait& found : traits_of(test.script, parsed)) {
+  for (const Trait& found : traits_of(test.script.text, parsed)) {
     if (found.name == trait) commands.push_back(found.command);
   }
   std::ranges::sort(commands, {}, [](Span span) { return std::pair(span.begin, ~span.end); });
@@ -127,11 +139,11 @@ bool vanishes_without(Worker& worker, const Case& test, const Parties& parties, 
   }
   if (cut.empty()) return false;
   Case without = test;
-  without.script = Cutter(test.script, parsed).apply(cut);
-  if (Script(without.script).error()) return false;
+  without.replace_script(Cutter(test.script.text, parsed).apply(cut));
+  if (Script(without.script.text).error()) return false;
   const TimedObservation usual = observe_timed(worker, test, parties.references[0]);
-  without.timeout =
-      trial_timeout(usual.time, test.timeout.value_or(worker.lab().options().timeout), kNoDeadline);
+  without.directives.timeout = trial_timeout(
+      usual.time, test.directives.timeout.value_or(worker.lab().options().timeout), kNoDeadline);
   return agree(test, sight(worker, without, parties));
 }
 

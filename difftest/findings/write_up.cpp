@@ -75,7 +75,7 @@ FindingGroup describe(const LabOptions& lab, const Isolated& isolated, std::size
 
 std::string case_file_of(const FindingGroup& finding, const Isolated& isolated) {
   std::string text =
-      fmt::format("{}{}# {}\n", isolated.test.script, directives_of(isolated.test), finding.title());
+      fmt::format("{}{}# {}\n", isolated.test.script.text, directives_of(isolated.test), finding.title());
   text += fmt::format("# Shrunk{} from {}\n", isolated.is_minimal ? "" : ", until the time ended,",
                       finding.cases[0]);
   for (const ShellResult& result : finding.results)

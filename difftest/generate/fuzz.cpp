@@ -24,7 +24,12 @@ Compares simi, or the given candidates, with the control on generated programs, 
 
 With --findings and no --count, it tries up to 5000 programs for half of the budget, and stops sooner once it
 has enough divergences of every candidate. Unless --grammar is given, they are of the grammars language and
-checks in turn. With --findings the budget is 60 seconds unless one is given.)";
+checks in turn. With --findings the budget is 60 seconds unless one is given.
+
+Examples:
+  simi-difftest fuzz --candidate mine=./mysh --findings found
+  simi-difftest fuzz --dialect posix --grammar checks --count 200
+  simi-difftest fuzz --seed 917 --print)";
 
 struct Request {
   std::vector<std::string> grammars{"language"};  // Each seed gives a program of each.
@@ -53,6 +58,9 @@ std::string generate(const Request& request, const std::string& grammar, std::ui
   for (const OptionalFeature& feature : kOptionalFeatures) {
     if (request.has(feature.name)) flags.emplace_back(feature.name);
   }
+  for (const OptionalFeature& rule : kBrokenRules) {
+    if (request.is_posix() && request.has(rule.name)) flags.emplace_back(rule.name);
+  }
   return generate_posix_program(seed, flags);
 }
 
@@ -61,8 +69,10 @@ CaseSource programs(const Request& request, std::uint64_t count) {
     if (index == count) return std::nullopt;
     const std::string& grammar = request.grammars[index % request.grammars.size()];
     const std::uint64_t seed = request.seed + index++ / request.grammars.size();
-    return parse_case(fmt::format("{}{}", request.name_prefix(grammar), seed),
-                      generate(request, grammar, seed));
+    Case test =
+        parse_case(fmt::format("{}{}", request.name_prefix(grammar), seed), generate(request, grammar, seed));
+    test.policy.provokes_errors = true;
+    return test;
   };
 }
 
@@ -89,6 +99,7 @@ std::vector<Option> options_of(Request& request) {
   using Value = const std::string&;
   std::vector<std::string_view> features;
   for (const OptionalFeature& feature : kOptionalFeatures) features.push_back(feature.name);
+  for (const OptionalFeature& rule : kBrokenRules) features.push_back(rule.name);
   return {
       {"grammar", "NAME", "language (the default), checks or processes",
        [&](Value name) {
@@ -146,7 +157,13 @@ int fuzz_main(const std::vector<std::string>& arguments) {
   }
   return run_campaign(campaign, {.open = [&] { return programs(request, count); },
                                  .reproduce = [&](const Case& test) { return arguments_for(request, test); },
-                                 .notes = [&] { return notes; }});
+                                 .notes = [&] { return notes; },
+                                 .subject =
+                                     [&] {
+                                       return fmt::format(
+                                           "generated programs in the dialect {}, from seed {}",
+                                           request.dialect, request.seed);
+                                     }});
 }
 
 const Registered<Subcommand> kFuzz({"fuzz", "compare the shells on generated programs", fuzz_main});

@@ -25,6 +25,7 @@ Texts language_of(const std::string& rules) {
 std::vector<std::string> all_features() {
   std::vector<std::string> names;
   for (const OptionalFeature& feature : kOptionalFeatures) names.emplace_back(feature.name);
+  for (const OptionalFeature& rule : kBrokenRules) names.emplace_back(rule.name);
   return names;
 }
 

@@ -37,4 +37,18 @@ inline constexpr OptionalFeature kOptionalFeatures[] = {
     {kLocalFeature, "local", R"(f() { local v=no || v=no; }; v=yes; f; echo "$v")"},
 };
 
+// Rules of POSIX that busybox ash breaks. A correct shell would diverge from it there, so the programs leave
+// out what the control gets wrong. The candidates are not asked: in them it is a finding.
+inline constexpr OptionalFeature kBrokenRules[] = {
+    {"empty-fields", "empty fields in unquoted $@",
+     R"(IFS=:; set -- a :b; set -- $@; [ $# = 3 ] && echo yes)"},
+    {"unused-operands", "assignments in operands that $(( )) skips",
+     "v=0; : $((0 && (v = 1))) $((1 ? 0 : (v = 2))); [ $v = 0 ] && echo yes"},
+    {"nested-conditional",
+     "?: within ?:", "[ $((1 ? 2 : 0 ? 3 : 4))$((1 ? 0 : 1 ? 3 : 4)) = 20 ] && echo yes"},
+    {"alias-lines", "$LINENO after an alias with a newline",
+     "alias a=': \"\n\"'\na\n[ \"${LINENO-4}\" = 4 ] && echo yes"},
+    {"missing-script", "the status for a missing script", "sh missing; [ $? = 127 ] && echo yes"},
+};
+
 }  // namespace simi::difftest

@@ -7,7 +7,7 @@ word_check:
   6 | show «words +wild»
   3 | (IFS=«separators»; d='«text»'; show $d «plain»$d"" ${d}«plain»)
   2 | (IFS=«separators»; set -- «literals»; d=$*; show "$*" "$d" "«plain»$@«plain»" "$@""$@")
-  1 !ash | (IFS=«separators»; set -- «plain» '«plain» «plain»' «plain»; show «all» x«all»y)
+  1 empty-fields | (IFS=«separators»; set -- «plain» '«plain» «plain»' «plain»; show «all» x«all»y)
   1 | (set --; show "$@" «literal»"$@" "$*" $@ ${1+"$@"})
   2 | (unset d; «maybe_set»; show ${d«test_operator»«plain»} "${d«assign_operator»«plain»}" "$d" ${#d})
   3 | (set «rare_sign»f; d='«glob»'; show $d "$d" «glob»)
@@ -75,9 +75,9 @@ arithmetic_check:
   3 | show $((«digit» «operator» «digit» «operator» «digit»)) $((«digit» «operator» «digit» * «digit» «operator» «digit»))
   1 | show $((9«digit» «dividing» «nonzero» «dividing» «nonzero»)) $((-1«digit» «dividing» «nonzero»)) $((1 + «small» «shifting» 1 + «small»))
   3 | d=«digit»; show $((d «any_assigning» «nonzero»)) $d
-  1 !ash | d=0; show $((«small» «logical» (d = «nonzero»))) $d
-  1 !ash | d=0; show $((«small» ? (d += 1) : (d += 2))) $d
-  1 !ash | show $((«small» ? «digit» : «small» ? «digit» : «digit»))
+  1 unused-operands | d=0; show $((«small» «logical» (d = «nonzero»))) $d
+  1 unused-operands | d=0; show $((«small» ? (d += 1) : (d += 2))) $d
+  1 nested-conditional | show $((«small» ? «digit» : «small» ? «digit» : «digit»))
   1 | show $((«small» ? «digit» : «digit»)) $((«unary» «unary» «digit»))
   1 | show $((d = k = «digit»)) $d $k
   3 | show $((«signed» «operator» «signed»)) $((«signed» «dividing» «divisor»)) $((-«nonzero» >> «small»)) $((- «signed» * «signed»))
@@ -124,9 +124,9 @@ alias_text:
   1 | ! show
 # ash counts the newlines of an alias in LINENO.
 alias_word:
-  1 !ash | «literal»
-  1 ash | «plain»
-  1 ash | «awkward»
+  1 alias-lines | «literal»
+  1 !alias-lines | «plain»
+  1 !alias-lines | «awkward»
 blank: «» x
 
 utility:
@@ -190,7 +190,7 @@ utility:
   1 | (echo 'echo found' >dir/.s«#»; PATH=dir:$PATH; . .s«#»)
   2 | sh «sh_option» -c 'echo "$0" "$#" "$@" ?.txt; (exit 3); echo on $u' «plain» «literals»; [ $? = 0 ]; show $?
   1 | echo 'echo "$#" "$@"; exit «small»' >.s«#»; sh .s«#» «literals»; show $?; sh -s «plain» «plain» <.s«#»; show $?
-  1 checks !ash | sh missing; show $?
+  1 checks missing-script | sh missing; show $?
   1 checks | echo «plain» | { cat & wait; }
   1 | echo a >.t«#»; { cat <.t«#» & wait; }
   1 | (ulimit -f 1«digit»; ulimit -f)

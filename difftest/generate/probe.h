@@ -1,4 +1,4 @@
-// Asks the shells of a lab which of the optional features they have.
+// Asks the shells of a lab which of the optional features they have, and its control which rules it breaks.
 #pragma once
 
 #include <string>

@@ -9,11 +9,11 @@ CaseSource open_torture() {
   return [cases = torture_cases(), next = std::size_t{0}]() mutable -> std::optional<Case> {
     if (next == cases.size()) return std::nullopt;
     TortureCase& torture = cases[next++];
-    return Case{.name = "torture/" + torture.name,
-                .script = std::move(torture.script),
-                .expectations = {{.kind = Expectation::Kind::kStatus, .text = "0"},
-                                 {.kind = Expectation::Kind::kEquals, .text = torture.expected_stdout}},
-                .control_defect = torture.ash_defect};
+    Case test{.name = "torture/" + torture.name, .script = {std::move(torture.script)}};
+    test.directives.expectations = {{.kind = Expectation::Kind::kStatus, .text = "0"},
+                                    {.kind = Expectation::Kind::kEquals, .text = torture.expected_stdout}};
+    if (!torture.ash_defect.empty()) test.directives.control_defect = torture.ash_defect;
+    return test;
   };
 }
 

@@ -1,27 +1,86 @@
 #include "difftest/report/coverage.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "difftest/cases/brush.h"
+#include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
+#include "difftest/sandbox/image.h"
 #include "shell/syntax/script.h"
 #include "shell/syntax/walk.h"
 
 namespace simi::difftest {
 namespace {
 
+namespace fs = std::filesystem;
+
 struct ExecutableLines final : Visitor {
   bool enter(const Command& command) override {
     if (command.kind == CommandKind::kSimple || command.kind == CommandKind::kFor ||
         command.kind == CommandKind::kCase)
-      counts[command.line] = 0;
+      numbers.push_back(command.line);
     return true;
   }
 
-  Coverage::Counts counts;
+  std::vector<std::uint32_t> numbers;
 };
+
+// Of the command with a syntax error, and of all behind it, every line counts that may hold a command.
+std::vector<std::uint32_t> executable_lines(const std::string& text) {
+  static const Pattern kNoCommand(R"(\A\s*((then|else|fi|do|done|esac|[;{}()])\s*)*(#.*)?\z)");
+  ExecutableLines executable;
+  const simi::Script parsed(text);
+  for (const Command* command : parsed.commands()) walk(*command, executable);
+  if (parsed.error()) {
+    const std::string_view sound(text.data(),
+                                 parsed.commands().empty() ? 0 : parsed.commands().back()->span.end);
+    const std::vector<std::string_view> lines = split_lines(text);
+    for (std::size_t line = split_lines(sound).size(); line < lines.size(); ++line) {
+      if (!kNoCommand.found_in(lines[line])) executable.numbers.push_back(line + 1);
+    }
+  }
+  std::ranges::sort(executable.numbers);
+  executable.numbers.erase(std::ranges::unique(executable.numbers).begin(), executable.numbers.end());
+  return std::move(executable.numbers);
+}
+
+bool has_text(const fs::path& file, const std::string& text) {
+  std::error_code error;
+  return fs::is_regular_file(file, error) && access(file.c_str(), R_OK) == 0 &&
+         read_head(file, text.size() + 1) == text;
+}
+
+// The same name for every way to a file, and on every machine that has it below the working directory.
+std::string usual_name(const fs::path& file) {
+  static const fs::path kHere = fs::current_path() / "";
+  const std::string real = fs::canonical(file);
+  return real.starts_with(kHere.native()) ? real.substr(kHere.native().size()) : real;
+}
+
+// The user's file that a run has at this path, if it has this text.
+std::optional<std::string> users_file(const Case& test, const std::string& path, const std::string& text,
+                                      Site site) {
+  if (const Image* image = site.image()) {
+    if (!has_text(image->root().on_machine(path), text)) return std::nullopt;
+    return image->root().resolve(path);
+  }
+  if (path == test.path() && !test.script.origin.empty()) return usual_name(test.script.origin);
+  std::vector<fs::path> sources;
+  for (const SuppliedFile& file : test.directives.files) {
+    if (file.path == path) sources.emplace_back(file.source);
+  }
+  if (test.script.neighbours)
+    sources.push_back(test.script.neighbours->folder / fs::path(path).lexically_relative(kScriptFolder));
+  sources.emplace_back(path);
+  for (const fs::path& source : sources) {
+    if (has_text(source, text)) return usual_name(source);
+  }
+  return std::nullopt;
+}
 
 // Tabs stay, since they are a script's indentation.
 std::string printable_line(std::string_view line) {
@@ -40,51 +99,63 @@ std::string Share::describe() const {
                      std::floor(percent() * 10 + 1e-9) / 10);
 }
 
-void Coverage::add(const Case& test, const std::vector<LinesRun>& files) {
-  if (test.parse_only || !test.error.empty()) return;
-  const bool is_file = test.via == Via::kFile;
-  if (is_file) add(test.script_path, test.script, {});
+Share Coverage::Script::share() const {
+  const auto ran = std::ranges::count_if(counts, [](const auto& line) { return line.second > 0; });
+  return {static_cast<std::size_t>(ran), counts.size()};
+}
+
+Coverage::Script* Coverage::script_at(const Case& test, const std::string& path, const std::string& text) {
+  const std::optional<std::string> file = users_file(test, path, text, site_);
+  Name name{printable(file.value_or(path == test.path() ? test.name : path)), checksum_of(text)};
+  if (const auto known = scripts_.find(name); known != scripts_.end()) return &known->second;
+  const std::vector<std::uint32_t> numbers = executable_lines(text);
+  if (numbers.empty()) return nullptr;
+  Script script{file.has_value()};
+  script.counts.reserve(numbers.size());
+  for (const std::uint32_t line : numbers) script.counts.emplace_back(line, 0);
+  return &scripts_.emplace(std::move(name), std::move(script)).first->second;
+}
+
+void Coverage::add_found(const Case& test) {
+  // simi counts lines only in files.
+  const bool is_file = test.via() == Via::kFile || test.via() == Via::kParser;
+  if (is_file && !test.script.text.empty() && !is_brush_suite(test.script.origin))
+    script_at(test, test.path(), test.script.text);
+}
+
+void Coverage::add_run(const Case& test, const std::vector<LinesRun>& files) {
   for (const LinesRun& file : files) {
-    const auto supplied = std::ranges::find(test.files, file.path, &SuppliedFile::path);
-    if (is_file && file.path == test.script_path) {
-      add(file.path, test.script, file.counts);
-    } else {
-      add(file.path, file.text.empty() && supplied != test.files.end() ? supplied->content : file.text,
-          file.counts);
+    const auto supplied = std::ranges::find(test.directives.files, file.path, &SuppliedFile::path);
+    const bool was_removed = file.text.empty() && supplied != test.directives.files.end();
+    const std::string& text = file.path == test.path() ? test.script.text
+                              : was_removed            ? supplied->content
+                                                       : file.text;
+    Script* script = script_at(test, file.path, text);
+    if (script == nullptr) continue;
+    for (auto& [line, count] : script->counts) {
+      if (const auto run = file.counts.find(line); run != file.counts.end()) count += run->second;
     }
+    if (!script->lines.empty()) continue;
+    for (const std::string_view line : split_lines(text)) script->lines.push_back(printable_line(line));
   }
 }
 
-void Coverage::add(const std::string& path, const std::string& text, const Counts& run) {
-  ExecutableLines executable;
-  const simi::Script parsed(text);
-  for (const Command* command : parsed.commands()) walk(*command, executable);
-  for (const auto& [line, count] : run) {
-    if (executable.counts.contains(line)) executable.counts[line] = count;
-  }
-  Script script{printable(path)};
-  for (const std::string_view line : split_lines(text)) script.lines.push_back(printable_line(line));
-  add(script, executable.counts);
-}
-
-void Coverage::add(const Script& script, const Counts& counts) {
-  if (counts.empty()) return;
-  Counts& sums = scripts_[script];
-  for (const auto& [line, count] : counts) sums[line] += count;
+void Coverage::add(const Name& name, Script script) {
+  Script& sum = scripts_[name];
+  std::map<std::uint32_t, std::uint64_t> counts(sum.counts.begin(), sum.counts.end());
+  for (const auto& [line, count] : script.counts) counts[line] += count;
+  sum.is_file = script.is_file;
+  sum.counts.assign(counts.begin(), counts.end());
+  if (sum.lines.empty()) sum.lines = std::move(script.lines);
 }
 
 Share Coverage::total() const {
   Share total;
-  for (const auto& [script, counts] : scripts_) {
-    total.run += share_of(counts).run;
-    total.executable += counts.size();
+  for (const auto& [name, script] : scripts_) {
+    total.run += script.share().run;
+    total.executable += script.counts.size();
   }
   return total;
-}
-
-Share share_of(const Coverage::Counts& counts) {
-  const auto ran = std::ranges::count_if(counts, [](const auto& line) { return line.second > 0; });
-  return {static_cast<std::size_t>(ran), counts.size()};
 }
 
 }  // namespace simi::difftest

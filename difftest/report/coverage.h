@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "difftest/cases/case.h"
 #include "difftest/sandbox/observation.h"
+#include "difftest/sandbox/site.h"
 
 namespace simi::difftest {
 
@@ -21,29 +23,41 @@ struct Share {
 
 class Coverage {
  public:
-  // Two cases may have different scripts at one path. Both members are printable.
-  struct Script {
+  // Two cases may have different scripts at one path.
+  struct Name {
+    // Printable. The user's file, from the working directory if it lies below that; in an image, the path
+    // there. For what is no such file, the path in the sandbox.
     std::string path;
-    std::vector<std::string> lines;
+    std::string checksum;  // Of the text.
 
-    auto operator<=>(const Script&) const = default;
+    auto operator<=>(const Name&) const = default;
   };
-  // For each executable line: one on which a simple command, a `for` or a `case` begins.
-  using Counts = std::map<std::uint32_t, std::uint64_t>;
 
-  // A case's own script counts even if nothing of it ran.
-  void add(const Case& test, const std::vector<LinesRun>& files);
-  void add(const Script& script, const Counts& counts);
+  struct Script {
+    bool is_file = true;
+    // Each line on which a simple command, a `for` or a `case` begins, with the number of those that started.
+    std::vector<std::pair<std::uint32_t, std::uint64_t>> counts;
+    std::vector<std::string> lines;  // Printable. Empty if nothing of it ran.
 
-  [[nodiscard]] const std::map<Script, Counts>& scripts() const { return scripts_; }
+    [[nodiscard]] Share share() const;
+  };
+
+  explicit Coverage(Site site = {}) : site_(site) {}
+
+  // Counts a case's own script, whether or not it will run.
+  void add_found(const Case& test);
+  void add_run(const Case& test, const std::vector<LinesRun>& files);
+  // From a shard's report.
+  void add(const Name& name, Script script);
+
+  [[nodiscard]] const std::map<Name, Script>& scripts() const { return scripts_; }
   [[nodiscard]] Share total() const;
 
  private:
-  void add(const std::string& path, const std::string& text, const Counts& run);
+  Script* script_at(const Case& test, const std::string& path, const std::string& text);
 
-  std::map<Script, Counts> scripts_;
+  Site site_;
+  std::map<Name, Script> scripts_;
 };
-
-Share share_of(const Coverage::Counts& counts);
 
 }  // namespace simi::difftest

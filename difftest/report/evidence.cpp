@@ -49,7 +49,7 @@ void write_evidence(const fs::path& folder, const RunInfo& run, const Case& test
   Pattern(R"([^\w.-]+)", "_").replace_in(short_name);
   const fs::path own = folder / fmt::format("{}-{}", record.index, short_name);
   write_run(own / "control", comparison.observations[0]);
-  write_file(own / "script", test.script);
+  write_file(own / "script", test.script.text);
   for (std::size_t candidate = 0; candidate < record.cells.size(); ++candidate) {
     const Cell& cell = record.cells[candidate];
     const std::string& name = run.candidates[candidate].name;

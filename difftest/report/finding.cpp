@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
+#include "difftest/cases/text.h"
+
 namespace simi::difftest {
 namespace {
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 template <typename Item>
 void append(std::vector<Item>& items, const std::vector<Item>& more) {

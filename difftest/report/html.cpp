@@ -1,56 +1,22 @@
-// The HTML report: one page without scripts or outside resources, with the matrix of cases by shells, the
-// diffs, and the scripts with the lines that never ran.
+// The HTML report: the verdict, what was tested, the cases with the failures first, and the lines that never
+// ran.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "difftest/cases/text.h"
+#include "difftest/report/html_style.h"
 #include "difftest/report/output.h"
 #include "difftest/report/reports.h"
 
 namespace simi::difftest {
 namespace {
 
-constexpr std::string_view kHead = R"(<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>simi-difftest report</title>
-<style>
-:root { color-scheme: light dark; --red: #e5484d38; --green: #30a46c30; --amber: #ffb22440; --line: #8885 }
-body { font: 15px/1.45 system-ui, sans-serif; max-width: 72rem; margin: 2rem auto; padding: 0 1rem }
-table { border-collapse: collapse; margin: 1rem 0 }
-th, td { padding: .25rem .6rem; border-bottom: 1px solid var(--line); text-align: left }
-.totals { overflow-x: auto }
-.totals th { font-size: .7rem; padding: .25rem .35rem }
-.totals td { text-align: right }
-.zero { opacity: .4 }
-.matrix { width: 100%; table-layout: fixed }
-.matrix thead th { position: sticky; top: 0; background: Canvas }
-.matrix thead th:first-child { width: 45% }
-.matrix th, .matrix td { overflow-wrap: anywhere }
-.matrix tbody th { font: 13px ui-monospace, monospace }
-.matrix small { opacity: .7 }
-.pass { background: var(--green) } .fail { background: var(--red) } .other { background: var(--amber) }
-summary { cursor: pointer }
-pre { font-size: 13px; white-space: pre-wrap; margin: .4rem 0 }
-.script { padding: .5rem .8rem; border-left: 3px solid var(--line) }
-del, ins { display: block; text-decoration: none } del { background: var(--red) } ins { background: var(--green) }
-.source { tab-size: 4; counter-reset: line; overflow-wrap: anywhere }
-.source > * { display: block; padding-left: 4em; min-height: 1.45em; color: inherit }
-.source > ::before { counter-increment: line; content: counter(line); display: inline-block; width: 3em;
-  margin: 0 1em 0 -4em; text-align: right; opacity: .5 }
-.source mark { background: var(--red) } .source mark::before { content: "\2717  " counter(line); opacity: 1 }
-.source .ran { background: var(--green) }
-meter { width: 6rem; margin-right: .5rem }
-#all:not(:checked) ~ .matrix .clean { display: none }
-</style>
-<h1>simi-difftest report</h1>
-)";
-
-bool is_plain_pass(const Cell& cell) { return cell.is_clean() && cell.inconclusive.empty(); }
+constexpr std::size_t kFew = 50;  // A longer list starts folded.
 
 std::string_view style_of(const Cell& cell) {
-  return cell.fails_run() ? "fail" : is_plain_pass(cell) ? "pass" : "other";
+  return cell.fails_run() ? "fail" : cell.is_clean() ? "pass" : "other";
 }
 
 std::string coloured(std::string_view explanation) {
@@ -63,11 +29,12 @@ std::string coloured(std::string_view explanation) {
   return html;
 }
 
-std::string source_view(const Coverage::Script& script, const Coverage::Counts& counts) {
-  const Share share = share_of(counts);
+std::string source_view(const std::string& path, const Coverage::Script& script) {
+  const Share share = script.share();
   std::string html = fmt::format(
       "<details><summary><meter value={} max={}></meter><code>{}</code>: {}</summary><pre class=source>",
-      share.run, share.executable, escape_markup(script.path), share.describe());
+      share.run, share.executable, escape_markup(path), share.describe());
+  const std::map<std::uint32_t, std::uint64_t> counts(script.counts.begin(), script.counts.end());
   for (std::uint32_t line = 1; line <= script.lines.size(); ++line) {
     const auto found = counts.find(line);
     const std::string text = escape_markup(script.lines[line - 1]);
@@ -87,7 +54,8 @@ std::string script_view(const std::vector<std::string>& lines) {
 std::string findings_view(const Findings& findings) {
   std::string html = "<h2>Findings</h2>\n<p>" + escape_markup(findings.overview()) + ".\n";
   for (const FindingGroup& group : findings.groups) {
-    html += fmt::format("<h3>{}</h3>{}<table>", escape_markup(group.title()), script_view(group.script));
+    html += fmt::format("<h3>{}</h3>{}<table class=facts>", escape_markup(group.title()),
+                        script_view(group.script));
     for (const ShellResult& result : group.results) {
       html += fmt::format("<tr{}><th scope=row>{}<td><code>{}</code>", result.is_suspect ? " class=fail" : "",
                           escape_markup(result.shell), escape_markup(result.result));
@@ -101,7 +69,31 @@ std::string findings_view(const Findings& findings) {
     for (const std::vector<std::string>& script : group.other_scripts) html += script_view(script);
     html += "</details>\n";
   }
-  return html + "<h2>Cases</h2>\n";
+  return html;
+}
+
+std::string counts_view(const Tally& tally, const RunInfo& run) {
+  std::string html;
+  for (const auto& [name, count] : tally.named_counts(run)) {
+    if (count == 0 || name == "new" || name == "notices") continue;
+    const std::optional<Verdict> verdict = verdict_named(name);
+    const bool is_bad = verdict ? Cell{{*verdict}}.fails_run() : name == "stale";
+    html += fmt::format("<span class=\"count {}\">{} {}</span> ",
+                        name == "PASS" ? "pass"
+                        : is_bad       ? "fail"
+                                       : "other",
+                        count, name);
+  }
+  return html;
+}
+
+std::string shell_row(const ShellLabel& shell, const std::string& results) {
+  // Only a majority has neither.
+  const bool is_unknown = shell.version.empty() && !shell.sha256.empty();
+  return fmt::format(
+      "<tr><th scope=row>{}<td>{}<br><small><code>{}</code></small><td><code>{}</code><td>{}\n",
+      escape_markup(shell.name), is_unknown ? "It does not tell its version" : escape_markup(shell.version),
+      escape_markup(shell.command), escape_markup(shell.sha256), results);
 }
 
 class HtmlReport : public Report {
@@ -109,73 +101,118 @@ class HtmlReport : public Report {
   HtmlReport(RunInfo run, const std::string& path) : run_(std::move(run)), destination_(path) {}
 
   void add(const CaseRecord& record) override {
-    std::string cells;
-    std::string diffs;
-    bool clean = true;
-    for (std::size_t candidate = 0; candidate < record.cells.size(); ++candidate) {
-      const Cell& cell = record.cells[candidate];
-      const std::string& name = run_.candidates[candidate].name;
-      clean &= is_plain_pass(cell);
-      cells += fmt::format("<td class={}>{} <small>{}</small>", style_of(cell), cell.label(),
-                           escape_markup(cell.columns()));
-      const std::string explanation = explain(cell, run_.control.name, name, true, Extent::kWhole);
-      if (explanation.empty()) continue;
-      diffs += fmt::format("<details><summary>{}: {}</summary><pre>{}</pre></details>", escape_markup(name),
-                           is_plain_pass(cell) ? "stderr differs" : cell.label(), coloured(explanation));
-    }
-    clean_cases_ += clean;
-    if (!diffs.empty()) diffs = fmt::format("<tr><td colspan={}>{}", record.cells.size() + 1, diffs);
-    body_.write(fmt::format("<tbody{}><tr><th scope=row>{}{}{}{}</tbody>\n", clean ? " class=clean" : "",
-                            escape_markup(record.name), record.parse_only ? " <small>parse-only</small>" : "",
-                            cells, diffs));
+    const bool fails = std::ranges::any_of(record.cells, &Cell::fails_run);
+    Group& group = groups_.at(fails ? 0 : std::ranges::all_of(record.cells, &Cell::is_clean) ? 2 : 1);
+    group.rows.write(row_of(record));
+    ++group.cases;
+    if (run_.measured.empty() && (record.parse_only || record.is_skipped()))
+      not_executed_.push_back(record.name);
   }
 
   void finish(const Summary& summary) override {
-    constexpr std::size_t kFewCases = 50;
-    std::string head(kHead);
-    head += fmt::format("<p><strong>{}</strong> {}.\n", summary.failed ? "Failed." : "Passed.",
-                        escape_markup(overview(run_, summary)));
-    for (const std::string& line : summary.shortfalls) head += "<p class=fail>" + escape_markup(line) + '\n';
-    for (const std::string& line : caveats(run_, summary)) head += "<p>" + escape_markup(line) + '\n';
-    if (summary.findings) head += findings_view(*summary.findings);
-    head += totals(summary);
-    head += fmt::format(
-        "<input type=checkbox id=all{}> <label for=all>Show the {} cases that every candidate "
-        "passes</label>\n",
-        summary.cases <= kFewCases || clean_cases_ == summary.cases ? " checked" : "", clean_cases_);
-    head += "<table class=matrix><thead><tr><th>Case";
-    for (const ShellLabel& shell : run_.candidates) {
-      head += fmt::format("<th>{} <small><code>{}</code></small>", escape_markup(shell.name),
-                          escape_markup(shell.command));
-    }
-    body_.write("</table>\n");
+    Spool body;
+    body.write(verdict_view(summary) + subject_view(summary));
+    write_scripts_that_never_ran(summary, body);
+    if (summary.findings) body.write(findings_view(*summary.findings));
+    for (const Group& group : groups_) write_cases(group, body);
     if (!run_.measured.empty()) {
-      body_.write(fmt::format("<h2>Coverage</h2>\n<p>{} ran {}. Those that never ran are marked.\n",
-                              escape_markup(run_.measured), summary.coverage.total().describe()));
-      for (const auto& [script, counts] : summary.coverage.scripts())
-        body_.write(source_view(script, counts));
+      body.write(
+          fmt::format("<h2>Coverage</h2>\n<p>{} ran {}. In each script, those that never ran are marked.\n",
+                      escape_markup(run_.measured), summary.coverage.total().describe()));
+      for (const auto& [name, script] : summary.coverage.scripts()) {
+        if (!script.lines.empty()) body.write(source_view(name.path, script));
+      }
     }
-    destination_.publish(head + "</thead>\n", body_, "</html>\n");
+    destination_.publish(kPageHead, body, "</html>\n");
   }
 
  private:
-  [[nodiscard]] std::string totals(const Summary& summary) const {
-    std::string html = "<div class=totals><table><tr><td>";
-    for (const auto& [name, count] : summary.tallies.at(0).named_counts(run_))
-      html += fmt::format("<th>{}", name);
-    for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
-      html += "\n<tr><th scope=row>" + escape_markup(run_.candidates[candidate].name);
-      for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_)) {
-        html += fmt::format("<td{}>{}", count == 0 ? " class=zero" : "", count);
-      }
+  struct Group {
+    const char* title;
+    Spool rows;
+    std::size_t cases = 0;
+  };
+
+  [[nodiscard]] std::string row_of(const CaseRecord& record) const {
+    std::string cells;
+    std::string explanations;
+    for (std::size_t candidate = 0; candidate < record.cells.size(); ++candidate) {
+      const Cell& cell = record.cells[candidate];
+      const std::string& name = run_.candidates[candidate].name;
+      cells += fmt::format("<td class={}>{} <small>{}</small>", style_of(cell), cell.label(),
+                           escape_markup(cell.columns()));
+      if (const std::string text = explain(cell, run_.control.name, name, true, Extent::kWhole);
+          !text.empty())
+        explanations += fmt::format("<pre><strong>{}: {}</strong>\n{}</pre>", escape_markup(name),
+                                    cell.label(), coloured(text));
     }
-    return html + "</table></div>\n";
+    std::string title =
+        escape_markup(record.name) + (record.parse_only ? " <small class=tag>parse-only</small>" : "");
+    if (!explanations.empty())
+      title = fmt::format("<details><summary>{}</summary>{}</details>", title, explanations);
+    return fmt::format("<tr{}><th scope=row>{}{}\n", record.parse_only ? " class=parsed" : "", title, cells);
+  }
+
+  [[nodiscard]] std::string verdict_view(const Summary& summary) const {
+    if (!summary.failed)
+      return fmt::format("<header class=pass><h1>Passed</h1><p>{}.</header>\n",
+                         grounds_for_passing(run_, summary));
+    std::string html = "<header class=fail><h1>Failed</h1><ul>";
+    for (const std::string& reason : reasons_for_failure(run_, summary))
+      html += "<li>" + escape_markup(reason);
+    return html + "</ul></header>\n";
+  }
+
+  [[nodiscard]] std::string subject_view(const Summary& summary) const {
+    std::string html = "<h2>What was tested</h2>\n<table class=facts>";
+    const auto fact = [&](const char* name, const std::string& text) {
+      if (!text.empty()) html += fmt::format("<tr><th scope=row>{}<td>{}\n", name, escape_markup(text));
+    };
+    fact("Scripts", run_.subject);
+    fact("Date", run_.date.empty() ? "" : run_.date + " (UTC)");
+    fact("Cases", overview(run_, summary));
+    if (!run_.measured.empty()) fact("Coverage", summary.coverage.total().describe());
+    for (const std::string& note : run_.notes) fact("Note", note);
+    html += "</table>\n<table class=shells><tr><th>Shell<th>Version and command<th>SHA-256<th>Results\n";
+    html += shell_row(run_.control, "The control");
+    for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate)
+      html += shell_row(run_.candidates[candidate], counts_view(summary.tallies[candidate], run_));
+    return html + "</table>\n";
+  }
+
+  void write_scripts_that_never_ran(const Summary& summary, Spool& body) const {
+    constexpr std::size_t kFewNames = 12;
+    std::vector<std::string_view> names(not_executed_.begin(), not_executed_.end());
+    if (run_.measured.empty()) names.insert(names.end(), run_.left_out.begin(), run_.left_out.end());
+    for (const auto& [name, script] : summary.coverage.scripts()) {
+      if (script.share().run == 0) names.push_back(name.path);
+    }
+    if (names.empty()) return body.write("<p>Every script that was found was started.\n");
+    body.write(fmt::format(
+        "<details{}><summary><strong>{} never ran</strong>{}</summary><ul class=names>",
+        names.size() <= kFewNames ? " open" : "", counted(names.size(), "script"),
+        run_.measured.empty() ? " as a case; only simi can tell whether another script ran them" : ""));
+    for (const std::string_view name : names) body.write("<li><code>" + escape_markup(name) + "</code>\n");
+    body.write("</ul></details>\n");
+  }
+
+  void write_cases(const Group& group, Spool& body) const {
+    if (group.cases == 0) return;
+    const bool is_folded = group.cases > kFew && &group != groups_.data();
+    body.write(fmt::format("<h2>{}: {}</h2>\n{}", group.title, counted(group.cases, "case"),
+                           is_folded ? "<details><summary>Show them</summary>" : ""));
+    body.write(fmt::format("<table class=cases style=\"--column: {}%\"><thead><tr><th>Case",
+                           std::min<std::size_t>(20, 60 / run_.candidates.size())));
+    for (const ShellLabel& shell : run_.candidates) body.write("<th>" + escape_markup(shell.name));
+    body.write("<tbody>\n");
+    group.rows.for_each_block([&](std::string_view block) { body.write(block); });
+    body.write(is_folded ? "</table></details>\n" : "</table>\n");
   }
 
   RunInfo run_;
   Destination destination_;
-  Spool body_;
-  std::size_t clean_cases_ = 0;
+  std::array<Group, 3> groups_{{{"Failures"}, {"Neither a failure nor a pass"}, {"Passes"}}};
+  std::vector<std::string> not_executed_;
 };
 
 }  // namespace

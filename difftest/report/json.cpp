@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "difftest/cases/text.h"
 #include "difftest/report/reports.h"
@@ -14,7 +15,6 @@ namespace simi::difftest {
 
 using nlohmann::json;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShellLabel, name, command)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShellResult, shell, result, is_suspect)
 
 void to_json(json& object, const FindingGroup& group) {
@@ -39,24 +39,36 @@ void from_json(const json& object, FindingGroup& group) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, groups, out_of_time, unsteady)
 
 // Keys that not every report of version 1 has are read with a default.
+void to_json(json& object, const ShellLabel& shell) {
+  object = {
+      {"name", shell.name}, {"command", shell.command}, {"version", shell.version}, {"sha256", shell.sha256}};
+}
+
+void from_json(const json& object, ShellLabel& shell) {
+  shell = {object.at("name"), object.at("command"), object.value("version", ""), object.value("sha256", "")};
+}
+
 void to_json(json& object, const RunInfo& run) {
-  object = {{"control", run.control}, {"candidates", run.candidates}, {"shard", run.shard},
-            {"shards", run.shards},   {"total", run.total},           {"selection", run.selection},
-            {"strict", run.strict},   {"measured", run.measured},     {"notes", run.notes}};
+  object = {{"control", run.control}, {"candidates", run.candidates},
+            {"shard", run.shard},     {"shards", run.shards},
+            {"total", run.total},     {"selection", run.selection},
+            {"strict", run.strict},   {"measured", run.measured},
+            {"notes", run.notes},     {"subject", run.subject},
+            {"date", run.date},       {"left_out", run.left_out},
+            {"options", run.options}};
   if (run.votes) object["votes"] = true;
 }
 
 void from_json(const json& object, RunInfo& run) {
-  run = {object.at("control"),
-         object.at("candidates"),
-         object.at("shard"),
-         object.at("shards"),
-         object.at("total"),
-         object.at("selection"),
-         object.value("strict", false),
-         object.value("measured", ""),
-         object.value("notes", std::vector<std::string>()),
-         object.value("votes", false)};
+  run = {object.at("control"), object.at("candidates"), object.at("shard"), object.at("shards"),
+         object.at("total"), object.at("selection"),
+         // In a report without `options`, it asks only for one conclusive case, as every run does.
+         object.value("strict", false) && object.contains("options"), object.value("measured", ""),
+         object.value("notes", std::vector<std::string>()), object.value("votes", false)};
+  run.subject = object.value("subject", "");
+  run.date = object.value("date", "");
+  run.left_out = object.value("left_out", run.left_out);
+  run.options = object.value("options", run.options);
 }
 
 void to_json(json& object, const Difference& difference) {
@@ -97,34 +109,46 @@ json write_record(const CaseRecord& record, const RunInfo& run) {
           {"results", std::move(results)}};
 }
 
-Cell read_cell(const json& result) {
-  const auto verdict = std::ranges::find(kVerdictNames, result.at("verdict").get<std::string>());
-  if (verdict == kVerdictNames.end())
-    throw std::runtime_error("unknown verdict " + result.at("verdict").dump());
+Cell read_cell(const json& result, const RunInfo& run) {
+  const std::optional<Verdict> verdict = verdict_named(result.at("verdict").get<std::string>());
+  if (!verdict) throw std::runtime_error("unknown verdict " + result.at("verdict").dump());
   const json whole = result.value("whole_diffs", json::object());
-  Cell cell{{static_cast<Verdict>(verdict - kVerdictNames.begin()), result.value("detail", ""),
-             result.value("differences", std::vector<Difference>()), result.value("stderr_notice", ""),
-             whole.value("stderr", ""), result.value("inconclusive", "")},
+  Cell cell{{*verdict, result.value("detail", ""), result.value("differences", std::vector<Difference>()),
+             result.value("stderr_notice", ""), whole.value("stderr", ""), result.value("inconclusive", "")},
             result.value("known_reason", ""),
-            result.value("reproduce", "")};
+            result.value("reproduce", ""),
+            run.strict};
   for (Difference& difference : cell.differences) difference.whole = whole.value(difference.column, "");
   return cell;
 }
 
-json write_coverage(const Coverage& coverage) {
-  json scripts = json::array();
-  for (const auto& [script, counts] : coverage.scripts())
-    scripts.push_back({{"path", script.path}, {"text", script.lines}, {"lines", counts}});
-  return {{"run", coverage.total().run},
-          {"executable", coverage.total().executable},
-          {"scripts", std::move(scripts)}};
+void write_coverage(const Coverage& coverage, Spool& body) {
+  const Share total = coverage.total();
+  body.write(fmt::format(",\n\"coverage\":{{\"executable\":{},\"run\":{},\"scripts\":[", total.executable,
+                         total.run));
+  const char* separator = "\n";
+  for (const auto& [name, script] : coverage.scripts()) {
+    std::string text = json{
+        {"path", name.path},
+        {"checksum", name.checksum},
+        {"is_file", script.is_file},
+        {"text",
+         script.lines}}.dump();
+    // As a tree of values, the counts would take ten times as long.
+    text.back() = ',';
+    text += "\"lines\":[";
+    for (const auto& [line, count] : script.counts)
+      text += fmt::format("{}[{},{}]", text.back() == '[' ? "" : ",", line, count);
+    body.write(std::exchange(separator, ",\n") + text + "]}");
+  }
+  body.write("]}");
 }
 
 CaseRecord read_record(const json& object, const RunInfo& run) {
   CaseRecord record{object.at("index"), object.at("name"), object.at("parse_only"),
                     object.at("control_status")};
   for (const ShellLabel& shell : run.candidates)
-    record.cells.push_back(read_cell(object.at("results").at(shell.name)));
+    record.cells.push_back(read_cell(object.at("results").at(shell.name), run));
   return record;
 }
 
@@ -146,15 +170,15 @@ class JsonReport : public Report {
     }
     // A search for findings may stop before its last case.
     if (run_.shards == 1) run_.total = summary.cases;
-    std::string tail = "\n]";
-    if (summary.findings) tail += ",\n\"findings\":" + json(*summary.findings).dump();
-    if (!summary.shortfalls.empty()) tail += ",\n\"shortfalls\":" + json(summary.shortfalls).dump();
-    if (!run_.measured.empty()) tail += ",\n\"coverage\":" + write_coverage(summary.coverage).dump();
+    body_.write("\n]");
+    if (summary.findings) body_.write(",\n\"findings\":" + json(*summary.findings).dump());
+    if (!summary.shortfalls.empty()) body_.write(",\n\"shortfalls\":" + json(summary.shortfalls).dump());
+    if (!run_.measured.empty()) write_coverage(summary.coverage, body_);
     destination_.publish(
         fmt::format(
             "{{\"format\":\"{}\",\"version\":1,\n\"run\":{},\n\"failed\":{},\n\"summary\":{},\n\"cases\":[\n",
             kFormat, json(run_).dump(), summary.failed, totals.dump()),
-        body_, tail + "}\n");
+        body_, "}\n");
   }
 
  private:
@@ -163,16 +187,26 @@ class JsonReport : public Report {
   Spool body_;
 };
 
-// Commands are left out: the same shell may lie in different places on different machines.
-json identity(const RunInfo& run) {
+// What the shards of one run have in common, in the order in which a difference is best told.
+std::vector<std::pair<std::string, json>> identity(const RunInfo& run) {
   json names = {run.control.name};
   for (const ShellLabel& shell : run.candidates) names.push_back(shell.name);
-  return {{"shells", names},
-          {"number of shards", run.shards},
-          {"cases", {run.total, run.selection}},
-          {"strictness", run.strict},
-          {"seeking of findings", run.seeks_findings},
-          {"measuring of coverage", run.measured}};
+  std::vector<std::pair<std::string, json>> parts = {{"shells", names},
+                                                     {"number of shards", run.shards},
+                                                     {"cases", {run.total, run.selection}},
+                                                     {"--strict", run.strict},
+                                                     {"--vote", run.votes},
+                                                     {"seeking of findings", run.seeks_findings},
+                                                     {"measuring of coverage", run.measured}};
+  parts.insert(parts.end(), run.options.begin(), run.options.end());
+  return parts;
+}
+
+std::string first_difference(const RunInfo& one, const RunInfo& other) {
+  const auto left = identity(one);
+  const auto right = identity(other);
+  const auto [in_left, in_right] = std::ranges::mismatch(left, right);
+  return in_left != left.end() ? in_left->first : in_right != right.end() ? in_right->first : "";
 }
 
 }  // namespace
@@ -187,11 +221,9 @@ Shards::Shards(const std::vector<std::string>& files) {
     try {
       const RunInfo run = read(file);
       if (given.empty()) run_ = run;
-      const json wanted = identity(run_);
-      for (const auto& [what, value] : wanted.items()) {
-        if (identity(run)[what] != value)
-          throw std::runtime_error(fmt::format("not the same {} as in {}", what, files[0]));
-      }
+      run_.date = std::min(run_.date, run.date);
+      if (const std::string what = first_difference(run_, run); !what.empty())
+        throw std::runtime_error(fmt::format("not the same {} as in {}", what, files[0]));
       const auto [earlier, is_first] = given.emplace(run.shard, file);
       if (!is_first)
         throw std::runtime_error(
@@ -234,7 +266,9 @@ RunInfo Shards::read(const std::string& file) {
   }
   if (report.contains("coverage")) {
     for (const json& script : report["coverage"].at("scripts"))
-      coverage_.add({script.at("path"), script.at("text")}, script.at("lines").get<Coverage::Counts>());
+      coverage_.add({script.at("path"), script.contains("checksum") ? script["checksum"].get<std::string>()
+                                                                    : checksum_of(script.at("text").dump())},
+                    {script.value("is_file", true), script.at("lines"), script.at("text")});
   }
   RunInfo run = report.at("run");
   run.seeks_findings = report.contains("findings");

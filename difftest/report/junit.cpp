@@ -16,8 +16,7 @@ class JunitReport : public Report {
       const std::string& name = run_.candidates[candidate].name;
       const Cell& cell = record.cells[candidate];
       body_.write(fmt::format("<testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", escape_markup(name),
-                              escape_markup(record.name),
-                              cell.is_clean() ? caveat(cell) : outcome(cell, name)));
+                              escape_markup(record.name), cell.is_clean() ? "" : outcome(cell, name)));
     }
   }
 
@@ -29,23 +28,20 @@ class JunitReport : public Report {
                       escape_markup(shortfall)));
       ++failures_;
     }
-    const std::string counts = fmt::format(
-        R"(name="simi-difftest" tests="{}" failures="{}" errors="{}" skipped="{}")",
-        summary.cases * run_.candidates.size() + summary.shortfalls.size(), failures_, errors_, skipped_);
+    const std::string counts =
+        fmt::format(R"(name="simi-difftest" tests="{}" failures="{}" errors="{}")",
+                    summary.cases * run_.candidates.size() + summary.shortfalls.size(), failures_, errors_);
+    // The schema of Jenkins's xUnit plugin has `skipped` only for the inner element.
     destination_.publish(
-        fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n<testsuite {0}>\n",
-                    counts),
+        fmt::format(
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n<testsuite {0} skipped=\"{1}\">\n",
+            counts, skipped_),
         body_, "</testsuite>\n</testsuites>\n");
   }
 
  private:
-  static std::string caveat(const Cell& cell) {
-    if (cell.inconclusive.empty()) return {};
-    return fmt::format("<system-out>inconclusive: {}</system-out>", escape_markup(cell.inconclusive));
-  }
-
   std::string outcome(const Cell& cell, const std::string& candidate) {
-    const bool is_failure = cell.is_new() || cell.is_stale();
+    const bool is_failure = cell.fails_run() && !cell.is_unfinished() && cell.verdict != Verdict::kError;
     ++(is_failure ? failures_ : cell.fails_run() ? errors_ : skipped_);
     return fmt::format("<{0} message=\"{1}\">{2}</{0}>",
                        is_failure         ? "failure"

@@ -1,6 +1,8 @@
 // The coverage as a tracefile of lcov, which genhtml, editors and CI services read.
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "difftest/report/output.h"
 #include "difftest/report/reports.h"
 
@@ -15,10 +17,12 @@ class LcovReport : public Report {
 
   void finish(const Summary& summary) override {
     Spool body;
-    for (const auto& [script, counts] : summary.coverage.scripts()) {
-      body.write(fmt::format("TN:\nSF:{}\n", script.path));
-      for (const auto& [line, count] : counts) body.write(fmt::format("DA:{},{}\n", line, count));
-      body.write(fmt::format("LF:{}\nLH:{}\nend_of_record\n", counts.size(), share_of(counts).run));
+    for (const auto& [name, script] : summary.coverage.scripts()) {
+      // genhtml stops at a record whose file it cannot open.
+      if (!script.is_file) continue;
+      body.write(fmt::format("TN:\nSF:{}\n", std::filesystem::absolute(name.path).string()));
+      for (const auto& [line, count] : script.counts) body.write(fmt::format("DA:{},{}\n", line, count));
+      body.write(fmt::format("LF:{}\nLH:{}\nend_of_record\n", script.counts.size(), script.share().run));
     }
     destination_.publish("", body, "");
   }

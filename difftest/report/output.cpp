@@ -33,6 +33,11 @@ std::string Spool::read(std::size_t offset, std::size_t length) const {
   return text;
 }
 
+void Spool::for_each_block(const std::function<void(std::string_view)>& take) const {
+  constexpr std::size_t kBlock = 1 << 16;
+  for (std::size_t at = 0; at < size_; at += kBlock) take(read(at, kBlock));
+}
+
 Destination::Destination(std::string path) : path_(std::move(path)) {
   namespace fs = std::filesystem;
   if (path_ == "-") return;
@@ -42,7 +47,6 @@ Destination::Destination(std::string path) : path_(std::move(path)) {
 }
 
 void Destination::publish(std::string_view head, const Spool& body, std::string_view tail) const {
-  constexpr std::size_t kBlock = 1 << 16;
   const std::string what = "cannot write " + path_;
   const File file =
       path_ == "-" ? File(stdout, std::fflush) : File(std::fopen(path_.c_str(), "we"), std::fclose);
@@ -51,7 +55,7 @@ void Destination::publish(std::string_view head, const Spool& body, std::string_
     require(std::fwrite(text.data(), 1, text.size(), file.get()) == text.size(), what);
   };
   put(head);
-  for (std::size_t at = 0; at < body.size(); at += kBlock) put(body.read(at, kBlock));
+  body.for_each_block(put);
   put(tail);
   require(std::fflush(file.get()) == 0, what);
 }

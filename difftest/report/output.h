@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -17,6 +18,7 @@ class Spool {
   void write(std::string_view text);
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::string read(std::size_t offset, std::size_t length) const;
+  void for_each_block(const std::function<void(std::string_view)>& take) const;
 
  private:
   File file_;

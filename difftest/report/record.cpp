@@ -13,18 +13,50 @@ std::string indented(std::string_view diff) {
   return text;
 }
 
+// What stands between the candidate's name and the number of cases.
+std::string_view fault_in(const Cell& cell) {
+  if (cell.is_stale()) return "is listed as failing, and passes, on";
+  switch (cell.is_known() ? Verdict::kInconclusive : cell.verdict) {
+    case Verdict::kDiverge:
+      return "diverges on";
+    case Verdict::kUnexpected:
+      return "misses the expectation of";
+    case Verdict::kUnstable:
+      return "differs from itself on";
+    case Verdict::kSplit:
+      return "is in no majority on";
+    case Verdict::kTimeout:
+      return "or the control runs out of time on";
+    case Verdict::kCrash:
+      return "or the control crashes on";
+    case Verdict::kOverflow:
+      return "or the control passes a limit on";
+    case Verdict::kError:
+      return "could not be run on";
+    default:
+      return "has no conclusive result, which --strict asks for, on";
+  }
+}
+
 }  // namespace
 
 bool Cell::is_stale() const {
   return !known_reason.empty() && (verdict == Verdict::kPass || verdict == Verdict::kControlDefect);
 }
 
+bool Cell::is_conclusive() const {
+  return inconclusive.empty() &&
+         (can_be_listed() || verdict == Verdict::kPass || verdict == Verdict::kControlDefect);
+}
+
 bool Cell::fails_run() const {
-  return is_new() || is_stale() || (is_unfinished() && !is_known()) || verdict == Verdict::kError;
+  return (can_be_listed() && !is_known()) || is_stale() || verdict == Verdict::kError ||
+         (must_be_conclusive && !is_conclusive());
 }
 
 std::string Cell::label() const {
   if (is_stale()) return "STALE";
+  // Only a stored report of an earlier release has such a pass.
   if (verdict == Verdict::kPass && !inconclusive.empty()) return "PASS (inconclusive)";
   return std::string(name_of(verdict)) + (is_known() ? " (known)" : is_new() ? " (new)" : "");
 }
@@ -65,13 +97,13 @@ std::string explain(const Cell& cell, const std::string& control, const std::str
 }
 
 std::vector<std::pair<std::string_view, std::size_t>> Tally::named_counts(const RunInfo& run) const {
-  constexpr auto kStrictOnly = static_cast<std::size_t>(Verdict::kInconclusive);
+  constexpr auto kInconclusive = static_cast<std::size_t>(Verdict::kInconclusive);
   std::vector<std::pair<std::string_view, std::size_t>> counts;
   counts.reserve(verdicts.size());
-  for (std::size_t verdict = 0; verdict < kStrictOnly; ++verdict)
+  for (std::size_t verdict = 0; verdict < kInconclusive; ++verdict)
     counts.emplace_back(kVerdictNames[verdict], verdicts[verdict]);
   counts.insert(counts.end(), {{"new", fresh}, {"known", known}, {"stale", stale}, {"notices", notices}});
-  if (run.strict) counts.emplace_back(kVerdictNames[kStrictOnly], verdicts[kStrictOnly]);
+  counts.emplace_back(kVerdictNames[kInconclusive], verdicts[kInconclusive]);
   if (constexpr auto kSkipped = static_cast<std::size_t>(Verdict::kSkipped); verdicts[kSkipped] > 0)
     counts.emplace_back(kVerdictNames[kSkipped], verdicts[kSkipped]);
   if (run.votes)
@@ -80,7 +112,7 @@ std::vector<std::pair<std::string_view, std::size_t>> Tally::named_counts(const 
 }
 
 std::string overview(const RunInfo& run, const Summary& summary) {
-  std::string text = fmt::format("{} case{}", summary.cases, summary.cases == 1 ? "" : "s");
+  std::string text = counted(summary.cases, "case");
   if (run.shards > 1) text += fmt::format(" in shard {}/{}", run.shard, run.shards);
   text += fmt::format(" against {} ({})", run.control.name, run.control.command);
   if (summary.executed() > 0) {
@@ -93,18 +125,27 @@ std::string overview(const RunInfo& run, const Summary& summary) {
   return text;
 }
 
-std::vector<std::string> caveats(const RunInfo& run, const Summary& summary) {
-  std::vector<std::string> lines = run.notes;
-  std::string counts;
+std::vector<std::string> reasons_for_failure(const RunInfo& run, const Summary& summary) {
+  std::vector<std::string> reasons;
   for (std::size_t candidate = 0; candidate < run.candidates.size(); ++candidate) {
-    if (const std::size_t count = summary.tallies[candidate].inconclusive; count > 0)
-      counts +=
-          fmt::format("{}{} under {}", counts.empty() ? "" : ", ", count, run.candidates[candidate].name);
+    for (const auto& [fault, count] : summary.tallies[candidate].faults)
+      reasons.push_back(
+          fmt::format("{} {} {}", run.candidates[candidate].name, fault, counted(count, "case")));
   }
-  if (!counts.empty())
-    lines.push_back(fmt::format("inconclusive: {}{}", counts,
-                                run.strict ? "" : "; --strict does not count them as PASS"));
-  return lines;
+  reasons.insert(reasons.end(), summary.shortfalls.begin(), summary.shortfalls.end());
+  return reasons;
+}
+
+std::string grounds_for_passing(const RunInfo& run, const Summary& summary) {
+  std::size_t fewest = summary.cases;
+  std::size_t known = 0;
+  for (const Tally& tally : summary.tallies) {
+    fewest = std::min(fewest, tally.conclusive_runs + tally.conclusive_parses);
+    known += tally.known;
+  }
+  return fmt::format("{} of {} conclusive{}{}", fewest, counted(summary.cases, "case"),
+                     known > 0 ? ", with " + counted(known, "known failure") : "",
+                     run.shards > 1 ? ", in this shard alone" : "");
 }
 
 bool Summary::is_conclusive(std::size_t candidate) const {
@@ -126,10 +167,8 @@ void Summary::add(const CaseRecord& record) {
     tally.stale += cell.is_stale();
     tally.notices += !cell.stderr_notice.empty();
     tally.inconclusive += !cell.inconclusive.empty();
-    const bool is_settled =
-        cell.is_wrong() || cell.verdict == Verdict::kPass || cell.verdict == Verdict::kControlDefect;
-    (record.parse_only ? tally.conclusive_parses : tally.conclusive_runs) +=
-        is_settled && cell.inconclusive.empty();
+    (record.parse_only ? tally.conclusive_parses : tally.conclusive_runs) += cell.is_conclusive();
+    if (cell.fails_run()) ++tally.faults[fault_in(cell)];
     failed |= cell.fails_run();
   }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ namespace simi::difftest {
 struct ShellLabel {
   std::string name;
   std::string command;
+  std::string version;  // Empty if the shell does not tell.
+  std::string sha256;   // Of its program.
 };
 
 struct RunInfo {
@@ -31,15 +34,22 @@ struct RunInfo {
   std::vector<std::string> notes;  // What the run leaves out, a line each.
   bool votes = false;              // The control is then only a name for the majority.
   bool seeks_findings = false;
+  std::string subject;  // What was tested, such as "the folder scripts".
+  std::string date;
+  std::vector<std::string> left_out;  // The scripts that were found, and are no case of the run.
+  // All that can change a verdict and is not above, by the option's name. Shards must agree in it.
+  std::map<std::string, std::string> options;
 };
 
 // One case under one candidate.
 struct Cell : Judgement {
   std::string known_reason;  // Empty unless it is a known failure.
   std::string reproduce;
+  bool must_be_conclusive = false;
 
   [[nodiscard]] bool is_wrong() const {
-    return verdict == Verdict::kDiverge || verdict == Verdict::kUnexpected || verdict == Verdict::kSplit;
+    return verdict == Verdict::kDiverge || verdict == Verdict::kUnexpected || verdict == Verdict::kSplit ||
+           verdict == Verdict::kUnstable;
   }
   [[nodiscard]] bool is_unfinished() const {
     return verdict == Verdict::kTimeout || verdict == Verdict::kCrash || verdict == Verdict::kOverflow;
@@ -48,7 +58,9 @@ struct Cell : Judgement {
   [[nodiscard]] bool is_known() const { return can_be_listed() && !known_reason.empty(); }
   [[nodiscard]] bool is_new() const { return is_wrong() && known_reason.empty(); }
   [[nodiscard]] bool is_stale() const;
-  [[nodiscard]] bool is_clean() const { return verdict == Verdict::kPass && !is_stale(); }
+  [[nodiscard]] bool is_clean() const { return verdict == Verdict::kPass && !is_stale() && is_conclusive(); }
+  // Whether the runs showed anything of the candidate, good or bad.
+  [[nodiscard]] bool is_conclusive() const;
   [[nodiscard]] bool fails_run() const;
 
   // Such as "DIVERGE (new)", "STALE" or "TIMEOUT".
@@ -80,8 +92,10 @@ struct Tally {
   std::size_t inconclusive = 0;  // Whatever their verdict.
   std::size_t conclusive_runs = 0;
   std::size_t conclusive_parses = 0;
+  std::map<std::string_view, std::size_t>
+      faults;  // The cases that fail the run, by what the candidate does on them.
 
-  // The counts under their names, verdicts first. Last come INCONCLUSIVE, which only a strict run has,
+  // The counts under their names, verdicts first. Last come INCONCLUSIVE,
   // SKIPPED, which is left out if it is 0, and SPLIT, which only a vote has.
   [[nodiscard]] std::vector<std::pair<std::string_view, std::size_t>> named_counts(const RunInfo& run) const;
 };
@@ -108,8 +122,11 @@ struct Summary {
 // One line on what was run.
 std::string overview(const RunInfo& run, const Summary& summary);
 
-// The lines that say what its passes are worth: the run's notes, and the counts of inconclusive ones.
-std::vector<std::string> caveats(const RunInfo& run, const Summary& summary);
+// Why the run fails, such as "bash diverges on 2 cases"; empty if it passes.
+std::vector<std::string> reasons_for_failure(const RunInfo& run, const Summary& summary);
+
+// For a run that passes: what that rests on, such as "3 of 4 cases are conclusive".
+std::string grounds_for_passing(const RunInfo& run, const Summary& summary);
 
 // One of the output formats. It keeps no record in memory.
 class Report {

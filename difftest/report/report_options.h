@@ -16,6 +16,9 @@ struct ReportOptions {
   std::optional<double> min_coverage;  // In percent.
 
   [[nodiscard]] bool needs_coverage() const { return !coverage.empty() || min_coverage; }
+
+  // Throws if a report cannot be written, or would replace a file that is not an earlier one of its kind.
+  void check() const;
 };
 
 }  // namespace simi::difftest

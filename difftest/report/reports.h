@@ -6,10 +6,11 @@
 
 #include "difftest/report/record.h"
 #include "difftest/report/report_options.h"
+#include "difftest/report/status_line.h"
 
 namespace simi::difftest {
 
-std::unique_ptr<Report> text_report(const RunInfo& run, bool verbose);
+std::unique_ptr<Report> text_report(const RunInfo& run, bool verbose, StatusLine& status);
 std::unique_ptr<Report> json_report(const RunInfo& run, const std::string& path);
 std::unique_ptr<Report> junit_report(const RunInfo& run, const std::string& path);
 std::unique_ptr<Report> html_report(const RunInfo& run, const std::string& path);
@@ -17,10 +18,13 @@ std::unique_ptr<Report> lcov_report(const std::string& path);
 
 class Reports {
  public:
-  // Throws if a file cannot be written.
+  // `options` must have passed their check().
   Reports(const RunInfo& run, const ReportOptions& options);
 
   void add(const CaseRecord& record);
+
+  // Says how far the run has got, if that is due.
+  void show_progress();
 
   // Returns the exit status of the run.
   int finish(Coverage coverage, std::optional<Findings> findings);
@@ -28,6 +32,7 @@ class Reports {
  private:
   RunInfo run_;
   std::optional<double> min_coverage_;
+  StatusLine status_;
   std::vector<std::unique_ptr<Report>> reports_;
   Summary summary_;
 };

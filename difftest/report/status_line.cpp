@@ -8,19 +8,16 @@ namespace simi::difftest {
 
 using Clock = std::chrono::steady_clock;
 
-StatusLine::StatusLine(Elsewhere elsewhere)
-    : on_terminal_(isatty(STDERR_FILENO) == 1), elsewhere_(elsewhere) {}
+StatusLine::StatusLine(std::chrono::seconds delay)
+    : on_terminal_(isatty(STDERR_FILENO) == 1), next_(Clock::now() + delay) {}
 
-bool StatusLine::is_due() const {
-  if (!on_terminal_ && elsewhere_ == Elsewhere::kSilent) return false;
-  return (on_terminal_ && !visible_) || Clock::now() >= next_;
-}
+bool StatusLine::is_due() const { return (on_terminal_ && !visible_) || Clock::now() >= next_; }
 
 void StatusLine::show(const std::string& text) {
   if (!is_due()) return;
   std::fputs((on_terminal_ ? '\r' + text + "\033[K" : text + '\n').c_str(), stderr);
   visible_ = on_terminal_;
-  next_ = Clock::now() + std::chrono::milliseconds(on_terminal_ ? 100 : 2000);
+  next_ = Clock::now() + std::chrono::milliseconds(on_terminal_ ? 100 : 5000);
 }
 
 void StatusLine::clear() {

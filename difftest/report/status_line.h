@@ -8,12 +8,14 @@ namespace simi::difftest {
 
 class StatusLine {
  public:
-  enum class Elsewhere : bool { kSilent, kLogged };  // A log gets a line every few seconds.
+  static constexpr std::chrono::seconds kAtOnce{0};
 
-  explicit StatusLine(Elsewhere elsewhere);
+  // A log gets its first line after `delay`, so that a short job leaves none, and then one every few seconds.
+  explicit StatusLine(std::chrono::seconds delay = std::chrono::seconds(5));
   StatusLine(const StatusLine&) = delete;
   ~StatusLine() { clear(); }
 
+  [[nodiscard]] bool is_on_terminal() const { return on_terminal_; }
   // Whether show() would write anything.
   [[nodiscard]] bool is_due() const;
   void show(const std::string& text);
@@ -21,7 +23,6 @@ class StatusLine {
 
  private:
   bool on_terminal_;
-  Elsewhere elsewhere_;
   bool visible_ = false;
   std::chrono::steady_clock::time_point next_;
 };

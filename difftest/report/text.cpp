@@ -1,7 +1,10 @@
-// The report on standard output, and the progress bar on a terminal.
+// The report on standard output.
 #include "difftest/cases/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdlib>
 
 #include "difftest/report/output.h"
 #include "difftest/report/reports.h"
@@ -13,6 +16,38 @@ namespace {
 
 constexpr std::size_t kNoticesNamed = 10;
 constexpr std::size_t kScriptsNamed = 20;
+
+constexpr std::string_view kRed = "31";
+constexpr std::string_view kGreen = "32";
+constexpr std::string_view kYellow = "33";
+
+// As https://no-color.org asks, any value of NO_COLOR but an empty one turns colour off.
+bool wants_colour() {
+  const auto value_of = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::string_view(value != nullptr ? value : "");
+  };
+  return isatty(STDOUT_FILENO) == 1 && value_of("NO_COLOR").empty() && value_of("TERM") != "dumb";
+}
+
+std::string painted(std::string_view text, std::string_view colour) {
+  static const bool kInColour = wants_colour();
+  return kInColour ? fmt::format("\033[{}m{}\033[0m", colour, text) : std::string(text);
+}
+
+std::string painted_label(const Cell& cell) {
+  return painted(cell.label(), cell.fails_run() ? kRed : cell.is_clean() ? kGreen : kYellow);
+}
+
+std::string painted_explanation(std::string_view explanation) {
+  std::string text;
+  for (const std::string_view line : split_lines(explanation)) {
+    text += fmt::format("  {}\n", line.starts_with("  -")   ? painted(line, kRed)
+                                  : line.starts_with("  +") ? painted(line, kGreen)
+                                                            : std::string(line));
+  }
+  return text;
+}
 
 std::string indented_script(const std::vector<std::string>& lines) {
   std::string text;
@@ -36,10 +71,9 @@ std::string describe_findings(const Findings& findings, bool verbose) {
 
 class TextReport : public Report {
  public:
-  TextReport(const RunInfo& run, bool verbose)
-      : run_(run), verbose_(verbose), total_((run.total + run.shards - run.shard) / run.shards) {
+  TextReport(const RunInfo& run, bool verbose, StatusLine& status)
+      : run_(run), verbose_(verbose), status_(status) {
     if (run.seeks_findings) held_back_.emplace();
-    show_progress();
   }
 
   void add(const CaseRecord& record) override {
@@ -49,27 +83,27 @@ class TextReport : public Report {
       text += describe(record, record.cells[candidate], run_.candidates[candidate].name);
     }
     if (!text.empty()) held_back_ ? held_back_->write(text) : print(text);
-    ++done_;
-    show_progress();
   }
 
   void finish(const Summary& summary) override {
     if (summary.findings) {
-      constexpr std::size_t kBlock = 1 << 16;
       print(describe_findings(*summary.findings, verbose_));
-      for (std::size_t at = 0; at < held_back_->size(); at += kBlock) print(held_back_->read(at, kBlock));
+      held_back_->for_each_block([&](std::string_view block) { print(std::string(block)); });
     }
     std::string text = notices_ > kNoticesNamed
                            ? fmt::format("notice: stderr differs {} more times; --verbose shows how\n",
                                          notices_ - kNoticesNamed)
                            : "";
     if (doubts_ > kNoticesNamed)
-      text += fmt::format("inconclusive: {} more; --verbose names them\n", doubts_ - kNoticesNamed);
+      text += fmt::format("INCONCLUSIVE: {} more; --verbose names them\n", doubts_ - kNoticesNamed);
     text += describe(summary.coverage);
-    for (const std::string& line : caveats(run_, summary)) text += line + '\n';
-    for (const std::string& line : summary.shortfalls) text += "FAILED: " + line + '\n';
+    for (const std::string& line : run_.notes) text += line + '\n';
     if (summary.findings) text += summary.findings->overview() + '\n';
     text += overview(run_, summary) + '\n';
+    text += summary.failed
+                ? fmt::format("{}, because {}\n", painted("failed", kRed),
+                              fmt::join(reasons_for_failure(run_, summary), "; "))
+                : fmt::format("{}: {}\n", painted("passed", kGreen), grounds_for_passing(run_, summary));
     for (std::size_t candidate = 0; candidate < run_.candidates.size(); ++candidate) {
       text += run_.candidates[candidate].name;
       for (const auto& [name, count] : summary.tallies[candidate].named_counts(run_))
@@ -80,35 +114,26 @@ class TextReport : public Report {
   }
 
  private:
-  void show_progress() {
-    constexpr std::size_t kWidth = 30;
-    if (total_ == 0 || !progress_.is_due()) return;
-    progress_.show(
-        fmt::format("[{:<{}}] {}/{}", std::string(kWidth * done_ / total_, '#'), kWidth, done_, total_));
-  }
-
   [[nodiscard]] std::string describe(const Coverage& coverage) const {
     if (run_.measured.empty()) return {};
     std::string text = fmt::format("coverage: {} ran {}\n", run_.measured, coverage.total().describe());
     if (coverage.scripts().size() > kScriptsNamed && !verbose_)
       return text + fmt::format("  in {} scripts; --verbose lists them\n", coverage.scripts().size());
-    for (const auto& [script, counts] : coverage.scripts())
-      text += fmt::format("  {}: {}\n", script.path, share_of(counts).describe());
+    for (const auto& [name, script] : coverage.scripts())
+      text += fmt::format("  {}: {}\n", name.path, script.share().describe());
     return text;
   }
 
   std::string describe(const CaseRecord& record, const Cell& cell, const std::string& candidate) {
-    if (cell.verdict == Verdict::kInconclusive && !verbose_)
-      return fmt::format("{} {} [{}]: {}\n", cell.label(), record.name, candidate, cell.inconclusive);
-    if (cell.is_clean() && !verbose_) {
-      std::string text;
-      if (!cell.inconclusive.empty() && ++doubts_ <= kNoticesNamed)
-        text += fmt::format("inconclusive {} [{}]: {}\n", record.name, candidate, cell.inconclusive);
-      if (!cell.stderr_notice.empty() && ++notices_ <= kNoticesNamed)
-        text += fmt::format("notice {} [{}]: stderr differs\n", record.name, candidate);
-      return text;
+    if (cell.verdict == Verdict::kInconclusive && !verbose_) {
+      if (!cell.fails_run() && ++doubts_ > kNoticesNamed) return {};
+      return fmt::format("{} {} [{}]: {}\n", painted_label(cell), record.name, candidate, cell.inconclusive);
     }
-    std::string text = fmt::format("{} {} [{}]{}{}\n", cell.label(), record.name, candidate,
+    if (cell.is_clean() && !verbose_) {
+      const bool is_named = !cell.stderr_notice.empty() && ++notices_ <= kNoticesNamed;
+      return is_named ? fmt::format("notice {} [{}]: stderr differs\n", record.name, candidate) : "";
+    }
+    std::string text = fmt::format("{} {} [{}]{}{}\n", painted_label(cell), record.name, candidate,
                                    cell.differences.empty() ? "" : ": ", cell.columns());
     // The findings explain these.
     if (held_back_ && !verbose_ && (cell.verdict == Verdict::kDiverge || cell.verdict == Verdict::kSplit))
@@ -116,30 +141,27 @@ class TextReport : public Report {
     // Where the status differs, the message that came with it is usually the explanation.
     const bool with_stderr = verbose_ || (cell.is_new() && cell.columns().starts_with("status"));
     const std::string explanation = explain(cell, run_.control.name, candidate, with_stderr);
-    for (const std::string_view line : split_lines(explanation)) text += fmt::format("  {}\n", line);
-    return explanation.empty() ? text : text + '\n';
+    return explanation.empty() ? text : text + painted_explanation(explanation) + '\n';
   }
 
   void print(const std::string& text) {
-    progress_.clear();
+    status_.clear();
     std::fputs(text.c_str(), stdout);
     observer::check(std::fflush(stdout) != 0 || std::ferror(stdout) != 0 ? -1 : 0, "cannot write the report");
   }
 
   RunInfo run_;
   bool verbose_;
-  std::size_t total_;
-  StatusLine progress_{StatusLine::Elsewhere::kSilent};
+  StatusLine& status_;
   std::optional<Spool> held_back_;  // The cases, where the findings are to come first.
-  std::size_t done_ = 0;
   std::size_t notices_ = 0;
   std::size_t doubts_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Report> text_report(const RunInfo& run, bool verbose) {
-  return std::make_unique<TextReport>(run, verbose);
+std::unique_ptr<Report> text_report(const RunInfo& run, bool verbose, StatusLine& status) {
+  return std::make_unique<TextReport>(run, verbose, status);
 }
 
 }  // namespace simi::difftest

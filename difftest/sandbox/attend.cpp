@@ -98,7 +98,8 @@ bool reap_orphans(pid_t spared) {
 
 class Attendant {
  public:
-  Attendant(const Job& job, const Enclosure& enclosure) : job_(job), sandboxed_(enclosure.sandboxed()) {
+  Attendant(const Job& job, const Enclosure& enclosure)
+      : job_(job), is_alone_(enclosure.has_own_processes()) {
     for (const Terminal& terminal : enclosure.terminals()) {
       Fd master(check(fcntl(terminal.master.get(), F_DUPFD_CLOEXEC, 0), "dup"));
       terminals_.emplace(terminal.path, observer::OutputPipe(std::move(master), kOutputCap));
@@ -111,7 +112,11 @@ class Attendant {
                                             {STDOUT_FILENO, out_.child_end()},
                                             {STDERR_FILENO, err_.child_end()}},
                                     .containment = observer::Containment::kProcessGroup};
-    enclosure.inside([&] { spared_ = shell_.emplace(command).pid(); });
+    try {
+      enclosure.inside([&] { spared_ = shell_.emplace(command).pid(); });
+    } catch (const observer::SpawnError& error) {
+      throw Obstructed(Obstacle::kShell, error.what());
+    }
     out_.close_child_end();
     err_.close_child_end();
   }
@@ -197,7 +202,7 @@ class Attendant {
   }
 
   void kill_all() const {
-    if (sandboxed_ && getpid() == 1) {
+    if (is_alone_ && getpid() == 1) {
       kill(-1, SIGKILL);
     } else {
       for (const liveness::Process& process : liveness::living_processes(everyone()))
@@ -219,7 +224,7 @@ class Attendant {
   }
 
   const Job& job_;
-  bool sandboxed_;
+  bool is_alone_;  // In a PID namespace.
   Fd child_signals_ = child_signals();
   Fd timer_ = memory_timer();
   observer::OutputPipe out_{kOutputCap};

@@ -11,8 +11,10 @@
 #include <set>
 
 #include "difftest/cases/text.h"
+#include "difftest/sandbox/folder_view.h"
 #include "difftest/sandbox/mounts.h"
 #include "difftest/sandbox/notes.h"
+#include "difftest/sandbox/overlay.h"
 #include "difftest/sandbox/places.h"
 #include "difftest/sandbox/tree.h"
 #include "observer/fd.h"
@@ -48,6 +50,16 @@ std::set<std::string> overlay_points(const std::vector<SuppliedFile>& files) {
                                                                            : file.path.substr(0, first));
   }
   return points;
+}
+
+const Overlay kNeighbours{{"/neighbours"}, "/changes"};
+
+void mount_neighbours(const std::string& folder) {
+  const std::string target = "/tree" + std::string(kScriptFolder);
+  for (const std::string& name : {kNeighbours.layers[0], target}) fs::create_directory(name);
+  mount_bind("/host" + folder, kNeighbours.layers[0]);
+  make_read_only(kNeighbours.layers[0]);
+  kNeighbours.mount_on(target);
 }
 
 void mount_view(const World& world) {
@@ -87,42 +99,60 @@ void give_up_privileges(bool as_root) {
 
 }  // namespace
 
-Enclosure::Enclosure(const World& world, bool sandboxed)
-    : sandboxed_(sandboxed),
-      is_image_(!world.image.empty()),
-      has_notes_(world.has_notes),
-      tree_(sandboxed ? "/tree" : world.scratch) {
-  if (!sandboxed) {
+Enclosure::Enclosure(const World& world)
+    : world_(world), tree_(has_own_processes() ? "/tree" : world.scratch) {
+  if (world.site == Site::Kind::kUnconfined) {
     check(prctl(PR_SET_CHILD_SUBREAPER, 1), "subreaper");
-    fs::remove_all(tree_);
+    remove_tree(tree_);
+    if (!world.neighbours.empty()) copy_folder(world.neighbours, tree_ + std::string(kScriptFolder));
     supply(world.files);
     return;
   }
   enter_new_root(world.scratch);
-  if (world.image.empty()) {
+  if (world.site == Site::Kind::kImage) {
+    mount_image(world);
+  } else {
+    if (!world.neighbours.empty()) mount_neighbours(world.neighbours);
     supply(world.files);
     with_root("/layer", [&] { place_files("", world.overlaid); });
-  } else {
-    mount_image(world);
   }
   mount_view(world);
-  if (is_image_) terminals_ = open_terminals();
+  if (world.site == Site::Kind::kImage) terminals_ = open_terminals();
   check(umount2("/host", MNT_DETACH), "cannot detach the machine's root");
   give_up_privileges(world.as_root);
 }
 
 void Enclosure::supply(const std::vector<SuppliedFile>& files) const {
-  if (!sandboxed_) return place_files(tree_, files);
+  if (files.empty()) return;
+  if (!has_own_processes()) return place_files(tree_, files);
   with_root("/tree", [&] { place_files("", files); });
 }
 
 void Enclosure::collect(const Job& job, Observation& seen) const {
-  seen.tree.merge(is_image_ ? read_changes(job.watched) : read_tree(tree_));
-  if (has_notes_) read_notes(seen);
+  // First, since reading the rest may change modes.
+  if (!job.watched.empty()) {
+    with_root("/tree", [&] {
+      for (const std::string& path : job.watched) {
+        std::error_code error;
+        if (fs::exists(fs::symlink_status(path, error))) seen.tree.emplace(path, read_entry(path));
+      }
+    });
+  }
+  seen.tree.merge(read_files());
+  if (world_.has_notes) read_notes(seen);
+}
+
+Tree Enclosure::read_files() const {
+  if (world_.site == Site::Kind::kImage) return read_image_changes(world_);
+  if (world_.site == Site::Kind::kUnconfined || world_.neighbours.empty()) return read_tree(tree_);
+  Tree tree = read_tree(tree_, kScriptFolder);
+  for (auto& [name, entry] : kNeighbours.read_changes())
+    tree.emplace(std::string(kScriptFolder) + (name == "/" ? "" : name), std::move(entry));
+  return tree;
 }
 
 void Enclosure::inside(const std::function<void()>& start) const {
-  if (!sandboxed_) return start();
+  if (!has_own_processes()) return start();
   with_root("/root", start);
 }
 

@@ -6,6 +6,7 @@
 //   /layer  files to lay over the machine's programs
 //   /proc   for our own probes, whatever the case does to its /proc
 //   /notes  what the run tells the lab beside its results
+// A folder around the script is an overlay at /tree/script, of /neighbours and /changes.
 // An image adds what image_mounts.h describes.
 #pragma once
 
@@ -19,10 +20,10 @@ namespace simi::difftest {
 
 class Enclosure {
  public:
-  // With `sandboxed`, the calling process gives up the machine's files and its privileges for good.
-  Enclosure(const World& world, bool sandboxed);
+  // For a sandbox, the calling process gives up the machine's files and its privileges for good.
+  explicit Enclosure(const World& world);
 
-  [[nodiscard]] bool sandboxed() const { return sandboxed_; }
+  [[nodiscard]] bool has_own_processes() const { return world_.site != Site::Kind::kUnconfined; }
   [[nodiscard]] const std::string& tree() const { return tree_; }
   [[nodiscard]] const std::vector<Terminal>& terminals() const { return terminals_; }
 
@@ -36,9 +37,9 @@ class Enclosure {
   void collect(const Job& job, Observation& seen) const;
 
  private:
-  bool sandboxed_;
-  bool is_image_;
-  bool has_notes_;
+  [[nodiscard]] Tree read_files() const;
+
+  const World& world_;
   std::string tree_;
   std::vector<Terminal> terminals_;
 };

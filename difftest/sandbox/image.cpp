@@ -6,26 +6,18 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "difftest/cases/text.h"
 #include "difftest/sandbox/busybox.h"
+#include "difftest/sandbox/sandbox_user.h"
 #include "difftest/sandbox/stage.h"
-#include "observer/fd.h"
 #include "observer/supervise.h"
 
 namespace simi::difftest {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Root's sandboxes run as `nobody`, who must own the files to act as the image's root. Where there is no such
-// user, the sandboxes run as we do.
-void give_to_sandbox_user(const fs::path& top) {
-  constexpr uid_t kNobody = 65534;
-  if (geteuid() != 0 || lchown(top.c_str(), kNobody, kNobody) != 0) return;
-  for (const fs::path& entry : fs::recursive_directory_iterator(top))
-    observer::check(lchown(entry.c_str(), kNobody, kNobody), entry);
-}
 
 using reader::kElfPrefix;
 using reader::Processor;
@@ -77,6 +69,23 @@ Image::Image(const std::string& path, const std::string& unpacker) : root_(tempo
   swap_ = {plan.value("shells", swap_.shells), plan.value("links", swap_.links),
            plan.value("left_to_ash", swap_.left_to_ash), plan.value("refusal", "")};
   give_to_sandbox_user(root_.top());
+  find_busybox();
+}
+
+void Image::find_busybox() {
+  const std::vector<std::string> places = places_of("busybox");
+  if (places.empty() || !has(places[0]) || root_.resolve(places[0]) == root_.locate("/bin/sh")) return;
+  busybox_ = root_.resolve(places[0]);
+  std::set<std::string> folders;
+  for (const char* folder : kProgramFolders) folders.insert(root_.resolve(folder));
+  for (const std::string& folder : folders) {
+    std::error_code is_missing;
+    for (const fs::directory_entry& entry : fs::directory_iterator(root_.on_machine(folder), is_missing)) {
+      const fs::path path = folder / entry.path().filename();
+      if (entry.is_symlink() && path.filename() != "busybox" && root_.resolve(path) == busybox_)
+        applets_.push_back(path);
+    }
+  }
 }
 
 bool Image::has(const std::string& path) const {

@@ -34,6 +34,11 @@ class Image {
   // Each place in the usual folders of programs that has this name, once.
   [[nodiscard]] std::vector<std::string> places_of(const std::string& command) const;
 
+  // Without links in it; empty if the image has no busybox, or has it only as /bin/sh.
+  [[nodiscard]] const std::string& busybox() const { return busybox_; }
+  // The symbolic links to it in the usual folders of programs.
+  [[nodiscard]] const std::vector<std::string>& applets() const { return applets_; }
+
   // Such as "ash" or "bash".
   [[nodiscard]] std::string shell_name() const;
 
@@ -46,9 +51,13 @@ class Image {
   [[nodiscard]] Emulation emulation() const;
 
  private:
+  void find_busybox();
+
   TemporaryFolder temporary_;
   RootFolder root_;
   Swap swap_;
+  std::string busybox_;
+  std::vector<std::string> applets_;
 };
 
 }  // namespace simi::difftest

@@ -5,12 +5,12 @@
 #include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include "difftest/cases/text.h"
 #include "difftest/sandbox/mounts.h"
+#include "difftest/sandbox/overlay.h"
 #include "difftest/sandbox/places.h"
 #include "difftest/sandbox/tree.h"
 
@@ -21,29 +21,46 @@ namespace fs = std::filesystem;
 using observer::check;
 using observer::Fd;
 
-void mount_overlay(const std::string& lower, const std::string& upper) {
-  fs::create_directory(upper + ".work");
-  mount_new("overlay", "/tree", 0,
-            fmt::format("lowerdir={0},upperdir={1},workdir={1}.work,userxattr", lower, upper));
-}
+const Overlay kWithLayer{{"/layer", "/image"}, "/changes"};
 
 // The kernel opens the emulator at once (F), so it need not be in the root, and passes argv[0] on (P).
 void register_emulator(const World& world) {
   fs::create_directory("/binfmt");
   if (mount("binfmt_misc", "/binfmt", "binfmt_misc", 0, nullptr) != 0)
-    throw std::runtime_error(
-        "the image is for another processor, and emulating that in a sandbox needs Linux 6.7");
+    throw Obstructed(Obstacle::kWorld,
+                     "the image is for another processor, and emulating that in a sandbox needs Linux 6.7");
   write_file("/binfmt/register", world.emulator_rule + "/host" + world.emulator + ":PF");
 }
 
-// The overlay copies a folder up when a file in it is touched, even one that is gone again.
-bool is_unchanged_folder(const std::string& name, const TreeEntry& entry) {
-  if (entry.type != FileType::kDirectory) return false;
-  const bool was_replaced = lgetxattr(("/changes" + name).c_str(), "user.overlay.opaque", nullptr, 0) > 0;
-  struct stat before {};
-  if (lstat(("/layer" + name).c_str(), &before) != 0 && lstat(("/image" + name).c_str(), &before) != 0)
-    return false;
-  return !was_replaced && before.st_mode == (S_IFDIR | entry.mode);
+// An image has hundreds, so they go straight into the layer, which is many times faster than through an
+// overlay.
+void place_applets(const std::vector<std::string>& paths) {
+  const std::string target(kImageBusybox);
+  with_root("/layer", [&] {
+    for (const std::string& path : paths) {
+      if (symlink(target.c_str(), path.c_str()) == 0 || errno != ENOENT) continue;
+      fs::create_directories(fs::path(path).parent_path());
+      fs::create_symlink(target, path);
+    }
+  });
+}
+
+// One side starts with the links that the swap adds and their folders, and the other without. That a script
+// makes or removes them, as `busybox --install` does, would show on one side only.
+void forgive_swap(Tree& changes, const std::vector<std::string>& swapped) {
+  for (const std::string& path : swapped) {
+    const auto link = changes.find(path);
+    if (link != changes.end() &&
+        (link->second.type == FileType::kRemoved ||
+         (link->second.type == FileType::kSymlink && link->second.content.ends_with("busybox"))))
+      changes.erase(link);
+    for (fs::path folder = fs::path(path).parent_path(); folder != "/"; folder = folder.parent_path()) {
+      const auto made = changes.find(folder);
+      if (made != changes.end() && made->second == TreeEntry{FileType::kDirectory, 0755} &&
+          !fs::exists(fs::symlink_status("/image" + folder.native())))
+        changes.erase(made);
+    }
+  }
 }
 
 }  // namespace
@@ -53,7 +70,7 @@ void mount_image(const World& world) {
   mount_bind("/host" + world.image, "/image");
   make_read_only("/image");
   // The files are put in through an overlay of their own, so that they follow the image's links.
-  mount_overlay("/image", "/layer");
+  Overlay{{"/image"}, "/layer"}.mount_on("/tree");
   with_root("/tree", [&] {
     // A mount on a link would land wherever that leads.
     for (const std::string_view point : {std::string_view("/proc"), kHiddenProc, kMountPoint}) {
@@ -62,7 +79,8 @@ void mount_image(const World& world) {
     place_files("", world.files);
   });
   check(umount("/tree"), "umount");
-  mount_overlay("/layer:/image", "/changes");
+  place_applets(world.applets);
+  kWithLayer.mount_on("/tree");
   if (!world.emulator.empty()) register_emulator(world);
 }
 
@@ -85,22 +103,10 @@ std::vector<Terminal> open_terminals() {
   return terminals;
 }
 
-Tree read_changes(const std::vector<std::string>& watched) {
-  // Before read_tree, which may change modes.
-  Tree tree;
-  with_root("/tree", [&] {
-    for (const std::string& path : watched) {
-      std::error_code error;
-      if (fs::exists(fs::symlink_status(path, error))) tree[path] = read_entry(path);
-    }
-  });
-  for (auto& [name, entry] : read_tree("/changes")) {
-    // The overlay marks a removal with a character device.
-    if (entry.type == FileType::kOther && fs::is_character_file("/changes" + name))
-      entry = {FileType::kRemoved};
-    if (!is_unchanged_folder(name, entry)) tree.emplace(name, std::move(entry));
-  }
-  return tree;
+Tree read_image_changes(const World& world) {
+  Tree changes = kWithLayer.read_changes();
+  forgive_swap(changes, world.swapped);
+  return changes;
 }
 
 }  // namespace simi::difftest

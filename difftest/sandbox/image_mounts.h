@@ -27,7 +27,7 @@ struct Terminal {
 void mount_image(const World& world);
 std::vector<Terminal> open_terminals();
 
-// What the run has added, changed and removed, and the `watched` paths that exist.
-Tree read_changes(const std::vector<std::string>& watched);
+// What the run has added, changed and removed.
+Tree read_image_changes(const World& world);
 
 }  // namespace simi::difftest

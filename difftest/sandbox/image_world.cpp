@@ -27,7 +27,7 @@ constexpr std::array kMachineDevices = {"null", "zero", "full", "random", "urand
 std::string name_of(const std::string& path) { return fs::path(path).filename(); }
 
 // Only of commands that the image has: one that it lacks must be missed here as at boot.
-std::vector<Recorder> default_recorders(const Image& image, const Case& test) {
+std::vector<Recorder> default_recorders(const Image& image, const Directives& wanted) {
   std::vector<Recorder> recorders;
   for (const std::string& command : split_words(kMachineCommands)) {
     const auto is_it = [&](const std::string& path) { return name_of(path) == name_of(command); };
@@ -35,7 +35,7 @@ std::vector<Recorder> default_recorders(const Image& image, const Case& test) {
       return is_it(file.path) && file.type != FileType::kDirectory &&
              file.path.find("bin/") != std::string::npos;
     };
-    if (std::ranges::any_of(test.real_commands, is_it) || std::ranges::any_of(test.files, is_its_program))
+    if (std::ranges::any_of(wanted.real_commands, is_it) || std::ranges::any_of(wanted.files, is_its_program))
       continue;
     if (command[0] == '/' ? image.has(command) : !image.places_of(command).empty())
       recorders.push_back({command});
@@ -44,18 +44,10 @@ std::vector<Recorder> default_recorders(const Image& image, const Case& test) {
 }
 
 // The case's own come last, and so replace the others.
-std::vector<Recorder> all_recorders(const Image& image, const Case& test) {
-  std::vector<Recorder> recorders = default_recorders(image, test);
-  recorders.insert(recorders.end(), test.recorders.begin(), test.recorders.end());
+std::vector<Recorder> all_recorders(const Image& image, const Directives& wanted) {
+  std::vector<Recorder> recorders = default_recorders(image, wanted);
+  recorders.insert(recorders.end(), wanted.recorders.begin(), wanted.recorders.end());
   return recorders;
-}
-
-// Without links in it; empty if the image has no busybox.
-std::string busybox_path(const Image& image) {
-  const std::vector<std::string> places = image.places_of("busybox");
-  if (places.empty() || !image.has(places[0])) return {};
-  const std::string path = image.root().resolve(places[0]);
-  return path == image.root().locate("/bin/sh") ? "" : path;
 }
 
 void add_devices(World& world) {
@@ -71,8 +63,24 @@ void add_devices(World& world) {
   for (const char* name : {"tty0", "tty1", "ttyS0"}) add_link(name, "console");
 }
 
-void add_recorders(World& world, const Image& image, const Case& test) {
-  for (const Recorder& recorder : all_recorders(image, test)) {
+// `busybox mount` must reach the recorder, so the stand-in takes busybox's place. The applets' links lead
+// past it to the program itself, since simi does a utility's work only where it recognises the program.
+void add_applets(World& world, const Image& image, bool is_swapped) {
+  const bool has_stand_in = !image.busybox().empty();
+  if (has_stand_in) world.files.push_back(link(image.busybox(), fmt::format("{}/stand-in", kMountPoint)));
+  world.applets = image.applets();
+  for (const auto& [path, target] : image.swap().links) {
+    world.swapped.push_back(path);
+    if (is_swapped && has_stand_in) world.applets.push_back(path);
+    if (is_swapped && !has_stand_in) world.files.push_back(link(path, target));
+  }
+  for (const std::string& path : image.swap().shells) {
+    if (!image.has(path)) world.swapped.push_back(path);
+  }
+}
+
+void add_recorders(World& world, const Image& image, const Directives& wanted) {
+  for (const Recorder& recorder : all_recorders(image, wanted)) {
     std::vector<std::string> places = image.places_of(name_of(recorder.command));
     if (recorder.command[0] == '/') {
       if (std::ranges::count(kProgramFolders, fs::path(recorder.command).parent_path().native()) == 0)
@@ -86,7 +94,7 @@ void add_recorders(World& world, const Image& image, const Case& test) {
 
 }  // namespace
 
-std::vector<SuppliedFile> image_stage_files(const Image& image, const Case& directives) {
+std::vector<SuppliedFile> image_stage_files(const Image& image, const Directives& directives) {
   const auto staged = [](std::string_view path) { return std::string(path.substr(kMountPoint.size())); };
   std::vector<SuppliedFile> files{folder(staged(kDevices) + "/pts")};
   for (const char* name : kMachineDevices) files.push_back({staged(kDevices) + '/' + name});
@@ -105,7 +113,7 @@ std::vector<SuppliedFile> image_stage_files(const Image& image, const Case& dire
         program(staged(kImageRecorders) + '/' + name_of(recorder.command), recorder_text(recorder)));
   }
   for (const auto& [place, path] :
-       {std::pair{kImageShell, std::string("/bin/sh")}, {kImageBusybox, busybox_path(image)}}) {
+       {std::pair{kImageShell, std::string("/bin/sh")}, {kImageBusybox, image.busybox()}}) {
     if (image.has(path))
       files.push_back(
           program(staged(place), without_applets(read_file(image.root().on_machine(path)), hidden)));
@@ -113,9 +121,9 @@ std::vector<SuppliedFile> image_stage_files(const Image& image, const Case& dire
   return files;
 }
 
-World image_world(const Case& test, const Placement& placement) {
+World image_world(const Directives& wanted, const Placement& placement) {
   const Stage& stage = placement.stage;
-  const Image& image = *stage.image();
+  const Image& image = *stage.site().image();
   const Image::Emulation emulation = image.emulation();
   World world{.files = {{.path = "/proc/cmdline", .content = "\n"}},
               .image = image.root().top(),
@@ -125,12 +133,8 @@ World image_world(const Case& test, const Placement& placement) {
   add_devices(world);
 
   const bool is_swapped = stage.command(placement.shell)[0] != kImageShell;
-  if (is_swapped) {
-    for (const auto& [path, target] : image.swap().links) world.files.push_back(link(path, target));
-  }
-  if (const std::string busybox = busybox_path(image); !busybox.empty())
-    world.files.push_back(link(busybox, fmt::format("{}/stand-in", kMountPoint)));
-  for (const SuppliedFile& file : test.files) add_to_tree(world, file);
+  add_applets(world, image, is_swapped);
+  for (const SuppliedFile& file : wanted.files) add_to_tree(world, file);
   const std::string sh =
       stage.stand_in({"shell", std::string(kCommandFile), fmt::format("{}/{}", kNotes, kStartsNote)});
   for (const std::string& path : image.swap().shells) {
@@ -139,7 +143,7 @@ World image_world(const Case& test, const Placement& placement) {
         fs::equivalent(image.root().on_machine(path), image.root().on_machine("/bin/sh"), error))
       world.files.push_back(program(path, sh));
   }
-  add_recorders(world, image, test);
+  add_recorders(world, image, wanted);
   return world;
 }
 

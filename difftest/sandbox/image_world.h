@@ -6,8 +6,8 @@
 namespace simi::difftest {
 
 // The files that the stage needs for this image, when every case has these directives.
-std::vector<SuppliedFile> image_stage_files(const Image& image, const Case& directives);
+std::vector<SuppliedFile> image_stage_files(const Image& image, const Directives& directives);
 
-World image_world(const Case& test, const Placement& placement);
+World image_world(const Directives& wanted, const Placement& placement);
 
 }  // namespace simi::difftest

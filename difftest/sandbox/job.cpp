@@ -11,13 +11,15 @@ namespace simi::difftest {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SuppliedFile, path, type, mode, content)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binding, source, target)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(World, scratch, read_only, as_root, plain_proc, files, overlaid, bindings,
-                                   has_notes, image, emulator, emulator_rule)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(World, site, scratch, read_only, as_root, plain_proc, files, overlaid,
+                                   bindings, has_notes, neighbours, image, emulator, emulator_rule, applets,
+                                   swapped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, world, script, command, environment, directory, input, timeout_ms,
                                    watched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreeEntry, type, mode, content, is_digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinesRun, path, text, counts)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, ending, detail, status, output, errors, tree, starts, lines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, ending, detail, status, output, errors, tree, starts, lines,
+                                   obstacle)
 
 namespace {
 

@@ -7,8 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "difftest/cases/case.h"
+#include "difftest/cases/directives.h"
 #include "difftest/sandbox/observation.h"
+#include "difftest/sandbox/site.h"
 #include "liveness/wait.h"
 
 namespace simi::difftest {
@@ -21,6 +22,7 @@ struct Binding {
 
 // What is the same for all the runs that share a sandbox.
 struct World {
+  Site::Kind site = Site::Kind::kSandbox;
   std::string scratch;  // A folder that the run may use: a mount point, or without a sandbox the tree itself.
   bool read_only = false;
   bool as_root = false;
@@ -29,9 +31,13 @@ struct World {
   std::vector<SuppliedFile> overlaid;  // Laid over the machine's programs.
   std::vector<Binding> bindings;
   bool has_notes = false;  // kNotes is there.
-  std::string image;       // If set, this folder lies below `files`, and only changes to both are the tree.
-  std::string emulator;    // For the image's programs, if they need one...
-  std::string emulator_rule;  // ...and the start of its line for binfmt_misc.
+  std::string
+      neighbours;        // If set, this folder lies below kScriptFolder, and only changes to it are compared.
+  std::string image;     // If set, this folder lies below `files`, and only changes to both are the tree.
+  std::string emulator;  // For the image's programs, if they need one...
+  std::string emulator_rule;         // ...and the start of its line for binfmt_misc.
+  std::vector<std::string> applets;  // These are to be links to kImageBusybox, unless `files` has them.
+  std::vector<std::string> swapped;  // What the swap adds to the image, in this world or in another shell's.
 };
 
 inline constexpr std::string_view kHiddenProc = "/.proc";
@@ -44,7 +50,7 @@ struct Job {
   std::string directory;
   std::string input;
   std::int64_t timeout_ms = 0;
-  std::vector<std::string> watched;  // Paths of an image that belong in the tree even if they do not change.
+  std::vector<std::string> watched;  // Paths that belong in the tree even if they do not change.
 };
 
 // The process was told to stop.

@@ -6,6 +6,7 @@
 #include "difftest/cases/text.h"
 #include "difftest/sandbox/mounts.h"
 #include "difftest/sandbox/places.h"
+#include "difftest/sandbox/world_parts.h"
 #include "shell/exec/line_table.h"
 
 namespace simi::difftest {
@@ -39,7 +40,7 @@ std::vector<LinesRun> read_lines(const std::string& bytes) {
   std::vector<LinesRun> lines;
   lines.reserve(files.size());
   for (auto& [path, file] : files) lines.push_back({path, "", std::move(file.counts)});
-  // What the run has removed from an image is still in the layers below.
+  // What the run has removed from an image, or from around its script, is still in the layers below.
   for (const char* root : {"/root", "/layer", "/image"}) {
     if (!fs::exists(root)) continue;
     with_root(root, [&] {
@@ -47,6 +48,11 @@ std::vector<LinesRun> read_lines(const std::string& bytes) {
         if (file.text.empty()) file.text = head_if_regular(file.path, kLongestText);
       }
     });
+  }
+  for (LinesRun& file : lines) {
+    if (!file.text.empty() || !is_below(file.path, kScriptFolder) || !fs::exists("/neighbours")) continue;
+    with_root("/neighbours",
+              [&] { file.text = head_if_regular(file.path.substr(kScriptFolder.size()), kLongestText); });
   }
   return lines;
 }

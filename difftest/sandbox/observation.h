@@ -3,10 +3,11 @@
 
 #include <cstdint>
 #include <map>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "difftest/cases/case.h"
+#include "difftest/cases/directives.h"
 
 namespace simi::difftest {
 
@@ -22,6 +23,18 @@ struct TreeEntry {
 using Tree = std::map<std::string, TreeEntry>;  // By absolute path.
 
 enum class Ending : std::uint8_t { kFinished, kTimedOut, kCrashed, kOverflowed, kNotRun };
+
+// What kept a run from taking place.
+enum class Obstacle : std::uint8_t {
+  kSandbox,  // It could not be made, or broke down.
+  kWorld,    // What the case or the image asks for cannot be given.
+  kShell,    // Its program could not be started.
+};
+
+struct Obstructed : std::runtime_error {
+  Obstructed(Obstacle kind, const std::string& what) : std::runtime_error(what), obstacle(kind) {}
+  Obstacle obstacle;
+};
 
 // What simi ran of one file.
 struct LinesRun {
@@ -40,6 +53,12 @@ struct Observation {
   std::string
       starts;  // In an image: the quoted arguments of each start of the shell under test, a line each.
   std::vector<LinesRun> lines;
+  Obstacle obstacle = Obstacle::kSandbox;  // For kNotRun.
 };
+
+inline Observation not_run(const std::exception& error) {
+  const auto* known = dynamic_cast<const Obstructed*>(&error);
+  return {.detail = error.what(), .obstacle = known != nullptr ? known->obstacle : Obstacle::kSandbox};
+}
 
 }  // namespace simi::difftest

@@ -1,11 +1,10 @@
 #include "difftest/sandbox/runner.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "difftest/cases/text.h"
+#include "difftest/sandbox/sandbox_user.h"
 #include "difftest/sandbox/warden.h"
 #include "difftest/sandbox/world.h"
 #include "liveness/cancel.h"
@@ -21,22 +20,6 @@ using observer::Fd;
 // Beyond a case's own timeout: for making the sandbox, ending its processes and reading its tree.
 constexpr std::chrono::minutes kOverhead{2};
 
-// Root's sandboxes run as `nobody`, since the kernel grants user 0 much without asking for a capability. Root
-// is mapped as well, so that the warden can reach its files in order to bind them. A root that is itself
-// confined to a namespace without `nobody` is mapped like any other user.
-void map_ids(pid_t warden) {
-  const std::string folder = fmt::format("/proc/{}/", warden);
-  constexpr std::string_view kNobodyAndRoot = "0 65534 1\n1 0 1\n";
-  const auto offer = [&](const char* file) {
-    const Fd map(check(open((folder + file).c_str(), O_WRONLY | O_CLOEXEC), folder + file));
-    return geteuid() == 0 && write(map.get(), kNobodyAndRoot.data(), kNobodyAndRoot.size()) > 0;
-  };
-  if (!offer("uid_map")) write_file(folder + "uid_map", fmt::format("0 {} 1", geteuid()));
-  if (offer("gid_map")) return;
-  write_file(folder + "setgroups", "deny");
-  write_file(folder + "gid_map", fmt::format("0 {} 1", getegid()));
-}
-
 }  // namespace
 
 class Runner::Warden {
@@ -48,7 +31,7 @@ class Runner::Warden {
     start(Fd(ends[1]), sandboxed);
     const Observation greeting = answer(Timeout(kOverhead));
     if (greeting.ending != Ending::kFinished) throw std::runtime_error(greeting.detail);
-    if (sandboxed) map_ids(process_->pid());
+    if (sandboxed) map_sandbox_user(process_->pid());
   }
 
   Observation run(const Job& job) {
@@ -75,24 +58,26 @@ class Runner::Warden {
   std::unique_ptr<observer::Child> process_;
 };
 
-Runner::Runner(const Stage& stage) : stage_(stage), scratch_(stage.new_scratch()) {}
+Runner::Runner(const Stage& stage)
+    : stage_(stage), scratch_(stage.new_scratch()), parsers_scratch_(stage.new_scratch()) {}
 Runner::~Runner() = default;
 
 Observation Runner::run(const Case& test, std::size_t shell, std::chrono::milliseconds timeout, Start start) {
   if (liveness::cancelled()) throw Interrupted();
-  std::unique_ptr<Warden>& warden = test.parse_only ? parsers_[shell] : executor_;
-  const Placement placement{stage_, shell,
-                            test.parse_only && !stage_.sandboxed() ? scratch_ + "-parse" : scratch_};
+  // A warden whose world is read-only keeps it.
+  const bool shares_world = !test.is_executed();
+  std::unique_ptr<Warden>& warden = shares_world ? parsers_[shell] : executor_;
+  const Placement placement{stage_, shell, shares_world ? parsers_scratch_ : scratch_};
   Job job;
   try {
     job = make_job(test, placement);
-    if (!test.parse_only || !warden) job.world = make_world(test, placement);
+    if (!shares_world || !warden) job.world = make_world(test, placement);
   } catch (const std::runtime_error& error) {
-    return {Ending::kNotRun, error.what()};
+    return not_run(Obstructed(Obstacle::kWorld, error.what()));
   }
   job.timeout_ms = timeout.count();
   if (start == Start::kNothing) job.command.clear();
-  if (!warden) warden = std::make_unique<Warden>(stage_.sandboxed());
+  if (!warden) warden = std::make_unique<Warden>(stage_.site().is_confined());
   Observation seen = warden->run(job);
   if (seen.ending == Ending::kNotRun) warden.reset();
   return seen;

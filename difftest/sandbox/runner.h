@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 
+#include "difftest/cases/case.h"
 #include "difftest/sandbox/observation.h"
 #include "difftest/sandbox/stage.h"
 
@@ -27,6 +28,7 @@ class Runner {
 
   const Stage& stage_;
   std::string scratch_;
+  std::string parsers_scratch_;
   std::map<std::size_t, std::unique_ptr<Warden>> parsers_;
   std::unique_ptr<Warden> executor_;
 };

@@ -80,11 +80,10 @@ fs::path find_program(const std::string& name) {
   return {};
 }
 
-Stage::Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string>& exposed, bool sandboxed,
-             const Image* image, const std::vector<SuppliedFile>& extras)
-    : sandboxed_(sandboxed),
-      image_(image),
-      visible_folder_(sandboxed ? std::string(kMountPoint) : staged_folder()),
+Stage::Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string>& exposed, Site site,
+             const std::vector<SuppliedFile>& extras)
+    : site_(site),
+      visible_folder_(site.is_confined() ? std::string(kMountPoint) : staged_folder()),
       bindings_{{staged_folder(), std::string(kMountPoint)}} {
   for (const std::string& path : exposed) {
     std::error_code error;
@@ -92,7 +91,7 @@ Stage::Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string
     if (error) throw std::system_error(error, "cannot expose " + path);
     if (source == "/") throw std::runtime_error("cannot expose /: the sandbox's root is its own");
     const fs::path target = fs::absolute(path).lexically_normal();
-    if (image != nullptr || !is_system_path(target.native()))
+    if (site.image() != nullptr || !is_system_path(target.native()))
       bindings_.push_back({source, target.has_filename() ? target : target.parent_path()});
   }
   put({"/stand-in", FileType::kRegular, 0755, std::string(stand_in_image())});
@@ -102,7 +101,7 @@ Stage::Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string
   for (std::size_t shell = 0; shell < shells.size(); ++shell) {
     commands_.push_back(put_command(shells[shell]));
     put_command_file(shell);
-    if (!sandboxed)
+    if (!site.is_confined())
       put({fmt::format("/shells/{}/bin/sh", shell), FileType::kRegular, 0755,
            stand_in({"shell", command_file(shell)})});
   }
@@ -118,10 +117,9 @@ void Stage::measure(std::optional<std::size_t> shell) {
   for (std::size_t each = 0; each < commands_.size(); ++each) put_command_file(each);
 }
 
-std::vector<std::string> Stage::command(std::size_t shell, bool parse_only) const {
+std::vector<std::string> Stage::command(std::size_t shell) const {
   std::vector<std::string> words = commands_.at(shell);
-  if (shell == measured_ && !parse_only)
-    words.push_back(fmt::format("--count-lines={}/{}", kNotes, kLinesNote));
+  if (shell == measured_) words.push_back(fmt::format("--count-lines={}/{}", kNotes, kLinesNote));
   return words;
 }
 
@@ -159,7 +157,7 @@ std::optional<std::string> Stage::put_ash(const fs::path& path) {
 
 // An image lacks the machine's libraries, so there a dynamic program is started through its own loader.
 std::string Stage::put_binary(const std::string& place, const fs::path& original, const std::string& bytes) {
-  const std::optional<Linkage> linkage = image_ != nullptr ? linkage_of(original) : std::nullopt;
+  const std::optional<Linkage> linkage = site_.image() != nullptr ? linkage_of(original) : std::nullopt;
   if (!linkage) return put({place, FileType::kRegular, 0755, bytes});
   const std::string folder = "/libraries" + place;
   const auto copy = [&](const std::string& name, const fs::path& file) {
@@ -177,8 +175,8 @@ bool Stage::is_shown(const fs::path& real) const {
   const auto holds_it = [&](const Binding& binding) {
     return binding.source == binding.target && real.native().starts_with(binding.source + '/');
   };
-  if (image_ != nullptr) return false;
-  return !sandboxed_ || std::ranges::any_of(bindings_, holds_it) ||
+  if (site_.image() != nullptr) return false;
+  return !site_.is_confined() || std::ranges::any_of(bindings_, holds_it) ||
          (is_system_path(real.native()) && !is_shell_name(real.filename()));
 }
 
@@ -220,7 +218,7 @@ std::string Stage::with_staged_interpreter(std::string script) {
 void Stage::put_mentioned_files(const std::string& script, const fs::path& folder) {
   for (const std::string& word : mentions(script)) {
     const fs::path path = fs::path(word).lexically_normal();
-    const bool is_there = image_ != nullptr ? image_->has(path) : is_system_path(path.native());
+    const bool is_there = site_.image() != nullptr ? site_.image()->has(path) : is_system_path(path.native());
     if (path.filename() == "busybox") {
       reroute_busybox(find_program(word));
     } else if (!is_there && !is_sandbox_own(path) && is_file(path)) {
@@ -241,7 +239,7 @@ void Stage::show_at_own_path(const fs::path& path) {
 // For a wrapper around busybox ash: `busybox ash` reaches the copy without applets, and the rest the
 // original.
 void Stage::reroute_busybox(const fs::path& path) {
-  if (image_ != nullptr || path.empty() || !staged_.insert(path).second) return;
+  if (site_.image() != nullptr || path.empty() || !staged_.insert(path).second) return;
   const std::string whole =
       put({"/busybox" + path.string(), FileType::kRegular, 0755, read_head(path, kLargestProgram)});
   replaced_programs_.push_back(
@@ -262,7 +260,7 @@ std::vector<std::string> Stage::put_command(const ShellSpec& shell) {
   if (ash) words.erase(words.begin());
   words[0] = ash ? *ash : put_program(program);
   for (std::string& word : std::span(words).subspan(1)) {
-    if (image_ == nullptr && fs::path(word).filename() == "busybox") {
+    if (site_.image() == nullptr && fs::path(word).filename() == "busybox") {
       reroute_busybox(find_program(word));
     } else if (word.find_first_of("/.") != std::string::npos && is_file(word)) {
       word = put_program(fs::canonical(fs::absolute(word).parent_path()) / fs::path(word).filename());

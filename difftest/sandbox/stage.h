@@ -27,20 +27,23 @@ std::filesystem::path find_program(const std::string& name);
 
 class Stage {
  public:
-  // With an `image`, a shell without a command is the image's own. `extras` are further files for the stage.
+  // In an image, a shell without a command is the image's own. `extras` are further files for the stage.
   // Throws if a shell or an exposed path is missing.
-  Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string>& exposed, bool sandboxed,
-        const Image* image, const std::vector<SuppliedFile>& extras);
+  Stage(const std::vector<ShellSpec>& shells, const std::vector<std::string>& exposed, Site site,
+        const std::vector<SuppliedFile>& extras);
 
-  [[nodiscard]] bool sandboxed() const { return sandboxed_; }
-  [[nodiscard]] const Image* image() const { return image_; }
+  [[nodiscard]] Site site() const { return site_; }
 
   // Has this shell, which must be simi, count the lines that it runs. No run may be under way.
   void measure(std::optional<std::size_t> shell);
   [[nodiscard]] std::optional<std::size_t> measured() const { return measured_; }
 
   // The shell's command, with paths that hold where it runs.
-  [[nodiscard]] std::vector<std::string> command(std::size_t shell, bool parse_only = false) const;
+  [[nodiscard]] const std::vector<std::string>& plain_command(std::size_t shell) const {
+    return commands_.at(shell);
+  }
+  // The same, with the option that makes the measured shell count.
+  [[nodiscard]] std::vector<std::string> command(std::size_t shell) const;
   // On the machine: a file with that command, and a folder with an `sh` that runs it.
   [[nodiscard]] std::string command_file(std::size_t shell) const;
   [[nodiscard]] std::string sh_folder(std::size_t shell) const;
@@ -72,8 +75,7 @@ class Stage {
   void reroute_busybox(const std::filesystem::path& path);
   [[nodiscard]] std::string staged_folder() const { return temporary_.path + "/stage"; }
 
-  bool sandboxed_;
-  const Image* image_;
+  Site site_;
   std::optional<std::size_t> measured_;
   TemporaryFolder temporary_;
   std::string visible_folder_;

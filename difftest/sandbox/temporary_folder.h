@@ -2,10 +2,13 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace simi::difftest {
 
 struct TemporaryFolder {
+  static constexpr std::string_view kPrefix = "simi-difftest.";
+
   TemporaryFolder();
   TemporaryFolder(const TemporaryFolder&) = delete;
   ~TemporaryFolder();

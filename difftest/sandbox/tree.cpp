@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <utility>
+
 #include "difftest/cases/text.h"
 #include "observer/fd.h"
 
@@ -91,18 +93,41 @@ void place_files(const std::string& root, const std::vector<SuppliedFile>& files
     try {
       place_file(root + file.path, file);
     } catch (const std::system_error& error) {
-      throw std::system_error(error.code(), "cannot supply " + file.path);
+      throw Obstructed(Obstacle::kWorld,
+                       fmt::format("cannot supply {}: {}", file.path, error.code().message()));
     }
   }
 }
 
-Tree read_tree(const std::string& root) {
+bool holds(const std::string& path, const TreeEntry& entry) {
+  struct stat status {};
+  if (lstat(path.c_str(), &status) != 0 || type_of(status.st_mode) != entry.type ||
+      (status.st_mode & 07777) != entry.mode)
+    return false;
+  if (entry.type == FileType::kSymlink) return fs::read_symlink(path).native() == entry.content;
+  if (entry.type != FileType::kRegular) return true;
+  if (entry.is_digest) return digest(path) == entry.content;
+  return std::cmp_equal(status.st_size, entry.content.size()) && read_file(path) == entry.content;
+}
+
+void remove_tree(const std::string& root) {
+  std::error_code error;
+  fs::remove_all(root, error);
+  if (error != std::errc::permission_denied) return;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
+    if (fs::is_directory(entry.symlink_status())) fs::permissions(entry, fs::perms::owner_all);
+  }
+  fs::remove_all(root);
+}
+
+Tree read_tree(const std::string& root, std::string_view closed) {
   Tree tree{{"/", {}}};
   std::size_t budget = kContentBudget;
   std::size_t names = 0;
   // Names sort after their parent's, so the loop meets what it inserts, and spends the budget in a fixed
   // order.
   for (auto& [name, entry] : tree) {
+    if (name == closed) continue;
     const std::string path = root + name;
     entry = read_entry(path, name, budget);
     if (entry.type == FileType::kDirectory) {
@@ -111,6 +136,7 @@ Tree read_tree(const std::string& root) {
     }
     if ((names += name.size()) > kNameBudget) throw std::runtime_error("the names in the tree pass 16 MiB");
   }
+  tree.erase(std::string(closed));
   return tree;
 }
 

@@ -58,12 +58,12 @@ Observation run_job(const Job& job, const Enclosure& enclosure, bool read_only) 
     }
     return seen;
   } catch (const std::runtime_error& error) {
-    return {Ending::kNotRun, error.what()};
+    return not_run(error);
   }
 }
 
-void serve(const Channel& channel, const Job& first, bool sandboxed) {
-  const Enclosure enclosure(first.world, sandboxed);
+void serve(const Channel& channel, const Job& first) {
+  const Enclosure enclosure(first.world);
   channel.send(run_job(first, enclosure, first.world.read_only));
   if (!first.world.read_only) return;
   while (const std::optional<Job> job = channel.receive_job()) channel.send(run_job(*job, enclosure, true));
@@ -75,7 +75,7 @@ void serve(const Channel& channel, const Job& first, bool sandboxed) {
   try {
     work();
   } catch (const std::exception& error) {
-    channel.send(Observation{Ending::kNotRun, error.what()});
+    channel.send(not_run(error));
   }
   _exit(0);
 }
@@ -85,7 +85,7 @@ bool serve_in_child(const Channel& channel, const Job& job, bool sandboxed) {
   const unsigned long namespaces = sandboxed ? CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWIPC : 0;
   const pid_t child = check(syscall(SYS_clone, namespaces | SIGCHLD, nullptr, nullptr, nullptr, nullptr),
                             "cannot make namespaces");
-  if (child == 0) report_failures_and_exit(channel, [&] { serve(channel, job, sandboxed); });
+  if (child == 0) report_failures_and_exit(channel, [&] { serve(channel, job); });
 
   // The worker holds the deadline for the answer; this one is only a backstop.
   const observer::Fd news(check(syscall(SYS_pidfd_open, child, 0), "pidfd_open"));

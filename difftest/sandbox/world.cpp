@@ -100,13 +100,25 @@ void drop_replaced(std::vector<SuppliedFile>& files) {
   std::erase_if(files, [&](const SuppliedFile& file) { return --remaining[file.path] > 0; });
 }
 
+bool lies_in_place(const Case& test) { return test.script.is_in_place && !test.directives.path; }
+
+// Whether the script is to lie among the machine's programs.
+bool is_overlaid(const Case& test, Site site) {
+  return site.kind() == Site::Kind::kSandbox && test.via() == Via::kFile && is_system_path(test.path());
+}
+
+std::string starting_directory(const Case& test, Site site) {
+  if (test.directives.starts_beside_script.value_or(false)) return fs::path(test.path()).parent_path();
+  return site.image() != nullptr ? "/" : std::string(kWorkingDirectory);
+}
+
 World sandbox_world(const Case& test, const Placement& placement) {
   const Stage& stage = placement.stage;
   World world = common_world();
   show_stage(world, placement);
   for (const SuppliedFile& file : stage.replaced_programs()) add_file(world, file);
 
-  for (const SuppliedFile& file : test.files) add_file(world, file);
+  for (const SuppliedFile& file : test.directives.files) add_file(world, file);
   // After the case's files, among which may be a whole root with a shell of its own.
   const std::string sh = stage.stand_in({"shell", std::string(kCommandFile)});
   for (const char* name : {"/bin/sh", "/bin/ash"}) {
@@ -115,31 +127,30 @@ World sandbox_world(const Case& test, const Placement& placement) {
   }
   // A recorder at an absolute path also hides its namesakes, but not from a recorder that asks for their
   // place.
-  for (const Recorder& recorder : test.recorders)
+  for (const Recorder& recorder : test.directives.recorders)
     cover_namesakes(world, recorder.command, recorder_text(recorder));
-  for (const Recorder& recorder : test.recorders) {
+  for (const Recorder& recorder : test.directives.recorders) {
     if (recorder.command[0] == '/')
       add_file(world, program(fs::path(recorder.command).lexically_normal(), recorder_text(recorder)));
   }
-  if (test.via == Via::kFile && is_system_path(test.script_path))
-    add_file(world, program(test.script_path, test.script));
+  if (is_overlaid(test, stage.site())) add_file(world, program(test.path(), test.script.text));
   drop_replaced(world.overlaid);
   return world;
 }
 
 World bare_world(const Case& test) {
   const auto is_outside = [](const SuppliedFile& file) { return !is_below(file.path, kWorkingDirectory); };
-  if (!test.recorders.empty() || test.as_root.value_or(false) ||
-      std::ranges::any_of(test.files, is_outside) || !is_below(test.script_path, "/script")) {
+  if (!test.directives.recorders.empty() || test.directives.as_root.value_or(false) ||
+      std::ranges::any_of(test.directives.files, is_outside) || !is_below(test.path(), kScriptFolder)) {
     throw std::runtime_error("it needs a sandbox, for its recorders, its user or its absolute paths");
   }
   World world{.files = {folder("/case"), folder("/home/user"), folder("/tmp")}};
-  world.files.insert(world.files.end(), test.files.begin(), test.files.end());
+  world.files.insert(world.files.end(), test.directives.files.begin(), test.directives.files.end());
   return world;
 }
 
 std::vector<std::string> environment(const Case& test, const Placement& placement, const std::string& root) {
-  const bool as_root = test.as_root.value_or(false);
+  const bool as_root = test.directives.as_root.value_or(false);
   const std::string user = as_root ? "root" : "user";
   std::map<std::string, std::string> values = {{"HOME", root + (as_root ? "/root" : "/home/user")},
                                                {"LC_ALL", "C"},
@@ -150,18 +161,19 @@ std::vector<std::string> environment(const Case& test, const Placement& placemen
                                                {"TZ", "UTC"},
                                                {"USER", user}};
   // What the kernel gives to /init, and a PATH, since the shells' defaults differ.
-  if (placement.stage.image() != nullptr)
+  if (placement.stage.site().image() != nullptr)
     values = {{"HOME", "/"}, {"PATH", std::string(kImageSearchPath)}, {"TERM", "linux"}};
-  if (!placement.stage.sandboxed()) {
+  if (!placement.stage.site().is_confined()) {
     values["PATH"].insert(0, placement.stage.sh_folder(placement.shell) + ':');
     values["TMPDIR"] = root + "/tmp";
   }
-  for (const std::string& variable : test.environment) {
+  for (const std::string& variable : test.directives.environment) {
     const std::size_t equals = variable.find('=');
     values[variable.substr(0, equals)] = variable.substr(equals + 1);
   }
-  if (test.home)
-    values["HOME"] = (fs::path(root + std::string(kWorkingDirectory)) / *test.home).lexically_normal();
+  if (test.directives.home)
+    values["HOME"] =
+        (fs::path(root + std::string(kWorkingDirectory)) / *test.directives.home).lexically_normal();
   std::vector<std::string> variables;
   variables.reserve(values.size());
   for (const auto& [name, value] : values) variables.push_back(std::string(name).append("=").append(value));
@@ -170,12 +182,17 @@ std::vector<std::string> environment(const Case& test, const Placement& placemen
 
 // What stands before the script's path. In an image that is what the kernel would start.
 std::vector<std::string> launcher(const Case& test, const Placement& placement) {
-  const bool in_image = placement.stage.image() != nullptr;
+  const bool in_image = placement.stage.site().image() != nullptr;
+  if (test.via() == Via::kParser) {
+    std::vector<std::string> words = placement.stage.plain_command(placement.shell);
+    words.emplace_back("-n");
+    return words;
+  }
   std::vector<std::string> words =
       in_image ? std::vector<std::string>{"/bin/sh"} : placement.stage.command(placement.shell);
-  if (test.via != Via::kFile) return words;
-  std::string argument = reader::shell_argument_of(test.script);
-  if (const std::optional<reader::Interpreter> named = reader::interpreter_of(test.script);
+  if (test.via() != Via::kFile) return words;
+  std::string argument = reader::shell_argument_of(test.script.text);
+  if (const std::optional<reader::Interpreter> named = reader::interpreter_of(test.script.text);
       named && in_image) {
     words = {"/" / fs::path(named->program)};
     argument = named->argument;
@@ -187,56 +204,52 @@ std::vector<std::string> launcher(const Case& test, const Placement& placement) 
 }  // namespace
 
 World make_world(const Case& test, const Placement& placement) {
-  const Stage& stage = placement.stage;
-  const Case nothing;
-  const Case& wishes = test.parse_only ? nothing : test;
-  World world = stage.image() != nullptr ? image_world(wishes, placement)
-                : stage.sandboxed()      ? sandbox_world(wishes, placement)
-                                         : bare_world(wishes);
+  const Site site = placement.stage.site();
+  World world = site.kind() == Site::Kind::kImage     ? image_world(test.directives, placement)
+                : site.kind() == Site::Kind::kSandbox ? sandbox_world(test, placement)
+                                                      : bare_world(test);
   if (world.plain_proc) {
     const std::string hidden(kHiddenProc);
     world.files.insert(world.files.end(), {folder(hidden), link("/proc/self", hidden + "/self")});
   }
-  world.as_root = wishes.as_root.value_or(stage.image() != nullptr);
-  world.has_notes = stage.image() != nullptr || stage.measured();
+  world.site = site.kind();
+  world.as_root = test.directives.as_root.value_or(site.image() != nullptr);
+  world.has_notes = site.image() != nullptr || placement.stage.measured();
   world.scratch = placement.scratch;
-  world.read_only = test.parse_only;
+  world.read_only = !test.is_executed();
+  if (test.script.neighbours) world.neighbours = test.script.neighbours->view;
   return world;
 }
 
 Job make_job(const Case& test, const Placement& placement) {
   if (!test.error.empty()) throw std::runtime_error(test.error);
-  const bool has_image = placement.stage.image() != nullptr;
-  const std::string root = placement.stage.sandboxed() ? "" : placement.scratch;
-  Job job{
-      .command = test.parse_only ? placement.stage.command(placement.shell, true) : launcher(test, placement),
-      .environment = environment(test.parse_only ? Case() : test, placement, root),
-      .directory = has_image ? "/" : root + std::string(kWorkingDirectory)};
+  const Site site = placement.stage.site();
+  const Directives& wanted = test.directives;
+  const std::string root = site.is_confined() ? "" : placement.scratch;
+  Job job{.command = launcher(test, placement),
+          .environment = environment(test, placement, root),
+          .directory = root + starting_directory(test, site),
+          .input = test.via() == Via::kStdin ? test.script.text : wanted.input.value_or("")};
   const auto append = [&](const std::vector<std::string>& words) {
     job.command.insert(job.command.end(), words.begin(), words.end());
   };
-  if (test.parse_only) {
-    if (!test.in_image)
-      job.script = {program("/script" / fs::path(test.script_path).filename(), test.script)};
-    append({"-n", test.in_image ? test.script_path : root + job.script[0].path});
-    return job;
-  }
-  job.input = test.via == Via::kStdin ? test.script : test.input;
-  if (test.via == Via::kFile) {
-    if (!test.in_image && !is_system_path(test.script_path))
-      job.script = {program(test.script_path, test.script)};
-    append({root + test.script_path});
-  } else if (test.via == Via::kCommand) {
-    if (test.script.find('\0') != std::string::npos)
+  if (test.via() == Via::kFile || test.via() == Via::kParser) {
+    if (!lies_in_place(test) && !is_overlaid(test, site))
+      job.script = {program(test.path(), test.script.text)};
+    append({root + test.path()});
+  } else if (test.via() == Via::kCommand) {
+    if (test.script.text.find('\0') != std::string::npos)
       throw std::runtime_error("a NUL byte cannot be passed to -c");
-    append({"-c", test.script, "sh"});
-  } else if (test.via == Via::kStdin) {
+    append({"-c", test.script.text, "sh"});
+  } else if (test.via() == Via::kStdin) {
     append({"-s", "--"});
   }
-  if (placement.shell > 0) append(test.candidate_arguments);
-  append(test.arguments);
-  for (const Expectation& expected : test.expectations) {
-    if (has_image && !expected.path.empty()) job.watched.push_back(expected.path);
+  if (placement.shell > 0) append(wanted.candidate_arguments);
+  if (wanted.arguments) append(*wanted.arguments);
+  for (const Expectation& expected : wanted.expectations) {
+    const bool is_in_overlay = site.image() != nullptr || (site.is_confined() && test.script.neighbours &&
+                                                           is_below(expected.path, kScriptFolder));
+    if (is_in_overlay && !expected.path.empty()) job.watched.push_back(expected.path);
   }
   return job;
 }

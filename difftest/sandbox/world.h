@@ -1,6 +1,7 @@
 // What a case finds when it starts: the same files, programs and environment under every shell.
 #pragma once
 
+#include "difftest/cases/case.h"
 #include "difftest/sandbox/job.h"
 #include "difftest/sandbox/stage.h"
 

@@ -20,7 +20,7 @@ void show(World& world, const Binding& binding) {
 }
 
 void show_stage(World& world, const Placement& placement) {
-  const Image* image = placement.stage.image();
+  const Image* image = placement.stage.site().image();
   for (Binding binding : placement.stage.bindings()) {
     if (image != nullptr && binding.target != kMountPoint)
       binding.target = image->root().resolve(binding.target);
@@ -30,7 +30,7 @@ void show_stage(World& world, const Placement& placement) {
 }
 
 void add_to_tree(World& world, SuppliedFile file) {
-  if (is_below(file.path, kMountPoint)) throw std::runtime_error("cannot supply " + file.path);
+  if (is_below(file.path, kMountPoint)) throw Obstructed(Obstacle::kWorld, "cannot supply " + file.path);
   if (is_below(file.path, "/proc") && file.path != "/proc" && file.path != "/proc/cmdline")
     world.plain_proc = true;
   std::erase_if(world.bindings, [&](const Binding& binding) { return is_below(file.path, binding.target); });

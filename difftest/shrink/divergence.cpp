@@ -55,13 +55,11 @@ Divergence::Divergence(std::span<Worker> workers, Case test, std::string prefix,
                        Parties parties, Sighting first, const ReduceOptions& options)
     : workers_(workers),
       test_(std::move(test)),
-      compared_as_{.in_image = test_.in_image, .ignores = test_.ignores},
       prefix_(std::move(prefix)),
       parties_(std::move(parties)),
       options_(options) {
-  test_.in_image = false;  // Or the image's own copy of the script would run.
-  first.reference = as_compared(compared_as_, std::move(first.reference));
-  first.suspect = as_compared(compared_as_, std::move(first.suspect));
+  first.reference = as_compared(test_.policy.ignores, std::move(first.reference));
+  first.suspect = as_compared(test_.policy.ignores, std::move(first.suspect));
   anchor(std::move(script), std::move(first));
 }
 
@@ -83,7 +81,6 @@ Reduction Divergence::shrink() {
 }
 
 bool Divergence::try_world(Case test) {
-  test.in_image = false;
   std::optional<Sighting> seen = run(trial(test, script_), Likeness::kExact, 0);
   if (!seen) return false;
   test_ = std::move(test);
@@ -93,7 +90,7 @@ bool Divergence::try_world(Case test) {
 
 Case Divergence::best_case() const {
   Case test = trial(test_, script_);
-  test.timeout = test_.timeout;
+  test.directives.timeout = test_.directives.timeout;
   return test;
 }
 
@@ -142,18 +139,19 @@ void Divergence::anchor(std::string script, Sighting sighting) {
 
 // Many cuts make a loop endless, and each would cost the whole timeout.
 Case Divergence::trial(Case world, const std::string& script, int slack) const {
-  const milliseconds allowed = slack * world.timeout.value_or(workers_[0].lab().options().timeout);
-  world.script = prefix_ + script + (script.ends_with('\n') ? "" : "\n");
+  const milliseconds allowed = slack * world.directives.timeout.value_or(workers_[0].lab().options().timeout);
+  world.replace_script(prefix_ + script + (script.ends_with('\n') ? "" : "\n"));
   // In a hurry, a suspect that is only slow would seem to hang as it did before.
-  world.timeout = is_hurried && !hangs(best_.suspect)
-                      ? hurried_timeout(best_.time, allowed, options_.deadline)
-                      : trial_timeout(is_patient_ ? allowed : slack * best_.time, allowed, options_.deadline);
+  world.directives.timeout =
+      is_hurried && !hangs(best_.suspect)
+          ? hurried_timeout(best_.time, allowed, options_.deadline)
+          : trial_timeout(is_patient_ ? allowed : slack * best_.time, allowed, options_.deadline);
   return world;
 }
 
 TimedObservation Divergence::observe(const Case& test, std::size_t shell, unsigned lane) const {
   TimedObservation timed = observe_timed(workers_[lane], test, shell);
-  timed.seen = as_compared(compared_as_, std::move(timed.seen));
+  timed.seen = as_compared(test_.policy.ignores, std::move(timed.seen));
   return timed;
 }
 

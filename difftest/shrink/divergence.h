@@ -70,7 +70,6 @@ class Divergence final : public Oracle {
 
   std::span<Worker> workers_;
   Case test_;
-  Case compared_as_;  // The case as it came, which says what differences count.
   std::string prefix_;
   Parties parties_;
   const ReduceOptions& options_;

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "difftest/cases/text.h"
+#include "difftest/cli/neighbours.h"
 #include "difftest/cli/options.h"
 #include "difftest/cli/registry.h"
 #include "difftest/compare/lanes.h"
@@ -27,7 +28,11 @@ constexpr std::chrono::milliseconds kQuick{200};
 constexpr const char* kUsage = R"(Usage: simi-difftest shrink [OPTION...] SCRIPT
 Prints a short script on which the first candidate that diverges on SCRIPT diverges in the same way.
 When the budget ends or it is interrupted, it prints the best script so far.
-The status is 1 if no candidate diverges on SCRIPT, or if --test fails on it.)";
+The status is 1 if no candidate diverges on SCRIPT, or if --test fails on it.
+
+Examples:
+  simi-difftest shrink --candidate bash long.sh >short.sh
+  simi-difftest shrink --candidate bash --tree src src/install.sh)";
 
 // A case's directives make its world, so they are kept out of the cutting. Its expectations describe the
 // whole script, and are dropped.
@@ -82,12 +87,13 @@ std::optional<std::size_t> diverging_shell(const Comparison& comparison) {
 
 class Shrinker {
  public:
-  Shrinker(const std::string& file, LabOptions lab, Deadline deadline)
-      : test_(load_case(file)), parts_(separate_directives(test_.script)), lab_options_(std::move(lab)) {
+  Shrinker(const std::string& file, Neighbours& neighbours, LabOptions lab, Deadline deadline)
+      : test_(load_case(file)), parts_(separate_directives(test_.script.text)), lab_options_(std::move(lab)) {
     if (!test_.error.empty()) throw std::runtime_error(test_.name + ": " + test_.error);
-    test_.script = parts_.directives + parts_.body;
-    test_.expectations.clear();
-    test_.control_defect.clear();
+    neighbours.settle(test_);
+    test_.replace_script(parts_.directives + parts_.body);
+    test_.directives.expectations.clear();
+    test_.directives.control_defect.reset();
     options_ = {.lanes = lab_options_.jobs, .deadline = deadline};
     options_.progress = [this](const std::string& best, std::size_t trials) {
       if (status_.is_due()) status_.show(fmt::format("shrinking: {} after {} trials", size_of(best), trials));
@@ -164,7 +170,9 @@ class Shrinker {
     runs.reserve(first.size());
     for (const TimedObservation& run : first)
       runs.emplace_back(name_of_shell(runs.size()), 0, [&] { return run.seen; });
-    return judge_all(test_, runs, lab_options_.votes);
+    Comparison comparison = judge_all(test_, runs, lab_options_.votes);
+    take_observations(runs, comparison);
+    return comparison;
   }
 
   [[nodiscard]] Judgement judge_once(std::size_t shell, const Observation& reference,
@@ -184,16 +192,19 @@ class Shrinker {
   Parts parts_;
   LabOptions lab_options_;
   ReduceOptions options_;
-  StatusLine status_{StatusLine::Elsewhere::kLogged};
+  StatusLine status_{StatusLine::kAtOnce};
   bool has_printed_ = false;
 };
 
 int shrink_main(const std::vector<std::string>& arguments) {
   Deadline deadline = kNoDeadline;
   std::optional<std::string> command;
+  std::optional<std::string> tree;
   std::vector<Option> options = {
       {"budget", "SECONDS", "stop after this time, with the best script so far",
        [&](auto& seconds) { deadline = Clock::now() + parse_seconds(seconds); }},
+      {"tree", "DIR", "run the script in a disposable view of this folder",
+       [&](auto& folder) { tree = folder; }},
       {"test", "COMMAND", "keep a cut if this succeeds on the script's file; it runs outside the sandbox",
        [&](auto& text) { command = text; }}};
   LabOptions lab;
@@ -203,7 +214,8 @@ int shrink_main(const std::vector<std::string>& arguments) {
   seat_voters(lab);
   // Or the script itself would be the command.
   if (command && trim(*command).empty()) throw UsageError("--test: the command is empty");
-  Shrinker shrinker(operands.front(), std::move(lab), deadline);
+  Neighbours neighbours({operands.front()}, tree, lab.site);
+  Shrinker shrinker(operands.front(), neighbours, std::move(lab), deadline);
   try {
     return command ? shrinker.by_command(*command) : shrinker.by_divergence();
   } catch (const Interrupted&) {

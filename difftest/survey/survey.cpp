@@ -107,7 +107,8 @@ std::vector<Subject> subjects_of(const Request& request, const RootFolder* root,
                       script.path);
     } else if (script.role == reader::Role::kNamed && root == nullptr && is_brush_suite(script.path)) {
       for (Case& test : read_brush_suite(script.path).cases)
-        subjects.push_back({{.path = test.origin, .text = std::move(test.script), .error = test.error}});
+        subjects.push_back(
+            {{.path = test.script.origin, .text = std::move(test.script.text), .error = test.error}});
     } else {
       std::erase(script.text, '\0');  // As the shell does.
       subjects.push_back({std::move(script), reach[index] == Collection::Reach::kRead});

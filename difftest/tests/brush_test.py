@@ -48,10 +48,10 @@ class Suites(LabTest):
         results = self.assert_titles_begin_with_verdicts(
             r"""
             - {name: DIVERGE 1, stdin: &output 'echo ${BASH+bash}', ignore_exit_status: true}
-            - {name: PASS 1, stdin: *output, ignore_stdout: true}
-            - {name: DIVERGE 2, stdin: &status 'exit ${BASH+3}', ignore_stdout: true}
+            - {name: INCONCLUSIVE 1, stdin: *output, ignore_stdout: true}
+            - {name: DIVERGE 2, stdin: &status 'echo; exit ${BASH+3}', ignore_stdout: true}
             - {name: PASS 2, stdin: *status, ignore_exit_status: true}
-            - {name: PASS notice, stdin: &errors 'echo ${BASH+bash} >&2'}
+            - {name: PASS notice, stdin: &errors 'echo; echo ${BASH+bash} >&2'}
             - {name: PASS quiet, stdin: *errors, ignore_stderr: true}
             - {name: DIVERGE 3, stdin: &space 'echo "a ${BASH+  }b"'}
             - {name: PASS 3, stdin: *space, ignore_whitespace: true, expected_stdout: "a\n\tb "}
@@ -61,7 +61,7 @@ class Suites(LabTest):
         )
         self.assertIn("stderr_notice", results["PASS notice"])
         self.assertNotIn("stderr_notice", results["PASS quiet"])
-        self.assertIn("inconclusive", results["PASS 1"])
+        self.assertIn("inconclusive", results["INCONCLUSIVE 1"])
 
     def test_skip_oracle_leaves_only_the_expectations(self):
         self.assert_titles_begin_with_verdicts(
@@ -112,9 +112,11 @@ class Suites(LabTest):
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertEqual(len([line for line in done.stdout.splitlines() if line.startswith("SKIPPED")]), 6)
         self.assertRegex(done.stdout, r"\A(SKIPPED s.yaml/(\w+): \2: .+\n){6}")
-        self.assertRegex(done.stdout, r"; 1 executed, 0 .*; 6 skipped\ndash DIVERGE=0 PASS=1 .* SKIPPED=6\n")
+        self.assertRegex(
+            done.stdout, r"; 1 executed, 0 .*; 6 skipped\npassed.*\ndash DIVERGE=0 PASS=1 .* SKIPPED=6\n"
+        )
         self.assertIn('skipped="6"', (self.folder / "j.xml").read_text())
-        self.assertIn("<th>SKIPPED", (self.folder / "r.html").read_text())
+        self.assertIn("6 SKIPPED", (self.folder / "r.html").read_text())
         self.assertEqual(json.loads((self.folder / "r.json").read_text())["summary"]["dash"]["SKIPPED"], 6)
         self.assertEqual(self.difftest("merge", "r.json").stdout, done.stdout)
 
@@ -122,15 +124,15 @@ class Suites(LabTest):
         self.suite("- stdin: echo", head="incompatible_configs: [sh]\n")
         done = self.run_cases("s.yaml")
         self.assertEqual(done.returncode, 1)
-        self.assertIn("FAILED: every case was skipped", done.stdout)
+        self.assertIn("failed, because every case was skipped", done.stdout)
 
     def test_conditions_on_a_control_that_is_bash(self):
         major, minor = map(int, BASH)
         cases = f"""
-            - {{name: PASS 1, min_oracle_version: {major}.{minor}, max_oracle_version: {major}.{minor}}}
+            - {{name: INCONCLUSIVE 1, min_oracle_version: {major}.{minor}, max_oracle_version: {major}.{minor}}}
             - {{name: SKIPPED 1, min_oracle_version: "{major}.{minor + 10}"}}
             - {{name: SKIPPED 2, max_oracle_version: {major - 1}.9.9}}
-            - {{name: PASS 2, incompatible_configs: [sh]}}
+            - {{name: PASS 2, incompatible_configs: [sh], stdin: echo}}
             - {{name: SKIPPED 3, incompatible_configs: [bash]}}
             """
         self.assert_titles_begin_with_verdicts(cases, "--control", "bash")

@@ -94,7 +94,7 @@ class Directives(LabTest):
 
 class Finding(LabTest):
     def test_which_files_of_a_folder_are_cases(self):
-        self.write("tree/b.sh", "")
+        self.write("tree/b.sh", "echo")
         self.write("tree/a/init", "#!/bin/busybox sh\n")
         self.write("tree/env", "#! /usr/bin/env bash\n")
         self.write("tree/marked", "#: simi-case 1\n")

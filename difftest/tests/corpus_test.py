@@ -33,11 +33,19 @@ class Corpus(LabTest):
             )
 
     def test_simi_on_the_corpus_and_the_torture_cases(self):
-        self.assert_all_ways_agree("run", "--corpus", CORPUS)
+        self.assert_all_ways_agree("run", "--strict", "--corpus", CORPUS)
 
     def test_simi_on_generated_programs(self):
         self.assert_all_ways_agree("fuzz", "--count", 300)
         self.assert_all_ways_agree("fuzz", "--grammar", "checks", "--count", 60)
+
+    def test_posix_programs_blame_no_correct_shell_for_a_defect_of_ash(self):
+        simi = f"--candidate=simi={SIMI} -o posix"
+        done = self.difftest(
+            "fuzz", "--dialect=posix", "--grammar=checks", "--count=60", "--timeout=120", simi
+        )
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertIn("left out: the status for a missing script, which the control gets wrong", done.stdout)
 
     def test_simi_is_never_the_odd_one_out_on_posix_programs(self):
         voters = [f"--candidate={name}={POSIX_SHELLS[name]}" for name in ("bash", "dash")]

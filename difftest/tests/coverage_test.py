@@ -76,15 +76,14 @@ class Coverage(LabTest):
         return done.stdout
 
     def test_every_way_to_run_a_command_is_counted_with_and_without_shortcuts(self):
-        sources = {f"/case/{name}": self.write(name, text, 0o755) for name, text in FILES.items()}
-        sources["/script/case.sh"] = self.case(MAIN)
+        sources = [self.case(MAIN), *(self.write(name, text, 0o755) for name, text in FILES.items())]
         expected = {
-            path: {
+            str(source): {
                 number: int(count[1])
                 for number, line in enumerate(source.read_text().splitlines(), 1)
                 if (count := re.search(r" # (\d+)$", line))
             }
-            for path, source in sources.items()
+            for source in sources
         }
         for candidate in (
             SIMI,
@@ -125,8 +124,30 @@ class Coverage(LabTest):
             self.lcov("cases", "--shard", f"{part}/2", "--json", f"{part}.json")
         merged = self.difftest("merge", "1.json", "2.json", "--coverage", "-", "--min-coverage", "100")
         self.assertEqual((merged.returncode, merged.stdout), (0, self.lcov("cases")))
-        self.assertEqual(records(merged.stdout)["/lib.sh"], {1: 2, 2: 1, 4: 1})
+        self.assertEqual(records(merged.stdout)[f"{self.folder}/cases/.not-shown/lib"], {1: 2, 2: 1, 4: 1})
         self.assertEqual(json.loads((self.folder / "1.json").read_text())["coverage"]["run"], 3)
+
+    def test_every_script_that_was_found_counts_under_its_real_name(self):
+        self.write(
+            "s/a/run.sh",
+            '. "${0%/*}/../lib"; echo "echo made" >made; . ./made\n[ -z "$x" ] || . "${0%/*}/unused"\n',
+        )
+        self.write("s/a/unused", "echo unused\n")
+        self.write("s/lib", "echo library\n")
+        self.write("s/b/run.sh", "echo first\nif :; then\n  a=(1 2)\nfi\n\n# A comment.\necho last\n")
+        self.write("s/filtered.sh", "echo filtered\n")
+        self.write("s/excluded.sh", "echo excluded\n")
+        found = records(self.lcov("s", "--filter", "run", "--exclude", "excluded"))
+        self.assertEqual(
+            {os.path.relpath(path, self.folder): counts for path, counts in found.items()},
+            {
+                "s/a/run.sh": {1: 3, 2: 1},
+                "s/a/unused": {1: 0},
+                "s/lib": {1: 1},
+                "s/b/run.sh": {1: 1, 2: 0, 3: 0, 7: 0},
+                "s/filtered.sh": {1: 0},
+            },
+        )
 
     def test_it_needs_simi(self):
         self.write("a.sh", "echo a\n")

@@ -70,7 +70,7 @@ class Findings(LabTest):
             (self.folder / braces["file"]).read_text(), r"2 cases(.*\n)+# dash: status 0.*\n# bash: "
         )
         page = (self.folder / "report.html").read_text()
-        self.assertLess(page.index("<h2>Findings"), page.index("<h2>Cases"))
+        self.assertLess(page.index("<h2>Findings"), page.index("<h2>Failures"))
         self.assertIn("bash DIVERGE=2 PASS=0 ", self.difftest("run", *BASH, "out").stdout)
 
     def test_a_script_stays_text_in_the_page(self):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -34,7 +35,8 @@ class LabTest(unittest.TestCase):
         return f"{name}={path}"
 
     def difftest(self, *arguments, program=(DIFFTEST,), **options):
-        return subprocess.run(
+        """How far a run has got is told only if it is slow, so those lines are left out."""
+        done = subprocess.run(
             [*program, *map(str, arguments)],
             cwd=self.folder,
             capture_output=True,
@@ -42,6 +44,8 @@ class LabTest(unittest.TestCase):
             timeout=600,
             **options,
         )
+        done.stderr = re.sub(r"(?m)^progress: .*\n", "", done.stderr)
+        return done
 
     def run_cases(self, *arguments, candidate="dash", **options):
         return self.difftest("run", "--timeout", "120", "--candidate", candidate, *arguments, **options)

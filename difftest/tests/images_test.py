@@ -83,6 +83,38 @@ class Running(ImageTest):
         self.assertIn("\n  /init: 7 of 7 executable lines (100.0%)\n", done.stdout)
         self.assertIn("SF:/lib/functions\nDA:1,1\n", (self.folder / "lcov").read_text())
 
+    def test_coverage_counts_the_scripts_that_no_case_reaches(self):
+        self.script("init", "#!/bin/sh\necho hi\n")
+        self.script("etc/init.d/rcS", "#!/bin/sh\necho one\necho two\n")
+        done = self.run_cases("--root", "root", "--min-coverage", "100", candidate=SIMI)
+        self.assertIn("failed, because 1 of 3 executable lines (33.3%) ran", done.stdout)
+
+    def test_an_init_that_ends_in_failure_proves_nothing(self):
+        self.script("init", "#!/bin/sh\necho no root >/dev/console; exit 1\n")
+        self.assertRegex(
+            self.in_image(status=1)["/init"]["inconclusive"], "in failure.*last message: no root"
+        )
+
+    def test_links_that_the_swap_adds_are_no_divergence(self):
+        for command in ("--install -s", "--install -s /bin", "rm -f /bin/ls"):
+            folders = "/bin/busybox mkdir -p /sbin /usr/bin /usr/sbin"
+            self.script("init", f"#!/bin/sh\n{folders}\n/bin/busybox {command}\necho ok\n")
+            self.assert_init_passes()
+
+    def test_simi_does_the_work_of_the_utilities_of_busybox(self):
+        # Each program that is started uses up a process number.
+        self.script(
+            "init", "#!/bin/sh\n: & a=$!\nfor i in 1 2 3; do basename /a/b; done\n: & echo $(($! - a))\n"
+        )
+        for has_link in (False, True):
+            if has_link:
+                (self.root / "bin/basename").symlink_to("busybox")
+            directives = self.directives("#: expect stdout $'b\\nb\\nb\\n1\\n'\n#: control-defect it forks")
+            for switch, verdict in (("on", "CONTROL_DEFECT"), ("off", "UNEXPECTED")):
+                candidate = f"simi=env SIMI_UTILITIES={switch} {SIMI}"
+                result = self.in_image(*directives, "--control", "dash", candidate=candidate)["/init"]
+                self.assertEqual(result["verdict"], verdict, result)
+
     def test_a_planted_fault_is_caught_and_can_be_reproduced(self):
         edit = f'[ "$1" = /init ] || exit; exec {DASH} -c "$(sed "%s" /init)"'
         self.assert_init_passes(*self.directives(self.BOOT), candidate=self.wrapper("sound", edit % ""))
@@ -112,7 +144,7 @@ class Running(ImageTest):
         self.assertIn("@ /dev/console\n-1\n", difference["diff"])
 
     def test_first_lines_work_as_in_the_kernel(self):
-        self.script("etc/rc.common", '#!/bin/sh\n. "$1"; "$2"\n')
+        self.script("etc/rc.common", '#!/bin/sh\nboot() { start; }; . "$1"; "$2"\n')
         self.script("sbin/openrc-run", '#!/bin/sh\nexec /bin/sh /etc/rc.common "$@"\n')
         for name, line in {"a": "/bin/sh /etc/rc.common", "b": "/sbin/openrc-run"}.items():
             self.script(f"etc/init.d/{name}", f"#!{line}\nstart() {{ echo started; }}\n")
@@ -148,7 +180,7 @@ class Running(ImageTest):
             """,
         )
         for candidate in (SIMI, "dash"):
-            self.assert_init_passes(candidate=candidate)
+            self.assert_init_passes(*self.directives("#: expect status 0"), candidate=candidate)
 
     def test_what_a_script_says_in_the_form_of_an_error_is_compared(self):
         self.script("init", '#!/bin/sh\necho "$0: line 2: the shell is ${BASH:+b}ash"\n')
@@ -170,6 +202,7 @@ class Running(ImageTest):
         secret = self.write("secret", "secret")
         self.script("init", f"#!/bin/sh\n#: simi-case 1\n#: copy /stolen {secret}\ncat /stolen\n")
         self.assert_init_passes(*self.directives("#: expect status 1"))
+        self.assertIn("take theirs from --with (2 such lines)", self.run_cases("--root", "root").stderr)
 
     def test_it_works_without_privileges(self):
         self.folder.chmod(0o755)

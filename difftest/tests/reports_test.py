@@ -1,5 +1,6 @@
 """The reports, the evidence, and runs in shards."""
 
+import hashlib
 import json
 import os
 import pty
@@ -11,7 +12,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import DIFFTEST, LabTest
+from harness import DASH, DIFFTEST, LabTest
 
 MARKUP = '</pre><script src="x">&amp;]]>'
 
@@ -38,7 +39,7 @@ class ReportTest(LabTest):
         self.write("cases/<img src=x>.sh", f"printf '%s \\033[2J\\377\\0\\n' '{MARKUP}'${{BASH:+!}}\n")
         self.write("cases/known.sh", "echo {a,b} >file\n")
         self.write("cases/same.sh", "echo same\n")
-        self.write("cases/sub/notice.sh", "no-such-command\n")
+        self.write("cases/sub/notice.sh", "cd /none; echo on\n")
         self.case("#: mistake\n", "cases/wrong.sh")
         self.write("known.txt", "known.sh <b>braces</b>\n")
         self.arguments = ["--candidate", "bash", "--known-failures", "bash=known.txt", "cases"]
@@ -54,8 +55,10 @@ class Reports(ReportTest):
         self.assertIn(f"    +{MARKUP}! \\x1b[2J\\xff\\x00\n", done.stdout)
         self.assertRegex(
             done.stdout,
+            r"\nfailed, because dash could not be run on 1 case; bash could not be run on 1 case; "
+            r"bash diverges on 1 case"
             r"\ndash DIVERGE=0 PASS=4 .*"
-            r"\nbash DIVERGE=2 PASS=2 .* ERROR=1 new=1 known=1 stale=0 notices=1\n$",
+            r"\nbash DIVERGE=2 PASS=2 .* ERROR=1 new=1 known=1 stale=0 notices=1 INCONCLUSIVE=0\n$",
         )
         as_json, as_junit, as_html = self.reports()
 
@@ -68,6 +71,9 @@ class Reports(ReportTest):
         counts = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
         self.assertEqual([len(suite.findall(path)) for path in counts.values()], [10, 1, 2, 1])
         self.assertEqual([suite.get(name) for name in counts], ["10", "1", "2", "1"])
+        self.assertEqual(
+            set(ElementTree.fromstring(as_junit).attrib), {"name", "tests", "failures", "errors"}
+        )
         self.assertIn(MARKUP, suite.find("*/failure").text)
 
         page = Page(as_html)
@@ -83,10 +89,34 @@ class Reports(ReportTest):
         )
         self.run_cases("long.sh", "--html", "r.html", "--json", "r.json", candidate="bash")
         html = (self.folder / "r.html").read_text()
-        self.assertNotIn("open", Page(html).attributes)
+        self.assertNotIn("<details open", html)
         self.assertEqual(Page(html).text.count(f"+500{'0' * 200}b.\n"), 8)
         self.difftest("merge", "r.json", "--html", "merged.html")
         self.assertEqual((self.folder / "merged.html").read_text(), html)
+
+    def test_the_page_opens_with_the_verdict_and_what_was_tested(self):
+        self.case("#: parse-only\necho a\n", "cases/a-parsed.sh")
+        self.run_cases(*self.arguments, "--exclude", "notice", "--html", "r.html")
+        html = (self.folder / "r.html").read_text()
+        dash_hash = hashlib.sha256(Path(DASH).read_bytes()).hexdigest()
+        parts = [
+            "<h1>Failed",
+            "the folder cases",
+            r"\d{4}-\d\d-\d\d",
+            "BusyBox v1",
+            dash_hash,
+            "GNU bash, version",
+        ]
+        parts += [
+            "2 scripts never ran",
+            "a-parsed.sh",
+            "notice.sh",
+            "Failures: 2 cases",
+            "wrong.sh",
+            "known.sh",
+        ]
+        parts += ["Passes: 2 cases", "<tr class=parsed><th scope=row>cases/a-parsed.sh", "same.sh"]
+        self.assertRegex(html, "(?s)" + ".*".join(parts))
 
     def test_a_report_that_cannot_be_written_is_a_failure_of_the_lab(self):
         self.assert_refused(self.run_cases("cases/same.sh", "--json", "/dev/full"), "No space left")
@@ -101,17 +131,31 @@ class Reports(ReportTest):
         )
         self.assert_refused(self.run_cases("cases", "--evidence", "kept"), "is not empty")
 
-    def test_a_terminal_gets_a_progress_bar(self):
+    def on_a_terminal(self, stream, **environment):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         self.addCleanup(os.close, theirs)
+        streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, stream: theirs}
+        environment["PATH"] = os.environ["PATH"]
         command = [DIFFTEST, "run", "--candidate", "dash", "cases/same.sh"]
-        subprocess.run(command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=theirs, timeout=600)
-        os.write(theirs, b"end\n")
+        subprocess.run(command, cwd=self.folder, env=environment, timeout=600, **streams)
+        os.write(theirs, b"THE END\n")
         shown = b""
-        while b"end" not in shown:
+        while b"THE END" not in shown:
             shown += os.read(ours, 4096)
-        self.assertRegex(shown, rb"^\r\[ +\] 0/1.*\r\x1b\[Kend")
+        return shown
+
+    def test_a_terminal_gets_a_progress_bar_and_colour(self):
+        self.assertRegex(self.on_a_terminal("stderr"), rb"^\r\[ +\] 0/1.*\r\x1b\[KTHE END")
+        self.assertIn(b"\x1b[32mpassed\x1b[0m", self.on_a_terminal("stdout"))
+        self.assertNotIn(b"\x1b", self.on_a_terminal("stdout", NO_COLOR="1"))
+
+    def test_a_log_gets_progress_while_a_case_runs(self):
+        command = [DIFFTEST, "run", "--candidate=dash", "--timeout=600", self.write("slow.sh", "sleep 600")]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as lab:
+            line = lab.stderr.readline()
+            lab.terminate()
+        self.assertEqual(line, "progress: 0/1 cases done\n")
 
 
 class Shards(ReportTest):
@@ -138,6 +182,14 @@ class Shards(ReportTest):
         done = self.difftest(recipe, program=["sh", "-c"], env=environment)
         self.assertIn("\nbash DIVERGE=2 PASS=2 ", done.stdout, done.stderr)
         self.assertIn("cases/known.sh", (self.folder / "report.html").read_text())
+
+    def test_the_shards_of_release_0_1_0_are_merged(self):
+        stored = sorted(Path(__file__).parent.glob("stored/shard-*.json"))
+        done = self.difftest("merge", *stored, *self.REPORTS, "--coverage", "lcov")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertRegex(done.stdout, r"\nbash DIVERGE=1 PASS=1 .* known=1 .* INCONCLUSIVE=1\n")
+        self.assertIn("SF:/script/same.sh\nDA:1,1\n", (self.folder / "lcov").read_text())
+        self.assertIn("echo same", self.reports()[2])
 
     def test_a_reformatted_report_is_read(self):
         report = json.loads((self.folder / self.shard("1/1", "1.json")).read_text())

@@ -83,7 +83,8 @@ class Confinement(LabTest):
         self.write("tree/a.sh", "")
         self.write("tree/b.sh", "")
         writer = self.wrapper(
-            "writer", '[ "$1" = -n ] || exit 0; ! touch /tmp/x "$2" && [ "$(echo /script/*)" = "$2" ]'
+            "writer",
+            '[ "$1" = -n ] || exit 0; ! touch /tmp/x "$2" && [ "$(echo /script/*)" = "$2" ] && dash "$@"',
         )
         self.results("--parse-only", "--jobs", "1", "tree", candidate=writer, status=0)
 
@@ -98,7 +99,7 @@ class Confinement(LabTest):
 
     def test_ctrl_c_leaves_nothing_behind(self):
         self.write("a.sh", f"trap '' INT TERM; setsid sleep {self.marker} & sleep {self.marker}\n")
-        report = self.write("report.json", "earlier")
+        report = self.write("report.json", '{"format": "simi-difftest-report"}')
         for extra in ([], ["--no-sandbox"]):
             command = [
                 DIFFTEST,
@@ -128,7 +129,7 @@ class Confinement(LabTest):
             self.assertEqual(len(started), 2)
             self.assertEqual(running(self.marker), [])
             self.assertEqual(list(self.scratch.iterdir()), [])
-            self.assertEqual(report.read_text(), "earlier")
+            self.assertEqual(report.read_text(), '{"format": "simi-difftest-report"}')
 
     def test_it_works_without_privileges(self):
         self.folder.chmod(0o755)

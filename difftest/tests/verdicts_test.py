@@ -56,7 +56,7 @@ class PlantedFaults(LabTest):
         self.assertEqual((result["verdict"], result["stderr_notice"]), ("PASS", "+grumble\n"))
 
     def test_flaky(self):
-        self.assertEqual(self.plant(f'dash "$@"; {RANDOM}', status=0)["verdict"], "UNSTABLE")
+        self.assertEqual(self.plant(f'dash "$@"; {RANDOM}', status=1)["verdict"], "UNSTABLE")
 
     def test_hanging(self):
         result = self.plant("exec sleep 1000", "--timeout", "1", status=1)
@@ -75,7 +75,7 @@ class PlantedFaults(LabTest):
         results = self.results("--parse-only", "tree", candidate="bash", status=1)
         self.assertEqual(
             {name: result["verdict"] for name, result in results.items()},
-            {"tree/arrays.sh": "DIVERGE", "tree/both.sh": "PASS", "tree/neither.sh": "PASS"},
+            {"tree/arrays.sh": "DIVERGE", "tree/both.sh": "PASS", "tree/neither.sh": "INCONCLUSIVE"},
         )
 
 
@@ -99,7 +99,7 @@ class SharedFaults(LabTest):
 
     def test_a_nondeterministic_case_and_its_normalising_rules(self):
         script = f"{RANDOM} | tee noise; mktemp; mktemp >/dev/null\n"
-        self.assertEqual(self.result(self.case(script), status=0)["verdict"], "NONDETERMINISTIC")
+        self.assertEqual(self.result(self.case(script), status=1)["verdict"], "NONDETERMINISTIC")
         self.assert_passes("#: normalize [0-9a-f]{16} HEX\n" + script, "--normalize", r"s|tmp\.\w+|tmp.X|")
 
     def test_a_marked_defect_of_the_control_is_counted_apart(self):

@@ -18,14 +18,24 @@ class Inconclusive(LabTest):
             "the command no-such-command is missing",
         ),
         "gives-up.sh": ("no-such-command || exit 1", "the command no-such-command is missing"),
+        "goes-on.sh": ("no-such-command; echo more", "the command no-such-command is missing"),
+        "logs.sh": ("exec 2>log; no-such-command; echo more", "the command no-such-command is missing"),
+        "exits.sh": (
+            "echo no disk >&2; exit 3",
+            "status 3 and left no output and no change; its last message: no disk",
+        ),
+        "unparsed.sh": ("echo x; exit\nif", "does not parse to its end; its last message: "),
+        "bad-library.sh": ("echo x; echo if >lib; . ./lib", "stopped at a syntax error"),
         "dot.sh": ("echo start; . /conf/arch.conf", "the file /conf/arch.conf is missing"),
         "argument.sh": ("#!/bin/sh /etc/rc.common\necho x", "the file /etc/rc.common is missing"),
     }
     PROOFS = {
         "prints.sh": "echo x",
         "writes.sh": ": >file",
-        "fails.sh": "exit 3",
-        "goes-on.sh": "no-such-command; echo more; exit 3",
+        "fails.sh": "echo why; exit 3",
+        "asks.sh": "type no-such-command; no-such-command 2>/dev/null || echo 'it: not found'",
+        "calls.sh": "#: simi-case 1\n#: record mount\nmount",
+        "has-a-log.sh": "#: simi-case 1\n#: file log 'sh: line 1: old: not found'\necho x",
         "expects.sh": "#: simi-case 1\n#: expect status 0\n:",
     }
 
@@ -36,11 +46,11 @@ class Inconclusive(LabTest):
         for name, text in self.PROOFS.items():
             self.write(f"proofs/{name}", text)
 
-    def test_they_are_marked_and_only_strict_changes_the_verdict(self):
-        for options, verdict in (([], "PASS"), (["--strict"], "INCONCLUSIVE")):
-            results = self.results(*options, "doubts", "proofs", candidate="again=busybox ash", status=0)
+    def test_they_are_marked_and_only_strict_fails_on_them(self):
+        for options, status in (([], 0), (["--strict"], 1)):
+            results = self.results(*options, "doubts", "proofs", candidate="again=busybox ash", status=status)
             for name, (_, reason) in self.DOUBTS.items():
-                self.assertEqual(results[f"doubts/{name}"]["verdict"], verdict, name)
+                self.assertEqual(results[f"doubts/{name}"]["verdict"], "INCONCLUSIVE", name)
                 self.assertIn(reason, results[f"doubts/{name}"].get("inconclusive", ""), name)
             for name in self.PROOFS:
                 self.assertEqual(results[f"proofs/{name}"]["verdict"], "PASS")
@@ -48,25 +58,27 @@ class Inconclusive(LabTest):
 
     def test_every_report_counts_or_marks_them(self):
         reports = ("--json", "r.json", "--junit", "r.xml", "--html", "r.html")
-        done = self.run_cases("doubts/quiet.sh", *reports)
+        done = self.run_cases("doubts/quiet.sh", "proofs/prints.sh", *reports)
         self.assertEqual(done.returncode, 0)
-        self.assertIn("inconclusive doubts/quiet.sh [dash]: under the control", done.stdout)
-        self.assertIn("inconclusive: 1 under dash", done.stdout)
+        self.assertIn("INCONCLUSIVE doubts/quiet.sh [dash]: under the control", done.stdout)
+        self.assertRegex(
+            done.stdout, r"\npassed: 1 of 2 cases conclusive\ndash DIVERGE=0 PASS=1 .* INCONCLUSIVE=1\n\Z"
+        )
         self.assertEqual(
             json.loads((self.folder / "r.json").read_text())["summary"]["dash"]["inconclusive"], 1
         )
-        self.assertIn("inconclusive", ElementTree.parse(self.folder / "r.xml").find(".//system-out").text)
-        self.assertIn("PASS (inconclusive)", (self.folder / "r.html").read_text())
+        self.assertIn("no output", ElementTree.parse(self.folder / "r.xml").find(".//skipped").text)
+        self.assertIn("<td class=other>INCONCLUSIVE", (self.folder / "r.html").read_text())
 
-    def test_a_strict_run_with_nothing_conclusive_fails_also_when_merged(self):
+    def test_a_run_with_nothing_conclusive_fails_also_when_merged(self):
         self.write("lone/script.sh", '[ ! -f ./library ] || . "$here/library"')
         self.write("lone/library", "x=1")
-        done = self.run_cases("--strict", "lone", "--junit", "r.xml")
+        done = self.run_cases("lone", "--junit", "r.xml")
         self.assertEqual(done.returncode, 1)
-        self.assertIn("FAILED: nothing conclusive was seen of dash\n", done.stdout)
+        self.assertIn("failed, because nothing conclusive was seen of dash\n", done.stdout)
         self.assertEqual(len(ElementTree.parse(self.folder / "r.xml").findall(".//failure")), 1)
         for part in (1, 2):
-            self.run_cases("--strict", "lone", "--shard", f"{part}/2", "--json", f"{part}.json")
+            self.run_cases("lone", "--shard", f"{part}/2", "--json", f"{part}.json")
         merged = self.difftest("merge", "1.json", "2.json")
         self.assertEqual((merged.returncode, merged.stdout), (1, done.stdout))
 
@@ -116,6 +128,11 @@ class WhatIsRun(LabTest):
             *("--with", "first", "--with", "second"),
         )
 
+    def test_a_directive_wins_also_where_it_says_what_is_the_default(self):
+        self.write("base", "#: via command\n#: args a\n#: stdin text\n#: user root\n")
+        own = "#: via file\n#: args\n#: stdin\n#: user user\n#: expect stdout $'/script/case.sh 0 1000\\n'\n"
+        self.assert_passes(own + "echo $0 $# $(cat) $(id -u)", "--with", "base")
+
     def test_a_reply_can_end_an_endless_wait(self):
         self.assert_passes("""
             #: reply sleep times=2
@@ -136,7 +153,7 @@ class WhatIsRun(LabTest):
 
     def test_the_directives_that_come_with_simi_can_be_read(self):
         self.write("a.sh", "echo a")
-        for name in ("initramfs-tools", "dracut", "rc.common"):
+        for name in ("initramfs-tools", "dracut", "rc.common", "openrc", "autoconf"):
             self.results("--with", name, "--parse-only", "a.sh", status=0)
 
 

@@ -62,6 +62,32 @@ class BareRoot(unittest.TestCase):
                     )
                     self.assertEqual((result.returncode, result.stdout, result.stderr), (0, expected, ""))
 
+    def test_access_goes_by_mode_bits_and_in_posix_mode_by_the_system(self):
+        # The mount is read-only whatever the mode says, and the capability opens a file of mode 0.
+        tests = "[ -w /bin/sh ]; echo $?; [ -r /secret ]; echo $?"
+        command = confinement.sandbox(
+            *(
+                "--uid",
+                "1000",
+                "--cap-add",
+                "CAP_DAC_OVERRIDE",
+                "--ro-bind",
+                os.environ["SIMI_STATIC"],
+                "/bin/sh",
+            ),
+            *(
+                "--perms",
+                "0000",
+                "--file",
+                "0",
+                "/secret",
+                "/bin/sh",
+                "-c",
+                f"{tests}; set -o posix; {tests}",
+            ),
+        )
+        self.assertEqual(confinement.run(command, stdout=subprocess.PIPE).stdout, b"0\n1\n1\n0\n")
+
     def test_functions_case_here_documents_and_substitutions(self):
         self.assert_prints("/dev/vda2 on /\nnone on swap\npid 1 sees /bin /init\n", init=INIT)
 
