@@ -84,6 +84,8 @@ class Shell final : public ShellState, public ParseEnvironment {
   const std::span<const Builtin> builtins;
   const UtilityShortcuts* utilities = nullptr;  // Null unless they are turned on.
   bool traces_utilities = false;
+  // For the test that traces their system calls.
+  const bool marks_light_subshells = variables.value_of("SIMI_SHORTCUTS") == "marked";
   Subshell* light_subshell = nullptr;                    // The innermost one, while it has no process.
   Redirections* command_redirections = nullptr;          // Of the simple command in hand, or being applied.
   std::optional<Options>* options_to_restore = nullptr;  // When the function in hand returns.

@@ -64,9 +64,7 @@ ShellState::ShellState(const char* const* environment) : pid(sys::process_id()) 
   start_with("PPID", Decimal(sys::parent_id()));
   start_with("SHLVL", Decimal(int64_t{parse_count(variables.value_of("SHLVL")).value_or(0)} + 1), true);
   if (!variables.value_of("HOSTNAME").data()) start_with("HOSTNAME", sys::host_name());
-  const std::string_view wanted = variables.value_of("SIMI_SHORTCUTS");
-  shortcuts = wanted != "off";
-  marks_light_subshells = wanted == "marked";
+  shortcuts = variables.value_of("SIMI_SHORTCUTS") != "off";
 }
 
 // No variable is read only yet, so the assignment cannot fail.

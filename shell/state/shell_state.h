@@ -72,8 +72,6 @@ class ShellState : VariableRoles {
   bool utf8 = false;      // Whether the locale variables ask for UTF-8.
   bool shortcuts = true;  // Off, the shell forks and compiles wherever the plain method would.
 
-  bool marks_light_subshells = false;  // For the test that traces their system calls.
-
   CString name;                    // $0
   std::string_view source_name;    // The script that messages blame.
   std::string_view function_name;  // Empty outside functions.

@@ -27,6 +27,7 @@ LAYERS = [
 # What the C library may be asked outside sys/: it only computes.
 COMPUTES = re.compile(
     r"mem\w+|str\w+|bcmp|v?snprintf|isw\w+|wctype|setlocale|__errno_location|__\w+_chk\w*"
+    r"|__popcount\w+"
     r"|__(cxa|gxx|dso|tls|[a-z]+san)_\w+|_Unwind_\w+|_GLOBAL_OFFSET_TABLE_|__llvm\w+|__libc_single_threaded"
 )
 # What built-ins and expansions may call in sys/: it has no effect, or undoes one that the gateway allowed.
