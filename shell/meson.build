@@ -1,12 +1,12 @@
 # One folder for each layer. A layer includes only those before it.
 # When the shell is built alone, hot files are compiled with some regard for speed, and cold ones for size only.
 hot_syntax_sources = files(
-  'base/arena.cpp', 'base/buffer.cpp', 'base/symbol.cpp', 'base/text.cpp', 'base/utf8.cpp',
+  'base/arena.cpp', 'base/buffer.cpp', 'base/symbol.cpp', 'base/text.cpp',
   'syntax/dollar_syntax.cpp', 'syntax/input.cpp', 'syntax/lexer.cpp', 'syntax/parser.cpp',
   'syntax/part_pool.cpp', 'syntax/word_reader.cpp',
 )
 cold_syntax_sources = files(
-  'base/escape.cpp', 'base/result.cpp', 'sys/stack.cpp',
+  'base/escape.cpp', 'base/result.cpp', 'base/utf8.cpp', 'sys/stack.cpp',
   'syntax/alias_substitution.cpp', 'syntax/compound_syntax.cpp', 'syntax/conditional_syntax.cpp',
   'syntax/here_delimiter.cpp',
 )
@@ -19,7 +19,6 @@ hot_sources = files(
   'expand/parameter_expansion.cpp',
   'builtins/command_line.cpp', 'builtins/number_format.cpp', 'builtins/print.cpp',
   'builtins/read.cpp', 'builtins/test.cpp',
-  'builtins/test_primaries.cpp',
 )
 cold_sources = files(
   'base/file_mode.cpp',
@@ -29,7 +28,7 @@ cold_sources = files(
   'expand/pathname_expansion.cpp',
   'builtins/alias.cpp', 'builtins/cd.cpp', 'builtins/control.cpp', 'builtins/declare.cpp',
   'builtins/getopts.cpp', 'builtins/jobs.cpp', 'builtins/lookup.cpp', 'builtins/resources.cpp',
-  'builtins/set.cpp', 'builtins/trap.cpp',
+  'builtins/set.cpp', 'builtins/test_primaries.cpp', 'builtins/trap.cpp',
   'main/builtin_table.cpp',
 )
 subdir('sys')

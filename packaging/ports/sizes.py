@@ -10,8 +10,8 @@ VARIANTS = {
     "both": (True, True),
 }
 LIMITS = {
-    ("small-x86_64", "both"): 380_000,
-    ("small-x86_64", "interactive"): 320_000,
+    ("small-x86_64", "both"): 340_000,
+    ("small-x86_64", "interactive"): 300_000,
     ("small-x86_64", "neither"): 285_000,
     ("small-armv7", "neither"): 230_000,
 }

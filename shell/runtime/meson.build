@@ -18,7 +18,8 @@ if is_static
 else
   shell_link_args += cpp.get_supported_link_arguments('-static-libstdc++', '-static-libgcc')
   # The two forms of `delete` are in two files, and no object of another compiler's is called.
-  shell_args += cpp.get_supported_arguments('-Wno-sized-deallocation', '-Wno-psabi')
+  # Compiling for size, GCC takes the value of any std::optional for one that may be uninitialised.
+  shell_args += cpp.get_supported_arguments('-Wno-sized-deallocation', '-Wno-psabi', '-Wno-maybe-uninitialized')
   cold_sources += files('toolchain_library.cpp')
 endif
 # The allocator comes last, so that its first chunk does not push other data onto further pages.

@@ -72,7 +72,9 @@ class StaticBinary(unittest.TestCase):
 
     @unittest.skipUnless(IS_X86_64, "the limit is for x86-64")
     def test_is_small(self):
-        self.assertLessEqual(SIMI.stat().st_size, 400_000)
+        if "clang version 22." not in readelf("--string-dump=.comment"):
+            self.skipTest("the limit is for clang 22")
+        self.assertLessEqual(SIMI.stat().st_size, 340_000)
 
     def test_has_a_build_id(self):
         self.assertRegex(readelf("-n"), r"Build ID: [0-9a-f]{40}")

@@ -33,6 +33,18 @@ shell_link_args += target + [
   '-Wl,--icf=all,--build-id=sha1,-O2,-z,relro,-z,now,-z,noexecstack,--no-eh-frame-hdr',
   musl_lib / 'rcrt1.o', musl_lib / 'libc.a', libgcc,
 ]
+# This form of relocations is a third smaller, and musl's start-up code takes it on every processor.
+shell_link_args += '-Wl,-z,rel'
+# Internal options of one release of LLVM. Together they save about 14 kB.
+if machine == 'x86_64' and cpp.version().startswith('22.')
+  shell_link_args += '-Wl,--lto-newpm-passes=lto<Oz>'
+  foreach option : ['apply-ext-tsp-for-size', 'disable-lsr', 'disable-machine-licm', 'enable-machine-outliner']
+    shell_link_args += '-Wl,-mllvm,-' + option
+  endforeach
+  # The outliner turns repeated instructions into calls, which would cost the hot files a sixth of their speed.
+  hot_args += ['-Xclang', '-default-function-attr', '-Xclang', 'nooutline']
+  cold_args += '-fno-jump-tables'
+endif
 if machine in ['x86_64', 'i686']
   # Not even the page at either end of the code holds data. On ARM that would pad the file to pages of 64 KiB.
   shell_link_args += '-Wl,-z,separate-code'
