@@ -1,12 +1,17 @@
 """Run the script tests and the outside suites on a shell under qemu-user."""
 
+import json
 import re
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from targets import PORTS, TOP, processor_of, require
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
+import confinement
 
 OUTSIDE = TOP.parent / "shared" / "suites"
 # The outside suites' sandbox shows only the system's folders, so the shell is mounted in an unused one.
@@ -47,11 +52,13 @@ class Suite:
     name: str
     command: tuple[str | Path, ...]  # The shell comes after it.
     failure: str  # The start of a report, with the case's name as its group.
+    case_names: Callable[[], set[str]]
+    mounts: tuple[str, ...] = ()
 
     def run(self, shell: Shell, only: str) -> Verdict:
-        sandbox = ("bwrap", "--dev-bind", "/", "/", "--ro-bind", shell.mounted, MOUNT, "--die-with-parent")
-        command = map(str, (*sandbox, *self.command, shell.program, f"--only={only}"))
-        output = subprocess.run([*command], stdout=subprocess.PIPE, text=True, errors="replace").stdout
+        mounts = ("--dev-bind", "/", "/", *self.mounts, "--ro-bind", shell.mounted, MOUNT)
+        command = confinement.sandbox(*mounts, *self.command, shell.program, f"--only={only}")
+        output = subprocess.run(command, stdout=subprocess.PIPE, text=True, errors="replace").stdout
         count = re.search(r"^(\d+) passed, (\d+) failed\n\Z", output, re.MULTILINE)
         failures = {
             report[1]: report[0]
@@ -61,30 +68,42 @@ class Suite:
             raise RunnerError(f"the {self.name} gave no count that fits their reports:\n{output[-2000:]}")
         return Verdict(int(count[1]), failures)
 
-    def run_again(self, shell: Shell, names: set[str]) -> set[str]:
-        """Those of these cases that fail."""
-        only = "|".join(f"^{re.escape(name)}$" for name in names)
-        return set(self.run(shell, only).failures) if names else set()
+
+def script_case_names() -> set[str]:
+    return {
+        f"{path.stem}: {name}"
+        for path in (TOP / "shell" / "tests" / "scripts").glob("*.cases")
+        for name in re.findall(r"^### (.*)", path.read_text(), re.MULTILINE)
+    }
+
+
+def outside_case_names() -> set[str]:
+    lines = [line for path in OUTSIDE.glob("*.jsonl") for line in path.read_bytes().splitlines()]
+    return {json.loads(line)["id"] for line in lines if line}
 
 
 SCRIPT_TESTS = Suite(
     "script tests",
     (sys.executable, TOP / "shell" / "tests" / "run_scripts.py"),
     r"FAIL (.*) \(shortcuts o\w+\):",
+    script_case_names,
+    # The outside suites mount their own, which a /proc of the outer sandbox's would forbid.
+    mounts=("--proc", "/proc"),
 )
 OUTSIDE_SUITES = Suite(
     "outside suites",
     (OUTSIDE / "run-suites", *sorted(OUTSIDE.glob("*.jsonl")), "--timeout=30", "--show", "--shell"),
     r"FAIL (\S+)",
+    outside_case_names,
 )
 
 
 def emulated(target: str, program: Path) -> Shell:
     require("qemu-user-static", "bubblewrap", "gcc", "perl")
-    qemu = processor_of(target).qemu
-    launcher = PORTS / "launchers" / qemu / "simi"
+    processor = processor_of(target)
+    launcher = PORTS / "launchers" / processor.name / "simi"
     launcher.parent.mkdir(parents=True, exist_ok=True)
-    names = [f'-DQEMU="/usr/bin/qemu-{qemu}-static"', f'-DSHELL="{MOUNT}/{program.name}"']
+    names = [f'-DQEMU="{processor.emulator}"', f'-DSHELL="{MOUNT}/{program.name}"']
     subprocess.run(
         ["gcc", "-static", *names, "-xc", "-", "-o", launcher], input=LAUNCHER.encode(), check=True
     )

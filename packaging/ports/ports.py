@@ -5,58 +5,58 @@ import re
 import subprocess
 import sys
 
+import bare_root
 import sizes
 from emulation import OUTSIDE, OUTSIDE_SUITES, SCRIPT_TESTS, RunnerError, Shell, Suite, emulated
-from targets import SMALL, TOP, WITH_GCC, build
-
-NATIVE = TOP / "build" / "bin" / "simi"
-# The cases that are not run, by target, with the reasons.
-LEFT_OUT = {
-    "mips": {
-        "expansion: characters are UTF-8 when the locale says so": (
-            "glibc takes the classes of characters from this machine's locale files, which are little-endian"
-        ),
-    },
-}
+from left_out import LEFT_OUT
+from targets import SMALL, TOP, WITH_GCC, build, processor_of
 
 
-def check(target: str, shell: Shell, suite: Suite, only: str) -> tuple[int, int]:
-    """Prints what did not pass at once, and returns how many cases passed and how many failed."""
-    left_out = LEFT_OUT.get(target, {}) if suite is SCRIPT_TESTS else {}
-    skipped = {name: reason for name, reason in left_out.items() if re.search(only, name)}
+def check_suite(target: str, shell: Shell, suite: Suite, only: str) -> tuple[int, int]:
+    """Runs each case once, and returns how many passed and how many failed."""
+    skipped = {
+        name: entry.reason
+        for entry in LEFT_OUT
+        if entry.suite is suite and target in entry.targets
+        for name in entry.cases
+    }
+    if stale := skipped.keys() - suite.case_names():
+        raise RunnerError(f"left_out.py names what is not among the {suite.name}: {', '.join(sorted(stale))}")
+    skipped = {name: reason for name, reason in skipped.items() if re.search(only, name)}
     verdict = suite.run(shell, "^" + "".join(f"(?!{re.escape(name)}$)" for name in skipped) + f".*(?:{only})")
-    # Some cases order their events by sleeps of 10 ms, which is less than the emulator may take to start.
-    failed = suite.run_again(shell, set(verdict.failures))
-    for name in sorted(verdict.failures.keys() - failed):
-        print(f"note {name}: it passed only at the second try")
-    passed = verdict.passed + len(verdict.failures) - len(failed)
-    suspects = suite.run_again(emulated("x86_64", NATIVE), failed)
-    for name in sorted(suspects - suite.run_again(Shell(NATIVE, NATIVE.parent), suspects)):
-        skipped[name] = "it also fails for x86-64 under qemu-user, and passes without"
     for name, reason in skipped.items():
         print(f"skip {name}: {reason}")
-    failed -= skipped.keys()
-    for name in sorted(failed):
-        print(verdict.failures[name])
-    print(
-        f"{target}, {suite.name}: {passed} passed, {len(failed)} failed, {len(skipped)} skipped", flush=True
-    )
-    return passed, len(failed)
+    for report in verdict.failures.values():
+        print(report)
+    passed, failed = verdict.passed, len(verdict.failures)
+    print(f"{target}, {suite.name}: {passed} passed, {failed} failed, {len(skipped)} skipped", flush=True)
+    return passed, failed
+
+
+def check_dynamic(target: str) -> bool:
+    program = build(target, dynamic=True)
+    problem = bare_root.problem_with(program, processor_of(target))
+    size = program.stat().st_size
+    print(f"FAIL {target}: {problem}" if problem else f"{target}: dynamic, {size:,} bytes, runs with libc alone")
+    return not problem
 
 
 def check_all(targets: list[str], only: str) -> bool:
     suites = [SCRIPT_TESTS, OUTSIDE_SUITES] if OUTSIDE.is_dir() else [SCRIPT_TESTS]
     if OUTSIDE_SUITES not in suites:
         print(f"the outside suites are not run: there is no {OUTSIDE}")
-    counts = []
+    counts, dynamic = [], []
     for target in targets:
+        if target in WITH_GCC:
+            dynamic.append(check_dynamic(target))
+        # The suites get a static shell, so that the emulator needs no folder of libraries.
         program = build(target)
         print(f"{target}: {program.relative_to(TOP)}, {program.stat().st_size:,} bytes", flush=True)
         shell = emulated(target, program)
-        counts += [check(target, shell, suite, only) for suite in suites]
+        counts += [check_suite(target, shell, suite, only) for suite in suites]
     passed, failed = map(sum, zip(*counts, strict=True))
-    print(f"{passed} passed, {failed} failed")
-    return passed > 0 and failed == 0
+    print(f"{passed + dynamic.count(True)} passed, {failed + dynamic.count(False)} failed")
+    return passed > 0 and failed == 0 and all(dynamic)
 
 
 def main() -> int:

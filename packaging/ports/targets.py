@@ -17,6 +17,10 @@ class Processor:
     triplet: str
     debian: str
 
+    @property
+    def emulator(self) -> str:
+        return f"/usr/bin/qemu-{self.qemu}-static"
+
 
 PROCESSORS = {
     processor.name: processor
@@ -53,25 +57,24 @@ def quietly(*command: str | Path, compiler: str | None = None) -> None:
 
 def set_up_gcc(processor: Processor, tree: Path, options: list[str]) -> None:
     require(f"g++-{processor.triplet}")
-    # Static, so that the emulator needs no folder of libraries.
-    options = [*options, "-Dlab=false", "-Dtests=false", "-Dcpp_link_args=-static -s"]
+    options = [*options, "-Dlab=false", "-Dtests=false"]
     cross_file = TOP / "packaging" / "cross" / f"{processor.name}.ini"
     quietly("meson", "setup", "--cross-file", cross_file, *options, tree, TOP)
 
 
 def set_up_small(processor: Processor, tree: Path, options: list[str]) -> None:
-    require("clang", "lld", "libc++-dev", "musl-dev")
+    compiler = subprocess.check_output([TOP / "packaging" / "static-compiler"], text=True).strip()
     options = [*options, f"-Dstatic_musl={processor.name}"]
     if processor.name != "x86_64":
         require(f"libgcc-12-dev-{processor.debian}-cross")
         musl = PORTS / f"musl-{processor.name}"
         quietly(TOP / "packaging" / "unpack-packages", "--for", processor.debian, musl, "musl-dev")
         options.append(f"-Dmusl_root={musl}")
-    quietly("meson", "setup", *options, tree, TOP, compiler="clang++")
+    quietly("meson", "setup", *options, tree, TOP, compiler=compiler)
 
 
-def build(target: str, *, interactive: bool = True, utilities: bool = True) -> Path:
-    """Returns the shell. A change of these options only links it again."""
+def build(target: str, *, interactive: bool = True, utilities: bool = True, dynamic: bool = False) -> Path:
+    """Returns the shell. A change of these options only links it again. Only GCC's can be dynamic."""
     require("meson", "ninja-build")
     tree = PORTS / target
     options = [
@@ -80,6 +83,8 @@ def build(target: str, *, interactive: bool = True, utilities: bool = True) -> P
         f"-Dinteractive={str(interactive).lower()}",
         f"-Dutilities={str(utilities).lower()}",
     ]
+    if target in WITH_GCC:
+        options.append("-Dcpp_link_args=-s" + ("" if dynamic else " -static"))
     if (tree / "build.ninja").exists():
         quietly("meson", "configure", *options, tree)
     else:
