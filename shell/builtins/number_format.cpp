@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "shell/base/rare.h"
 #include "shell/base/text.h"
 
 namespace simi::builtins {
@@ -36,7 +37,7 @@ void print(Output& output, const Conversion& conversion, Layout number, bool may
 
 }  // namespace
 
-ScannedInteger scan_integer(const char* text, bool is_signed) {
+SIMI_RARE ScannedInteger scan_integer(const char* text, bool is_signed) {
   const char* at = text;
   while (is_space(*at)) ++at;
   const bool is_negative = *at == '-';
@@ -80,7 +81,7 @@ void print_integer(Output& output, const Conversion& conversion, int64_t number)
   print(output, conversion, layout, conversion.precision < 0);
 }
 
-void print_real(Output& output, const Conversion& conversion, double number) {
+SIMI_RARE void print_real(Output& output, const Conversion& conversion, double number) {
   // A double has at most 309 digits before the point and 1,074 after it; any further ones are zeros.
   constexpr int kMostDigits = 1100;
   char text[kMostDigits + 400];

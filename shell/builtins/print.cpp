@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "shell/base/escape.h"
+#include "shell/base/rare.h"
 #include "shell/base/text.h"
 #include "shell/base/utf8.h"
 #include "shell/builtins/builtins.h"
@@ -153,7 +154,7 @@ class Formatter {
     return text.size() == 1 ? 0 : first_character(drop(text, 1), call_.state.utf8).value % kStrayByte;
   }
 
-  [[gnu::noinline]] void check_number(std::string_view text, const char* end, bool is_out_of_range) {
+  SIMI_RARE void check_number(std::string_view text, const char* end, bool is_out_of_range) {
     if (is_out_of_range) outcome_ = call_.complain(error(text, "number out of range"));
     if (*end != '\0' || (text.empty() && text.data() != kMissing)) {
       outcome_ = call_.complain(error(quoted_if_needed(text), "invalid number"));
@@ -170,7 +171,7 @@ class Formatter {
     return number.value;
   }
 
-  double floating(CString text) {
+  SIMI_RARE double floating(CString text) {
     if (const std::optional<char32_t> code = character_code(text)) return *code;
     char* end = nullptr;
     errno = 0;

@@ -1,6 +1,7 @@
 #include <cerrno>
 #include <csignal>
 
+#include "shell/base/rare.h"
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
@@ -20,7 +21,7 @@ struct Request {
 
 enum class Ending { kComplete, kEndOfFile, kTimeout, kInterrupted };
 
-Result<int64_t> parse_timeout(std::string_view text) {
+SIMI_RARE Result<int64_t> parse_timeout(std::string_view text) {
   std::string_view fraction = text;
   const std::string_view whole = take_until(fraction, '.');
   const std::optional<int> seconds = whole.empty() && !fraction.empty() ? 0 : parse_count(whole);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shell/base/rare.h"
 #include "shell/base/text.h"
 #include "shell/regex/matches.h"
 
@@ -37,7 +38,7 @@ namespace {
   }
 }
 
-[[gnu::noinline]] Result<bool> compare_files(Call& call, CString left, Comparison comparison, CString right) {
+SIMI_RARE Result<bool> compare_files(Call& call, CString left, Comparison comparison, CString right) {
   if (comparison == Comparison::kOlder) std::swap(left, right);
   sys::FileStatus a;
   sys::FileStatus b;
@@ -51,7 +52,7 @@ namespace {
   return call.state.options.posix && a.st_mtim.tv_nsec > b.st_mtim.tv_nsec;
 }
 
-[[gnu::noinline]] Result<bool> matches_regex(Call& call, CString text, CString expression) {
+SIMI_RARE Result<bool> matches_regex(Call& call, CString text, CString expression) {
   // A short expression with counts, such as (a{255}){255}, can be a large one.
   const size_t repeats = contains(expression, '{') || contains(expression, '\\') ? UINT16_MAX : 1;
   SIMI_TRY(call.gateway.begin_work(
@@ -60,7 +61,7 @@ namespace {
   return found ? found : error(abbreviated(expression), found.error());
 }
 
-[[gnu::noinline]] Error bad_number(std::string_view text) {
+SIMI_RARE Error bad_number(std::string_view text) {
   return text.empty() ? error("a number is needed, but the argument is empty") : error(text, "bad number");
 }
 

@@ -1,4 +1,5 @@
 // Arithmetic expansion (XCU 2.6.4): compiling an expression once, and the values of its variables.
+#include "shell/base/rare.h"
 #include "shell/base/text.h"
 #include "shell/expand/expander.h"
 #include "shell/sys/stack.h"
@@ -27,7 +28,7 @@ struct CompiledArithmetic {
   const arith::Expression* expression;  // Null if the word cannot be compiled ahead.
 };
 
-[[gnu::noinline]] const CompiledArithmetic* Expander::compile_arithmetic(const Word& word) {
+SIMI_RARE const CompiledArithmetic* Expander::compile_arithmetic(const Word& word) {
   static constexpr CompiledArithmetic kNotCompiled{};
   Buffer text;
   size_t offsets[kMostArguments];

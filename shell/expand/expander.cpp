@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "shell/base/rare.h"
 #include "shell/base/text.h"
 #include "shell/expand/field_splitting.h"
 #include "shell/expand/pathname_expansion.h"
@@ -72,8 +73,8 @@ Result<> Expander::append_parts(std::span<const WordPart> parts, Mode mode, Mask
   return {};
 }
 
-[[gnu::noinline]] Result<> Expander::append_tilde(const WordPart& part, bool slash_follows, Mode mode,
-                                                  Mask literal_mask) {
+SIMI_RARE Result<> Expander::append_tilde(const WordPart& part, bool slash_follows, Mode mode,
+                                          Mask literal_mask) {
   std::optional<std::string> home;
   if (part.kind == PartKind::kTilde || mode == Mode::kAssignment) {
     if (part.number > 1) {
@@ -122,7 +123,7 @@ Result<CString> Expander::expand_text(const Word& word, bool is_assignment) {
   return shell_.scratch.copy(*text);
 }
 
-Result<MaskedText> Expander::expand_masked(const Word& word) {
+SIMI_RARE Result<MaskedText> Expander::expand_masked(const Word& word) {
   const Run run(*this);
   SIMI_TRY(append_parts(word.parts(), Mode::kOperand));
   const std::span<const Mask> mask(run.masked().mask, run.text().size());

@@ -1,6 +1,7 @@
 // Parameter expansion (XCU 2.6.2), with ash's substrings and replacements.
 #include <algorithm>
 
+#include "shell/base/rare.h"
 #include "shell/base/text.h"
 #include "shell/base/utf8.h"
 #include "shell/expand/expander.h"
@@ -17,7 +18,7 @@ bool keeps_parameters_apart(const WordPart& part, Mask mask) {
 
 }  // namespace
 
-Error Expander::not_set(const WordPart& parameter, std::string_view why) {
+SIMI_RARE Error Expander::not_set(const WordPart& parameter, std::string_view why) {
   if (parameter.kind == PartKind::kVariable) return error(parameter.name->name(), why);
   if (parameter.kind == PartKind::kPositional) return error(Decimal(parameter.number), why);
   return error(std::string(1, static_cast<char>(parameter.number)), why);
@@ -107,7 +108,7 @@ Result<> Expander::append_modified(const Modifier& modifier, Mode mode, Mask mas
 }
 
 // POSIX leaves ${@#x} open. As in ash, the parameters are edited as one text and then part again.
-[[gnu::noinline]] Result<> Expander::append_edited_parameters(const Modifier& modifier, Mask mask) {
+SIMI_RARE Result<> Expander::append_edited_parameters(const Modifier& modifier, Mask mask) {
   const std::string all = join(shell_.parameters.all(), {"\0", 1});
   SIMI_TRY(announce(all.size()));
   const Result<std::string_view> edited = edit(modifier, all);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "shell/base/rare.h"
 #include "shell/base/text.h"
 
 namespace simi {
@@ -33,19 +34,19 @@ void Input::load(const Excerpt& excerpt, const Input& outer) {
   last_anchor_ = anchor;
 }
 
-[[gnu::noinline]] const Anchor& Input::anchor_of(size_t position) const {
+SIMI_RARE const Anchor& Input::anchor_of(size_t position) const {
   if (position >= last_anchor_.position) return last_anchor_;
   const std::span<const Anchor> anchors = earlier_anchors_.items();
   const auto is_before = [&](const Anchor& anchor) { return anchor.position <= position; };
   return *(std::partition_point(anchors.begin(), anchors.end(), is_before) - 1);
 }
 
-[[gnu::noinline]] uint32_t Input::offset_in_excerpt(size_t position) const {
+SIMI_RARE uint32_t Input::offset_in_excerpt(size_t position) const {
   const Anchor& anchor = anchor_of(position);
   return anchor.offset + (position - anchor.position);
 }
 
-[[gnu::noinline]] Span Input::span_in_excerpt(size_t position) const {
+SIMI_RARE Span Input::span_in_excerpt(size_t position) const {
   return {offset_in_excerpt(position), offset_in_excerpt(position_)};
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "shell/base/rare.h"
 #include "shell/base/text.h"
 
 namespace simi {
@@ -158,7 +159,7 @@ char Lexer::skip_blanks() {
   }
 }
 
-[[gnu::noinline]] void Lexer::read_redirection(char c) {
+SIMI_RARE void Lexer::read_redirection(char c) {
   using enum RedirectionKind;
   token_.fd = c == '<' ? 0 : 1;
   if (c == '&') {
@@ -177,7 +178,7 @@ char Lexer::skip_blanks() {
   }
 }
 
-[[gnu::noinline]] void Lexer::read_here_documents() {
+SIMI_RARE void Lexer::read_here_documents() {
   // A body may hold commands, and parsing those overwrites the token.
   const ScopedValue keep_token(token_, token_);
   const ScopedValue keep_end(last_end_, last_end_);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "shell/base/rare.h"
 #include "shell/base/text.h"
 #include "shell/sys/stack.h"
 
@@ -46,7 +47,7 @@ const Command* Parser::parse_complete_command(Tree& tree, bool keep_text) {
   return command;
 }
 
-Word Parser::parse_expandable_text(Tree& tree) {
+SIMI_RARE Word Parser::parse_expandable_text(Tree& tree) {
   start(tree);
   return words_.read_all();
 }
@@ -60,7 +61,7 @@ const Command* Parser::parse_parenthesized(std::string_view opener) {
   return body;
 }
 
-const Command* Parser::parse_backquoted(const Excerpt& excerpt) {
+SIMI_RARE const Command* Parser::parse_backquoted(const Excerpt& excerpt) {
   StringSource nothing_more({});
   Parser inner(nothing_more, names_, environment_);
   inner.start(*tree_);
@@ -104,8 +105,7 @@ const Command* Parser::list(bool ends_at_newline) {
 }
 
 // At the `&` after `body`, which began at `position`.
-[[gnu::noinline]] const Command* Parser::background(const Command& body, const Opening& opening,
-                                                    size_t position) {
+SIMI_RARE const Command* Parser::background(const Command& body, const Opening& opening, size_t position) {
   const size_t size = std::min<size_t>(
       {body.span.end - body.span.begin, lexer_.peek().position - position, Background::kLongestText});
   const CString text = tree_->copy(slice(input_.text_since(position), 0, size));
@@ -286,7 +286,7 @@ const Token& Parser::skip_to_command() {
   return lexer_.peek();
 }
 
-[[gnu::noinline]] std::nullptr_t Parser::unexpected(std::string_view expected, const Opening* opening) {
+SIMI_RARE std::nullptr_t Parser::unexpected(std::string_view expected, const Opening* opening) {
   const Token& token = lexer_.peek();
   if (error()) return nullptr;
   std::string message = token.kind <= TokenKind::kNewline

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "shell/base/escape.h"
+#include "shell/base/rare.h"
 #include "shell/base/text.h"
 #include "shell/sys/stack.h"
 
@@ -97,7 +98,7 @@ bool WordReader::at_delimiter(const HereDelimiter& delimiter) {
   return false;
 }
 
-[[gnu::noinline]] Word WordReader::read_here_document(const HereDelimiter& delimiter) {
+SIMI_RARE Word WordReader::read_here_document(const HereDelimiter& delimiter) {
   const size_t begin = input_.position();
   Parts parts(stack_);
   while (!at_delimiter(delimiter)) {
@@ -113,7 +114,7 @@ bool WordReader::at_delimiter(const HereDelimiter& delimiter) {
   return finish(parts, begin, false);
 }
 
-Word WordReader::read_all() {
+SIMI_RARE Word WordReader::read_all() {
   Parts parts(stack_);
   for (; read_parts(parts, Context::kHereLine) == '\n'; input_.advance()) add_text(parts, "\n", true);
   return finish(parts, 0, false);
@@ -229,7 +230,7 @@ void WordReader::read_double_quotes(Parts& parts, Context inside) {
   input_.advance();
 }
 
-[[gnu::noinline]] void WordReader::read_backquotes(Parts& parts, Context context) {
+SIMI_RARE void WordReader::read_backquotes(Parts& parts, Context context) {
   const bool quoted =
       context != Context::kWord && context != Context::kOperand && context != Context::kSearch;
   const uint32_t line = input_.line();
@@ -310,7 +311,7 @@ Word WordReader::finish(Parts& parts, size_t begin, bool with_tildes) {
 }
 
 // Cuts tilde-prefixes (XCU 2.6.1) out of the unquoted text.
-[[gnu::noinline]] void WordReader::mark_tildes(Parts& parts, bool is_assignment, bool is_operand) {
+SIMI_RARE void WordReader::mark_tildes(Parts& parts, bool is_assignment, bool is_operand) {
   const std::span<const WordPart> old = parts.copy_to(*arena_);
   parts.truncate(0);
   const auto add = [&](PartKind kind, std::string_view text) {
