@@ -7,6 +7,7 @@ precompiled there, so it first precompiles its own.
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -21,6 +22,10 @@ CLANG, CLANG_TIDY = "clang++-22", "clang-tidy-22"
 OWN_FLAGS = ["-fno-caret-diagnostics", "-Wno-deprecated-declarations"]
 LEFT_OUT_WITH_VALUE = {"-MQ", "-MF", "-o", "-c", "-include"}
 LEFT_OUT = {"-MD", "-fpch-preprocess"}
+# This check takes a fifth of the time on any file, and has something to say only about a forward declaration.
+DECLARATION_CHECK = "bugprone-forward-declaration-namespace"
+FORWARD_DECLARATION = re.compile(r"\b(?:class|struct|union) \w+;")
+TOP = Path(__file__).resolve().parent.parent
 
 
 @dataclass
@@ -44,6 +49,23 @@ def compilations(build: Path) -> list[Compilation]:
     return found
 
 
+def with_forward_declarations(files: list[Path]) -> set[Path]:
+    """The files that have one, and for each header that has one, its own file or another that includes it."""
+    chosen = {file for file in files if FORWARD_DECLARATION.search(file.read_text())}
+    users: dict[Path, Path] = {}
+    for file in files:
+        pending = [file]
+        while pending:
+            for name in re.findall(r'^#include "(.*)"', pending.pop().read_text(), re.MULTILINE):
+                header = TOP / name
+                if header not in users and header.exists():
+                    users[header] = (
+                        header.with_suffix(".cpp") if header.with_suffix(".cpp") in files else file
+                    )
+                    pending.append(header)
+    return chosen | {file for header, file in users.items() if FORWARD_DECLARATION.search(header.read_text())}
+
+
 def main() -> int:
     build = Path(sys.argv[1])
     known = compilations(build)
@@ -52,6 +74,7 @@ def main() -> int:
     files = sorted((Path(name).resolve() for name in sys.argv[2:]), key=lambda file: -file.stat().st_size)
     targets = {by_source[file].target for file in files if file in by_source}
     headers = [each for each in known if each.source.suffix == ".h" and each.target in targets]
+    declaring = with_forward_declarations(files)
     fallback = next(each for each in known if each.source.name == "shell.cpp")
 
     def succeeds(*command: str | Path) -> bool:
@@ -68,7 +91,8 @@ def main() -> int:
             # The files that only other builds compile belong to the shell.
             own = by_source.get(file) or Compilation(file, "", fallback.flags)
             use = ["-include-pch", precompiled[own.target]] if own.target in precompiled else []
-            return succeeds(CLANG_TIDY, "--quiet", file, "--", *own.flags, *OWN_FLAGS, *use)
+            checks = [] if file in declaring else [f"--checks=-{DECLARATION_CHECK}"]
+            return succeeds(CLANG_TIDY, "--quiet", *checks, file, "--", *own.flags, *OWN_FLAGS, *use)
 
         return 0 if all(list(pool.map(precompile, headers))) and all(list(pool.map(check, files))) else 1
 
