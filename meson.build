@@ -24,6 +24,9 @@ if cpp.sizeof('long') == 4
   # Dates after 2038, with glibc. Meson asks for 64-bit file offsets itself.
   add_project_arguments('-D_TIME_BITS=64', language: 'cpp')
 endif
+if not get_option('recorder')
+  add_project_arguments('-DSIMI_WITHOUT_RECORDER', language: 'cpp')
+endif
 
 subdir('tools')
 subdir('shell')
@@ -37,6 +40,7 @@ if with_lab
   subdir('script_reader')
   subdir('liveness')
   subdir('observer')
+  subdir('recorder')
   subdir('difftest')
 endif
 

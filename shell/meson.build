@@ -56,7 +56,8 @@ endif
 syntax_dep = declare_dependency(
   link_with: static_library(
     'syntax', hot_syntax_sources, cold_syntax_sources, 'syntax/script.cpp', 'syntax/walk.cpp',
-    cpp_args: ['-fsized-deallocation', '-fno-sanitize=vptr'], include_directories: root_include,
+    cpp_args: ['-fsized-deallocation', '-fno-sanitize=vptr'], cpp_pch: 'runtime/pch/common.h',
+    include_directories: root_include,
   ),
   compile_args: '-fsized-deallocation',
   include_directories: root_include,

@@ -1,0 +1,1 @@
+# simi-trace, which reads what the shell's recorder writes.
