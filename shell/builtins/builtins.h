@@ -10,6 +10,7 @@ struct ShellOptionsSeen {
   bool login;
   bool monitor;
   const char* line_table;  // The file of --count-lines, or null.
+  const char* trace;       // The path of --trace, or null.
   bool unknown_name;       // After -o; it is the error returned.
 };
 

@@ -47,6 +47,10 @@ Result<> take_shell_options(Call& call, Arguments& arguments, ShellOptionsSeen& 
         seen.line_table = word.data() + kCountLines.size();
         continue;
       }
+      if (constexpr std::string_view kTrace = "--trace="; word.starts_with(kTrace)) {
+        seen.trace = word.data() + kTrace.size();
+        continue;
+      }
       // ash passes over other shells' long options, such as --norc.
       if (word != "--login") call.report({"warning: ignoring the unknown option ", abbreviated(word)});
       seen.login |= word == "--login";
