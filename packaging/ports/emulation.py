@@ -53,11 +53,17 @@ class Suite:
     command: tuple[str | Path, ...]  # The shell comes after it.
     failure: str  # The start of a report, with the case's name as its group.
     case_names: Callable[[], set[str]]
-    mounts: tuple[str, ...] = ()
+    confines_its_cases: bool = False
 
     def run(self, shell: Shell, only: str) -> Verdict:
-        mounts = ("--dev-bind", "/", "/", *self.mounts, "--ro-bind", shell.mounted, MOUNT)
-        command = confinement.sandbox(*mounts, *self.command, shell.program, f"--only={only}")
+        mounts = ("--dev-bind", "/", "/", "--ro-bind", str(shell.mounted), MOUNT)
+        # A runner's own sandboxes cannot be made where /proc is another sandbox's.
+        outer = (
+            ["bwrap", "--die-with-parent", *mounts]
+            if self.confines_its_cases
+            else confinement.sandbox(*mounts, "--proc", "/proc")
+        )
+        command = [*outer, *map(str, self.command), str(shell.program), f"--only={only}"]
         output = subprocess.run(command, stdout=subprocess.PIPE, text=True, errors="replace").stdout
         count = re.search(r"^(\d+) passed, (\d+) failed\n\Z", output, re.MULTILINE)
         failures = {
@@ -87,14 +93,13 @@ SCRIPT_TESTS = Suite(
     (sys.executable, TOP / "shell" / "tests" / "run_scripts.py"),
     r"FAIL (.*) \(shortcuts o\w+\):",
     script_case_names,
-    # The outside suites mount their own, which a /proc of the outer sandbox's would forbid.
-    mounts=("--proc", "/proc"),
 )
 OUTSIDE_SUITES = Suite(
     "outside suites",
     (OUTSIDE / "run-suites", *sorted(OUTSIDE.glob("*.jsonl")), "--timeout=30", "--show", "--shell"),
     r"FAIL (\S+)",
     outside_case_names,
+    confines_its_cases=True,
 )
 
 
