@@ -44,6 +44,7 @@ struct Builtin {
     kIsExec = 16,        // Its redirections stay.
     kConditional = 32,   // `[[`: its operands are not split, and keep their masks.
     kRunsCommands = 64,  // As `eval` does.
+    kOnlyReads = 128,    // It runs no command, and looks at no path.
   };
 
   char name[15];

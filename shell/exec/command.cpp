@@ -5,6 +5,7 @@
 #include "shell/exec/command_search.h"
 #include "shell/exec/line_counter.h"
 #include "shell/exec/pipeline.h"
+#include "shell/exec/recorder.h"
 #include "shell/exec/redirection.h"
 #include "shell/exec/simple_command.h"
 #include "shell/exec/subshell.h"
@@ -91,6 +92,7 @@ bool leaves_loop(Outcome& outcome) {
 }
 
 [[gnu::noinline]] Outcome run_for(Shell& shell, const ForLoop& loop) {
+  if (recorder()) recorder()->count(loop);
   Fields values(shell.scratch);
   for (const Word& word : loop.words) {
     if (const Result<> expanded = shell.expander.expand_fields(word, values); !expanded) {
@@ -114,6 +116,7 @@ bool leaves_loop(Outcome& outcome) {
 
 // The index of the first item that matches, or their number.
 [[gnu::noinline]] Result<size_t> select_item(Shell& shell, const CaseCommand& command) {
+  if (recorder()) recorder()->count(command);
   const Result<CString> subject = shell.expander.expand_text(command.subject);
   SIMI_TRY(subject);
   for (size_t index = 0; index < command.items.size(); ++index) {
@@ -166,6 +169,7 @@ Progress run_case(Shell& shell, const CaseCommand& command) {
   // `return 1` is itself a command that fails, so the EXIT trap still sees the function's locals.
   const bool exits =
       shell.options.errexit && outcome.status != 0 && (!outcome.jumps() || outcome.jump == Jump::kReturn);
+  if (exits) note_failure(shell, Failure::Cause::kErrexit, outcome.status);
   return exits ? Outcome(outcome.status, Jump::kExit) : outcome;
 }
 
@@ -241,7 +245,9 @@ Outcome run_command(Shell& shell, const Command& command, Position position) {
     if (shell.options.noexec && !shell.options.interactive) [[unlikely]] {
       progress = Outcome(shell.last_status);
     } else if (next->kind == CommandKind::kSimple) {
-      progress = checked(shell, run_simple_command(shell, next->as<SimpleCommand>(), position));
+      const auto& simple = next->as<SimpleCommand>();
+      progress = checked(shell, recorder() ? recorder()->run(simple, position)
+                                           : run_simple_command(shell, simple, position));
     } else if (next->redirections && next->kind != CommandKind::kSubshell) {
       progress = run_redirected(shell, *next, position);
     } else {

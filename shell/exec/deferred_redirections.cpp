@@ -68,10 +68,10 @@ Result<> DeferredRedirections::open(const Subshell& subshell) {
   return {};
 }
 
-std::unique_ptr<Step> DeferredRedirections::take_oldest(const Subshell& subshell) {
+std::unique_ptr<Step> DeferredRedirections::take_oldest(const Subshell* subshell) {
   std::unique_ptr<Step>* link = &latest_;
   while (*link && (*link)->earlier) link = &(*link)->earlier;
-  return *link && (*link)->subshell == &subshell ? std::move(*link) : nullptr;
+  return *link && (*link)->subshell == subshell ? std::move(*link) : nullptr;
 }
 
 Result<> DeferredRedirections::plan_for_program(List<sys::DescriptorChange>& changes) {

@@ -72,13 +72,14 @@ class DeferredRedirections : Pinned {
   Step& add(int fd, Step::Kind kind, Redirections& owner, const Subshell* subshell);
   // Forgets the latest steps, as far as they are this owner's.
   void drop(const Redirections& owner);
+  [[nodiscard]] bool empty() const { return !latest_; }
   // As if the steps of `ignored` had not been taken.
   [[nodiscard]] Stream find(int fd, const Redirections* ignored = nullptr) const;
 
   // Makes the pipes of a subshell that is about to have a process.
   Result<> open(const Subshell& subshell);
   // Removes the oldest step if it is this subshell's.
-  std::unique_ptr<Step> take_oldest(const Subshell& subshell);
+  std::unique_ptr<Step> take_oldest(const Subshell* subshell);
   // Makes all pipes, and says what a program's process must do before it starts.
   Result<> plan_for_program(List<sys::DescriptorChange>& changes);
 

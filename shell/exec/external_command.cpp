@@ -9,6 +9,7 @@
 #include "shell/exec/function_call.h"
 #include "shell/exec/line_counter.h"
 #include "shell/exec/pipeline.h"
+#include "shell/exec/recorder.h"
 #include "shell/exec/subshell.h"
 #include "shell/sys/process.h"
 
@@ -45,6 +46,17 @@ const char* const* pointers_to(Shell& shell, Arguments words) {
   return pointers;
 }
 
+// A name that is no program's may be a secret, which a script has run by mistake.
+void record_attempt(const std::string& path, bool replaces) {
+  sys::FileStatus status;
+  if (replaces && sys::get_status(path.c_str(), status) && S_ISREG(status.st_mode) &&
+      (status.st_mode & 0111)) {
+    recorder()->note_exec(path);
+  } else {
+    recorder()->note_place();
+  }
+}
+
 // Finds the utility and spawns it or, with `replaces`, becomes it. `path` is the last file that was tried.
 Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::string& path,
                      std::span<const sys::DescriptorChange> changes = {}) {
@@ -57,8 +69,10 @@ Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::s
   // A remembered file may have gone, and another may lack its interpreter. Then the search goes on.
   for (PathSearch others = search_for_utility(shell, utility.name, utility.uses_default_path);;) {
     path = std::move(*found);
+    if (recorder()) record_attempt(path, replaces);
     const Result<pid_t> pid = replaces ? sys::exec(path.c_str(), arguments, environment)
                                        : sys::spawn(path.c_str(), arguments, environment, changes);
+    if (pid && recorder()) recorder()->note_child(*pid, path);
     if (pid || !sys::means_no_file(pid.error()) || contains(utility.name, '/')) return pid;
     do {
       found = others.next();
@@ -78,7 +92,8 @@ int run_as_script(Shell& shell, const Utility& utility, const std::string& path)
   if (path.starts_with('-') || path.starts_with('+')) words.push("--");
   words.push(CString(path));
   for (const CString argument : utility.arguments.subspan(1)) words.push(argument);
-  if (!line_table) sys::exec_own_file(pointers_to(shell, words.all()), shell.variables.environment());
+  if (!line_table && !(recorder() && recorder()->is_hidden()))
+    sys::exec_own_file(pointers_to(shell, words.all()), shell.variables.environment());
 
   if (const Result<> reset = sys::reset_handlers(); !reset) {
     return report_failure(shell, utility.name, path, reset.error());

@@ -29,6 +29,7 @@ Outcome run_body(Shell& shell, const Command& body, size_t first_local, Position
   // The function may redefine itself while it runs.
   const Command& body = function.body;
   const TreeRef held(*function.tree);
+  const Frame frame(shell.frame, shell.line_in_file(), arguments[0], (*held).place_of(0).file);
   const ScopedValue tree(shell.tree, &*held);
   const ScopedValue source_name(shell.source_name, shell.tree->source_name);
   const ScopedValue function_name(shell.function_name, arguments[0]);

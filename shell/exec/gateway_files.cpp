@@ -4,6 +4,7 @@
 #include <cerrno>
 
 #include "shell/base/text.h"
+#include "shell/exec/recorder.h"
 #include "shell/exec/subshell.h"
 #include "shell/sys/process.h"
 #include "shell/sys/process_paths.h"
@@ -38,6 +39,7 @@ Result<> Gateway::use_path(CString path) {
 Result<sys::Fd> Gateway::open(CString path, int flags) {
   SIMI_TRY(shell_.take_process());
   for (;;) {
+    if (recorder() && is_fifo(path)) recorder()->note_wait("open");
     if (sys::first_pending_signal() != 0 && is_fifo(path)) SIMI_TRY(run_traps());
     Result<sys::Fd> file = sys::open(path.c_str(), flags, true);
     if (file || file.error().code() != EINTR) return file;

@@ -2,6 +2,7 @@
 #include <cerrno>
 
 #include "shell/base/text.h"
+#include "shell/exec/recorder.h"
 #include "shell/exec/subshell.h"
 #include "shell/sys/process.h"
 #include "shell/sys/record_reader.h"
@@ -33,6 +34,7 @@ Result<> Gateway::write_some(int fd, std::string_view& text) {
     }
     SIMI_TRY(shell_.take_process());
   }
+  if (recorder()) recorder()->before_transfer(fd, true);
   if (sys::first_pending_signal() == 0) return sys::write_some(fd, text);
 
   // A trap waits for the end of the command, unless the command would keep it waiting.
@@ -50,7 +52,7 @@ Result<> Gateway::write(int fd, std::string_view text) {
 }
 
 Result<bool> Gateway::read_record(int fd, char delimiter, Buffer& out, size_t limit, int64_t deadline) {
-  if (shell_.light_subshell || shell_.is_abandoned()) [[unlikely]] {
+  if (shell_.light_subshell || shell_.is_abandoned() || !shell_.deferred.empty()) {
     SIMI_TRY(shell_.is_under_way());
     if (Channel* const input = shell_.deferred.find(fd).input_in_memory()) {
       const std::string_view rest = input->unread().substr(0, limit);
@@ -63,6 +65,7 @@ Result<bool> Gateway::read_record(int fd, char delimiter, Buffer& out, size_t li
     SIMI_TRY(shell_.take_process());
   }
   if (sys::PrivateFd::is_private(fd)) return Error{EBADF};
+  if (recorder() && !sys::never_waits(fd)) recorder()->before_transfer(fd, false);
   return sys::read_record(fd, delimiter, out, limit, deadline);
 }
 

@@ -4,6 +4,7 @@
 
 #include "shell/base/text.h"
 #include "shell/exec/outcome.h"
+#include "shell/exec/recorder.h"
 #include "shell/sys/process.h"
 #include "shell/sys/signals.h"
 
@@ -114,10 +115,12 @@ Job* JobTable::find(pid_t pid) const {
 
 // Returns whether a child had changed.
 Result<bool> JobTable::reap(bool blocks, Job* foreground) {
+  if (blocks && recorder()) recorder()->note_wait("child");
   const Result<sys::ChildEvent> waited = sys::wait_for_child(blocks, has_control_);
   SIMI_TRY(waited);
   const sys::ChildEvent& event = *waited;
   if (event.pid == 0) return false;
+  if (recorder()) recorder()->note_end_of_child(event.pid, event.status);
   if (foreground && foreground->record(event.pid, event.status)) return true;
   for (size_t i = jobs_.size(); i-- > 0;) {
     if (!jobs_[i]->record(event.pid, event.status)) continue;
@@ -136,6 +139,7 @@ Result<int> JobTable::wait_for_change() {
   const sys::SignalBlock block;
   const Result<bool> is_over = sys::first_pending_signal() != 0 ? true : reap(false, nullptr);
   SIMI_TRY(is_over);
+  if (!*is_over && recorder()) recorder()->note_wait("jobs");
   if (!*is_over) SIMI_TRY(block.wait_for_child());
   return sys::first_pending_signal();
 }

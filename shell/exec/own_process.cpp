@@ -1,6 +1,7 @@
 #include "shell/exec/own_process.h"
 
 #include "shell/base/text.h"
+#include "shell/exec/recorder.h"
 #include "shell/exec/shell.h"
 
 namespace simi {
@@ -24,6 +25,7 @@ Result<> OwnProcess::set_trap(int condition, const CString* action) {
 
 Result<> OwnProcess::send_signal(int pid, int signal) {
   SIMI_TRY(shell_.is_under_way());
+  if (recorder() && signal != 0) recorder()->note_place();
   return sys::send_signal(pid, signal);
 }
 

@@ -141,7 +141,9 @@ Result<> Redirections::carry_out(Step& step) {
 }
 
 Result<> Redirections::apply_one(const Redirection& redirection, CString target) {
-  if (shell_.light_subshell && shell_.is_under_way() && try_to_defer(redirection, target)) return {};
+  if ((shell_.light_subshell || keeps_in_memory_) && shell_.is_under_way() &&
+      try_to_defer(redirection, target))
+    return {};
   SIMI_TRY(shell_.take_process());
   const int fd = redirection.fd;
   if (duplicates(redirection)) {

@@ -32,6 +32,8 @@ class Redirections : Pinned {
   // In the process that the step's subshell has just been given.
   Result<> carry_out(Step& step);
   void make_permanent();
+  // Defers what it can, also outside a light subshell. Shell::take_process carries that out.
+  void keep_in_memory() { keeps_in_memory_ = true; }
   // Swaps what the descriptors are with what they were, so that a trap can run in the middle of the command.
   void exchange();
 
@@ -56,6 +58,7 @@ class Redirections : Pinned {
   std::unique_ptr<Saved> saved_;
   bool is_permanent_ = false;
   bool has_deferred_ = false;
+  bool keeps_in_memory_ = false;
 };
 
 // Opens a file as a redirection of that kind does.

@@ -7,6 +7,7 @@
 
 #include "shell/base/text.h"
 #include "shell/exec/line_counter.h"
+#include "shell/exec/recorder.h"
 #include "shell/sys/record_reader.h"
 
 namespace simi {
@@ -15,7 +16,7 @@ Result<> ScriptSource::open(CString path) {
   SIMI_TRY(shell_.take_process());
   const Result<sys::Fd> file = shell_.gateway.open(path, O_RDONLY);
   SIMI_TRY(file);
-  origin.file = path_ = counted_path(path);
+  origin.file = path_ = recorder() ? absolute_path(path) : counted_path(path);
   may_hold_nul = false;
   const Result<> kept = file_.copy_from((*file).get());
   return kept ? kept : error("cannot copy its descriptor", kept.error());
@@ -63,6 +64,7 @@ Result<std::string_view> ScriptSource::line_of_file() {
 Result<std::string_view> ScriptSource::line_of_standard_input() {
   text_.clear();
   for (;;) {
+    if (recorder()) recorder()->before_transfer(0, false);
     const Result<bool> read = sys::read_record(0, '\n', text_);
     if (read || read.error().code() == EBADF) return text_.view();
     if (read.error().code() != EINTR) return read.error();

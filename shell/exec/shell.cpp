@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "shell/base/text.h"
+#include "shell/exec/recorder.h"
 #include "shell/exec/subshell.h"
 #include "shell/sys/process.h"
 #include "shell/sys/record_reader.h"
@@ -58,11 +59,17 @@ Outcome Shell::settle(Abandonment last) {
 Result<> Shell::take_process() {
   SIMI_TRY(is_under_way());
   while (light_subshell) SIMI_TRY(light_subshell->outermost().become_process());
+  // A here-document that was kept in memory for `read`.
+  if (const std::unique_ptr<Step> step = deferred.take_oldest(nullptr)) {
+    SIMI_TRY(step->open());
+    return step->owner->carry_out(*step);
+  }
   return {};
 }
 
 [[gnu::noinline]] Outcome Shell::fail(const Error& error, int status) {
   report({error.message()});
+  note_failure(*this, Failure::Cause::kError, status);
   return {status, Jump::kError};
 }
 
@@ -71,11 +78,20 @@ void Shell::note_background_pid() {
   if (Job* job = jobs.find(last_background_pid)) job->pid_is_known = true;
 }
 
-void Shell::end(int status) {
-  if (is_abandoned()) status = settle(Abandonment::kJump).status;
-  status = run_exit_trap(*this, status);
+void Shell::end(Outcome outcome) {
+  if (is_abandoned()) outcome = settle(Abandonment::kJump);
+  if (outcome.jump != (failure.cause == Failure::Cause::kError ? Jump::kError : Jump::kExit) ||
+      is_replaced()) {
+    failure = {};
+  }
+  const Failure cause_of_end = failure;
+  // The kernel's panic comes next, and tells nothing of the script.
+  if (failure.cause != Failure::Cause::kNone && !in_subshell) (void)sys::write_all(2, visible(last_words));
+  const int status = run_exit_trap(*this, outcome.status);
   if (is_replaced()) return;
   jobs.set_control(false, false);
+  failure = cause_of_end;
+  if (recorder()) recorder()->note_end(status);
   sys::exit_process(status);
 }
 

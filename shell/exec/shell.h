@@ -10,6 +10,7 @@
 #include "shell/base/list.h"
 #include "shell/exec/builtin.h"
 #include "shell/exec/deferred_redirections.h"
+#include "shell/exec/frame.h"
 #include "shell/exec/gateway.h"
 #include "shell/exec/job_table.h"
 #include "shell/exec/outcome.h"
@@ -59,6 +60,7 @@ class Shell final : public ShellState, public ParseEnvironment {
     List<int> substitution_fds{};
     std::unique_ptr<Successor> successor{};
     std::string why_utilities_are_off{};
+    std::string last_words{};
     // What is put on these is taken off again before its command ends.
     Expander expander{shell, shell.gateway};
     DeferredRedirections deferred{};
@@ -78,6 +80,7 @@ class Shell final : public ShellState, public ParseEnvironment {
   List<int>& substitution_fds = parts_->substitution_fds;
   std::unique_ptr<Successor>& successor = parts_->successor;
   std::string& why_utilities_are_off = parts_->why_utilities_are_off;  // As the trace has last said.
+  std::string& last_words = parts_->last_words;                        // Of process 1, if `failure` ends it.
   Expander& expander = parts_->expander;
   DeferredRedirections& deferred = parts_->deferred;
 
@@ -90,6 +93,11 @@ class Shell final : public ShellState, public ParseEnvironment {
   Redirections* command_redirections = nullptr;          // Of the simple command in hand, or being applied.
   std::optional<Options>* options_to_restore = nullptr;  // When the function in hand returns.
   int substitution_status = 0;                           // Of the latest command substitution.
+  Frame* frame = nullptr;                                // The innermost one.
+  Failure failure;
+  const char* name_of_builtin = nullptr;  // Or of a utility, that has just been run in the shell.
+
+  [[nodiscard]] uint32_t line_in_file() const { return tree ? tree->place_of(line).line : line; }
 
   // Puts back a copy that was made earlier. Only an abandonment outlasts that.
   void restore(const Shell& saved);
@@ -114,7 +122,7 @@ class Shell final : public ShellState, public ParseEnvironment {
   // If `$!` was read, marks its job as one that `wait` may ask for.
   void note_background_pid();
   // Runs the EXIT trap and ends the process. It returns only if the shell is replaced.
-  void end(int status);
+  void end(Outcome outcome);
 
   [[nodiscard]] std::optional<std::string_view> find_alias(std::string_view word) const override {
     return commands.find_alias(word);

@@ -135,9 +135,14 @@ class Invocation : Pinned {
       if (has(Builtin::kIsExec) && arguments().size() == 1 && !shell_.options.xtrace) {
         redirections.make_permanent();
       }
+      if (has(Builtin::kOnlyReads) && has_only_a_document()) redirections.keep_in_memory();
       const Outcome outcome = redirections.apply(command_.redirections);
       if (outcome.jumps()) return outcome;
-      if (outcome.status != 0) return {outcome.status, is_special() ? Jump::kError : Jump::kNone};
+      if (outcome.status != 0 && !is_special()) return outcome;
+      if (outcome.status != 0) {
+        note_failure(shell_, Failure::Cause::kError, outcome.status);
+        return {outcome.status, Jump::kError};
+      }
     }
     Variables::Scope temporary(shell_.variables);
     const Trace trace(shell_, redirections);
@@ -161,13 +166,23 @@ class Invocation : Pinned {
            !shell_.light_subshell;
   }
 
+  // `read ... <<END` needs no pipe, unless something else comes to need the descriptor.
+  [[nodiscard]] bool has_only_a_document() const {
+    const Redirection& only = *command_.redirections;
+    return !only.next && only.fd == 0 && only.kind >= RedirectionKind::kHereDocument && shell_.shortcuts &&
+           !shell_.options.xtrace;
+  }
+
   // `echo ... >file` needs no descriptor saved, replaced and put back: three system calls in place of seven.
   [[gnu::noinline]] Outcome run_into_file() {
     const Result<CString> path = shell_.expander.expand_text(command_.redirections->target);
     if (!path) return shell_.fail(path.error());
     Result<sys::Fd> file = open_redirected(shell_, command_.redirections->kind, *path, O_CLOEXEC);
     if (file && file->get() <= 2) file = sys::duplicate_above(file->get(), 3, true);
-    if (!file) return shell_.fail(file.error(), kStatusRedirectionFailed).status;
+    if (!file) {
+      shell_.report({file.error().message()});
+      return kStatusRedirectionFailed;
+    }
     sys::PrivateFd target;
     target.adopt(std::move(*file));
     return run_builtin(&target);
@@ -233,10 +248,14 @@ class Invocation : Pinned {
     if (file) call.output.send_to(*file);
     const BuiltinResult result = builtin_->run(call, arguments());
     if (result) call.output.flush();
+    shell_.name_of_builtin = builtin_->name;
     if (result && call.output.result() && (*result).jump != Jump::kError) [[likely]]
       return *result;
     const Outcome outcome = explain(call, result);
-    if (outcome.jump != Jump::kError || is_special()) return outcome;
+    if (outcome.jump != Jump::kError) return outcome;
+    note_failure(shell_, Failure::Cause::kError, outcome.status);
+    if (is_special()) return outcome;
+    shell_.failure = {};
     shell_.variables.unwind_locals(locals);
     shell_.first_local_at_exit.reset();
     return outcome.status;

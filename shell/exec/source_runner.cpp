@@ -42,6 +42,7 @@ Outcome run_string(Shell& shell, std::string_view text, Position position) {
 }
 
 Outcome run_dot_script(Shell& shell, ScriptSource& source, std::string_view name) {
+  const Frame frame(shell.frame, shell.line_in_file(), {}, source.origin.file);
   const ScopedValue source_name(shell.source_name, name);
   const ScopedIncrement depth(shell.call_depth);
   // In ash, -e works in a dot script even where a condition runs it.

@@ -129,7 +129,7 @@ Result<int> decide_and_act(Shell& shell, const StandIn& command, Decide& decide,
 
 }  // namespace
 
-std::optional<int> stand_in(Shell& shell, const StandIn& command, Decide& decide) {
+std::optional<int> stand_in(Shell& shell, const StandIn& command, const char* name, Decide& decide) {
   const Result<Surroundings> surroundings = study_surroundings(shell);
   if (!surroundings) {
     if (command.trace) command.trace->remark_if_utilities_are_off();
@@ -137,6 +137,7 @@ std::optional<int> stand_in(Shell& shell, const StandIn& command, Decide& decide
   }
   const Result<int> status = decide_and_act(shell, command, decide, *surroundings);
   if (status) {
+    shell.name_of_builtin = name;
     if (command.trace) command.trace->remark({command.bare_name(), ": done in the shell"});
     return *status;
   }

@@ -84,6 +84,7 @@ struct UtilityShortcuts {
 Result<Surroundings> study_surroundings(Shell& shell);
 
 using Decide = Decision(UtilityGateway& gateway, CString program, Arguments arguments);
-std::optional<int> stand_in(Shell& shell, const StandIn& command, Decide& decide);
+// `name` is the utility's, and lasts.
+std::optional<int> stand_in(Shell& shell, const StandIn& command, const char* name, Decide& decide);
 
 }  // namespace simi

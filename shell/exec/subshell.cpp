@@ -4,6 +4,7 @@
 
 #include "shell/base/text.h"
 #include "shell/exec/command.h"
+#include "shell/exec/recorder.h"
 #include "shell/exec/trace.h"
 #include "shell/sys/process.h"
 #include "shell/sys/readable_text.h"
@@ -64,9 +65,11 @@ const char* obstacle_to_shortcuts(const Shell& shell) {
 }
 
 Result<pid_t> fork_shell(Shell& shell, const Subshell::Plan& plan, uint64_t start_time) {
+  if (recorder()) recorder()->note_place();
   const sys::SignalBlock until_handlers_are_reset;
   const Result<pid_t> pid = sys::fork();
   SIMI_TRY(pid);
+  if (recorder()) recorder()->note_child(*pid, {});
   const bool is_controlled = plan.job && shell.jobs.has_control();
   if (is_controlled) shell.jobs.place(*plan.job, *pid, plan.kind != kBackground);
   if (*pid != 0) return pid;
@@ -104,6 +107,7 @@ Subshell::Subshell(Shell& shell, const Plan& plan)
     redirections_.defer(1, is_stage ? Step::Kind::kOutput : Step::Kind::kCapture).channel = plan.output;
   }
   shell.command_redirections = nullptr;
+  shell.failure = {};
   shell.in_subshell = true;
   shell.random_state = 0;
   shell.status_before_trap.reset();
@@ -141,7 +145,8 @@ Result<Process> Subshell::start(Shell& shell, const Plan& plan, const Command& c
   SIMI_TRY(shell.is_under_way());
   if (stack_is_low()) return error("subshell", kTooDeep);
   if (shell.traces_utilities) trace_if_utilities_are_off(shell);
-  SIMI_TRY(shell.is_under_way());
+  // All steps must be those of light subshells.
+  SIMI_TRY(shell.light_subshell || shell.deferred.empty() ? shell.is_under_way() : shell.take_process());
   const bool starts_light = plan.kind < kBackground &&
                             (shell.light_subshell || (!plan.shares_process && !obstacle_to_shortcuts(shell)));
   Subshell subshell(shell, plan);
@@ -173,7 +178,7 @@ int Subshell::run(const Command& command) {
   } else {
     outcome = run_command(shell_, command, Position::kTail);
   }
-  if (has_process_) shell_.end(outcome.status);
+  if (has_process_) shell_.end(outcome);
   return outcome.status;
 }
 
@@ -231,7 +236,7 @@ Error Subshell::hand_over(const Result<pid_t>& process) {
   }
   has_process_ = true;
   redirections_.make_permanent();
-  while (const std::unique_ptr<Step> step = shell_.deferred.take_oldest(*this)) {
+  while (const std::unique_ptr<Step> step = shell_.deferred.take_oldest(this)) {
     require(shell_, step->owner->carry_out(*step));
   }
   Subshell** link = &shell_.light_subshell;

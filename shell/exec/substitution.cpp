@@ -1,4 +1,5 @@
 // Command substitution (XCU 2.6.3) and ash's process substitution.
+#include "shell/exec/recorder.h"
 #include "shell/exec/shell.h"
 #include "shell/exec/subshell.h"
 
@@ -8,6 +9,7 @@ namespace {
 [[gnu::noinline]] Result<> collect(Shell& shell, const Process& process, Channel& channel) {
   Job job;
   job.processes.push_back(process);
+  if (recorder()) recorder()->note_wait("child");
   const Result<> read = sys::read_to_end(channel.pipe.get(), channel.text);
   channel.pipe.reset();
   const Result<int> status = shell.jobs.wait_in_foreground(job);

@@ -38,7 +38,7 @@ constexpr Builtin kBuiltins[] = {
     {"local", kSpecial | kDeclares, builtins::local},
     {"printf", kOnlyWrites, builtins::printf},
     {"pwd", 0, builtins::pwd},
-    {"read", 0, builtins::read},
+    {"read", kOnlyReads, builtins::read},
     {"readonly", kSpecial | kDeclares, builtins::export_or_readonly},
     {"return", kSpecial, builtins::return_from},
     {"set", kSpecial, builtins::set},

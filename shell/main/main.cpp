@@ -5,6 +5,7 @@
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
 #include "shell/exec/line_counter.h"
+#include "shell/exec/recorder.h"
 #include "shell/exec/source_runner.h"
 #include "shell/exec/trace.h"
 #include "shell/interactive/session.h"
@@ -28,6 +29,7 @@ constexpr std::string_view kUsage =
     "  -abCEefhImnuvx, -o NAME\n"
     "                as for `set`; + turns an option off, and `set -o` lists the names\n"
     "  --count-lines=FILE  count the lines that run, for simi-difftest\n"
+    "  --trace=PATH  record what runs in PATH, as SIMI_TRACE does, but in this shell alone\n"
     "  --help, --version\n";
 
 // A file that is missing is passed over.
@@ -37,7 +39,7 @@ void run_startup_file(Shell& shell, std::string_view unexpanded_path) {
   if (!ran && sys::means_no_file(ran.error())) return;
   const Outcome outcome = ran ? *ran : shell.fail(error(join({"can't open ", path}), ran.error()));
   if (outcome.jump == Jump::kExit || (outcome.jump == Jump::kError && !shell.options.interactive)) {
-    shell.end(outcome.status);
+    shell.end(outcome);
   }
 }
 
@@ -59,6 +61,7 @@ Result<CString> configure(Shell& shell, Arguments operands, bool& is_login) {
   call.output.flush();
   if (!call.output.result()) return error("write error", call.output.result().error());
   if (seen.line_table) SIMI_TRY(start_counting_lines(seen.line_table));
+  Recorder::start(shell, seen.trace);
   is_login = is_login || seen.login;
   Options& options = shell.options;
   const auto take = [&] { return std::exchange(operands, operands.subspan(1))[0]; };
@@ -103,6 +106,7 @@ Outcome run(Shell& shell, Arguments operands, bool is_login) {
   run_startup_files(shell, is_login);
   if (shell.is_abandoned()) return 0;
 
+  const Frame outermost(shell.frame, 0, {}, script.origin.file);
   if (options.has_command_string) {
     const std::string_view text =
         drop(*input, (*input).starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
@@ -122,7 +126,7 @@ std::unique_ptr<Successor> run_shell(Arguments arguments, const char* const* env
   if (utilities == "on" || utilities == "trace") shell.utilities = utility_shortcuts();
   shell.traces_utilities = shell.utilities && utilities == "trace";
   const bool is_login = may_be_login && shell.name.starts_with('-');
-  shell.end(run(shell, arguments.subspan(!arguments.empty()), is_login).status);
+  shell.end(run(shell, arguments.subspan(!arguments.empty()), is_login));
   return std::move(shell.successor);
 }
 

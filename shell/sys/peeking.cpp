@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "shell/sys/call.h"
 #include "shell/sys/fd.h"
 #include "shell/sys/resources.h"
+#include "shell/sys/signals.h"
 
 namespace simi::sys {
 namespace {
@@ -56,17 +56,12 @@ bool can_store(int fd, size_t size) {
 // Asking first whether there is room would not do, since another writer may then take it.
 Result<> write_at_once(int fd, std::string_view& text) {
   constexpr long kNoWait = 8;  // RWF_NOWAIT, which musl does not name.
-  sigset_t broken_pipe;
-  sigset_t saved;
-  ::sigemptyset(&broken_pipe);
-  ::sigaddset(&broken_pipe, SIGPIPE);
-  SIMI_TRY(checked(::sigprocmask(SIG_BLOCK, &broken_pipe, &saved)));
+  const WriteGuard guard;
+  if (!guard.result()) return guard.result();
   const iovec whole{const_cast<char*>(text.data()), text.size()};
   const Result<> written = checked(::syscall(SYS_pwritev2, long{fd}, &whole, 1L, -1L, -1L, kNoWait));
   if (written) text = {};
-  const timespec no_time{};
-  if (written.error().code() == EPIPE) ::sigtimedwait(&broken_pipe, nullptr, &no_time);
-  SIMI_TRY(checked(::sigprocmask(SIG_SETMASK, &saved, nullptr)));
+  if (!written) guard.discard_signal();
   return written;
 }
 

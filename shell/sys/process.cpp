@@ -67,10 +67,10 @@ bool change_descriptors(std::span<const DescriptorChange> changes) {
   return true;
 }
 
-int64_t microseconds(clockid_t clock) {
+int64_t nanoseconds(clockid_t clock) {
   timespec now{};
   ::clock_gettime(clock, &now);
-  return int64_t{now.tv_sec} * 1000000 + now.tv_nsec / 1000;
+  return int64_t{now.tv_sec} * 1000000000 + now.tv_nsec;
 }
 
 }  // namespace
@@ -151,9 +151,11 @@ std::string host_name() {
   return names.nodename;
 }
 
-int64_t real_time() { return microseconds(CLOCK_REALTIME); }
+int64_t real_time() { return nanoseconds(CLOCK_REALTIME) / 1000; }
 
-int64_t steady_time() { return microseconds(CLOCK_MONOTONIC); }
+int64_t steady_time() { return steady_nanoseconds() / 1000; }
+
+int64_t steady_nanoseconds() { return nanoseconds(CLOCK_MONOTONIC); }
 
 void leave_mark(bool begins) { ::close(begins ? -101 : -100); }
 

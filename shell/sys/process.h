@@ -50,6 +50,7 @@ std::string host_name();
 // Microseconds since 1970, and from a clock that is never set.
 int64_t real_time();
 int64_t steady_time();
+int64_t steady_nanoseconds();
 
 // A call without an effect, which shows in strace's output: close(-100) or, if `begins`, close(-101).
 void leave_mark(bool begins);

@@ -164,6 +164,14 @@ void SignalBlock::release_for_exec() const {
   release();
 }
 
+void WriteGuard::discard_signal() const {
+  sigset_t raised{};
+  ::sigaddset(&raised, SIGPIPE);
+  ::sigaddset(&raised, SIGXFSZ);
+  const timespec no_time{};
+  ::sigtimedwait(&raised, nullptr, &no_time);
+}
+
 Result<> send_signal(int pid, int signal) { return checked(::kill(pid, signal)); }
 
 }  // namespace simi::sys

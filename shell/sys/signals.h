@@ -53,6 +53,7 @@ class SignalBlock : Pinned {
  public:
   SignalBlock();
   ~SignalBlock() { release(); }
+  [[nodiscard]] const Result<>& result() const { return blocked_; }
   // Sleeps until a child changes state or a caught signal arrives.
   Result<> wait_for_child() const;
   // In a child that shares our memory and is about to exec.
@@ -63,6 +64,13 @@ class SignalBlock : Pinned {
 
   sigset_t saved_;
   Result<> blocked_;
+};
+
+// Holds back every signal around a write that must not end this process.
+class WriteGuard : public SignalBlock {
+ public:
+  // After a write has failed: takes the SIGPIPE or SIGXFSZ that it may have raised.
+  void discard_signal() const;
 };
 
 Result<> send_signal(int pid, int signal);

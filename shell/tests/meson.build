@@ -21,3 +21,6 @@ foreach peer : ['gnu', 'busybox']
   )
 endforeach
 test('known-programs', python, args: ['-B', files('known_programs_test.py')], suite: on_static, timeout: 600)
+if get_option('recorder')
+  test('recording', python, args: ['-B', files('recorder_test.py'), simi_exe], suite: 'release-only', timeout: 600)
+endif

@@ -8,7 +8,8 @@ A case is a `### name` line, a script, and any of these, in this order:
     --- stderr REGEX    standard error must contain a match (without it, there must be no error output)
 
 A `--- native` line before the script marks a case that holds only for the static binary on real hardware: one
-that depends on the size of stack frames, limits memory, or needs no loader. It runs only with --native.
+that depends on the size of stack frames, limits memory, or needs no loader. It runs only with --native,
+which also runs every case once more with the flight recorder on.
 
 The script runs as ./script in an empty folder, with LC_ALL=C and the shell's path in $SH.
 """
@@ -29,6 +30,7 @@ sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
 import confinement
 
 STATUS_SKIPPED = 77  # Meson's convention.
+USUAL, PLAIN, RECORDED = "shortcuts on", "shortcuts off", "recorded"
 # The leak check needs descriptors and a thread of its own.
 NO_ROOM = re.compile(r"ulimit -[HS]*[nu]")
 CASE = re.compile(
@@ -66,13 +68,16 @@ def load(path: Path, native: bool) -> list[Case]:
     return cases
 
 
-def run(shell: str, case: Case, shortcuts: str) -> str | None:
+def run(shell: str, case: Case, mode: str) -> str | None:
     """What went wrong, if anything did."""
     with tempfile.TemporaryDirectory() as top:
         work, out, err = Path(top, "work"), Path(top, "out"), Path(top, "err")
         work.mkdir()
         Path(work, "script").write_text(case.script)
-        environment = {"PATH": "/usr/bin:/bin", "LC_ALL": "C", "SH": shell, "SIMI_SHORTCUTS": shortcuts}
+        environment = {"PATH": "/usr/bin:/bin", "LC_ALL": "C", "SH": shell}
+        environment["SIMI_SHORTCUTS"] = "off" if mode == PLAIN else "on"
+        if mode == RECORDED:
+            environment["SIMI_TRACE"] = f"{top}/record"
         # In files, the sanitizers' reports are also seen where the script redirects its errors.
         environment["ASAN_OPTIONS"] = (
             f"log_path={top}/sanitizer:detect_leaks={int(not NO_ROOM.search(case.script))}"
@@ -132,17 +137,17 @@ def main() -> int:
     files = sorted(Path(__file__).parent.glob("scripts/*.cases"))
     cases = [case for path in files for case in load(path, options.native)]
     runs = [
-        (case, shortcuts)
+        (case, mode)
         for case in cases
         if re.search(options.only, case.name)
-        for shortcuts in ("on", "off")
+        for mode in (USUAL, PLAIN, *[RECORDED] * options.native)
     ]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         shell = as_one_program(options.command or [os.environ["SIMI_STATIC"]], folder)
         problems = list(pool.map(lambda item: run(shell, *item), runs))
-    for (case, shortcuts), problem in zip(runs, problems, strict=True):
+    for (case, mode), problem in zip(runs, problems, strict=True):
         if problem:
-            print(f"FAIL {case.name} (shortcuts {shortcuts}): {problem}")
+            print(f"FAIL {case.name} ({mode}): {problem}")
     failed = len({case for (case, _), problem in zip(runs, problems, strict=True) if problem})
     print(f"{len({case for case, _ in runs}) - failed} passed, {failed} failed")
     return 0 if runs and not failed else 1

@@ -189,6 +189,9 @@ class Calls(unittest.TestCase):
         self.assertEqual(self.added_by("echo a >file").total(), 3)
         self.assertEqual(self.added_by("echo >&2").total(), 3)
 
+    def test_a_here_document_for_read_takes_no_call(self):
+        self.assertEqual(self.added_by("IFS=: read a b <<END\na:b\nEND\nread c <<<$a"), {})
+
     def test_read_takes_one_call_for_each_line_of_a_file(self):
         loop = "while read x; do :; done <lines"
         self.assertEqual(self.added_by(loop)["read"], 101)

@@ -71,7 +71,8 @@ Decision decide(UtilityGateway& gateway, CString program, Arguments arguments) {
 }
 
 std::optional<int> stand_in_if_known(Shell& shell, const StandIn& command) {
-  return find(command.bare_name()) ? stand_in(shell, command, decide) : std::nullopt;
+  const Known* const utility = find(command.bare_name());
+  return utility ? stand_in(shell, command, utility->name, decide) : std::nullopt;
 }
 
 }  // namespace

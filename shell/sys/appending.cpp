@@ -1,0 +1,45 @@
+#include "shell/sys/appending.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "shell/sys/call.h"
+#include "shell/sys/fd.h"
+#include "shell/sys/signals.h"
+
+namespace simi::sys {
+namespace {
+
+bool is_ready(int fd, short event, int milliseconds) {
+  pollfd request{fd, event};
+  return ::poll(&request, 1, milliseconds) > 0 && !(request.revents & POLLERR);
+}
+
+}  // namespace
+
+Result<> append_lines(const char* path, bool is_device, std::string_view& text) {
+  constexpr int kPatience = 2000;  // Milliseconds, for a slow serial port.
+  const WriteGuard guard;
+  const int flags = O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | (is_device ? 0 : O_CREAT);
+  const Fd file(::open(path, flags, 0600));
+  SIMI_TRY(checked(file.get()));
+  while (!text.empty()) {
+    const ssize_t count = ::write(file.get(), text.data(), is_device ? text.find('\n') + 1 : text.size());
+    const int failure = count < 0 ? errno : ENOSPC;
+    if (count > 0) {
+      text.remove_prefix(count);
+    } else if (failure != EAGAIN || !is_ready(file.get(), POLLOUT, kPatience)) {
+      guard.discard_signal();
+      return Error{failure};
+    }
+  }
+  return {};
+}
+
+bool is_ready_soon(int fd, bool for_writing) {
+  constexpr int kMoment = 2;  // Milliseconds.
+  return is_ready(fd, for_writing ? POLLOUT : POLLIN, kMoment);
+}
+
+}  // namespace simi::sys
