@@ -18,7 +18,19 @@ from statistics import median
 import presenting
 import utility_goals
 import workload_set
-from figures import ASH_ON_MUSL, BEFORE, DASH_ON_MUSL, EMPTY, NO_PEERS, SIMI, Row, judge
+from figures import (
+    ASH_ON_MUSL,
+    BEFORE,
+    DASH_ON_MUSL,
+    EMPTY,
+    NO_PEERS,
+    NO_RECORDER,
+    RECORDING,
+    SIMI,
+    VARIANTS,
+    Row,
+    judge,
+)
 from measuring import BenchError, Job, cpu_seconds, cpu_seconds_together, peak_memory
 from workload_set import CONFIGURE, PEERS, START_UP, Workload
 
@@ -41,6 +53,8 @@ class Bench:
         folder.mkdir(parents=True)
         program = str(self.shells[shell])
         environment = {**workload_set.environment(), "CONFIG_SHELL": program}
+        if shell == RECORDING:
+            environment["SIMI_TRACE"] = str(folder / "record")
         return Job([program, *workload.arguments], environment, folder)
 
     def check_agreement(self, workload: Workload) -> None:
@@ -141,6 +155,7 @@ def run(scratch: Path) -> None:
     arguments = parse_arguments([each.name for each in workloads] + [job.name for job in utility_goals.JOBS])
     workloads = [workload for workload in workloads if workload.name in arguments.workloads]
     programs = {SIMI: arguments.simi, **DEFAULT_PEERS, **dict(arguments.peer)}
+    programs |= {RECORDING: arguments.simi, NO_RECORDER: str(workload_set.build_without_recorder())}
     if arguments.before:
         programs[BEFORE] = arguments.before
     if any(programs[name] == program for name, program in MUSL_PEERS.items()):
@@ -156,13 +171,13 @@ def run(scratch: Path) -> None:
                 "\nIn configure, ash is Debian's dynamic busybox: the static one runs its own sed and ar.\n"
             )
         rows.append(Bench(contestants, scratch, arguments.rounds).measure(workload))
-    goals = judge(rows, {name: shells[name].stat().st_size for name in (SIMI, *MUSL_PEERS)})
+    goals = judge(rows, {name: shells[name].stat().st_size for name in (SIMI, NO_RECORDER, *MUSL_PEERS)})
     for job in utility_goals.JOBS:
         if job.name in arguments.workloads:
             goals += utility_goals.measure(job, shells, scratch, arguments.rounds)
     print(presenting.tables(rows, list(shells), goals) + note, end="")
     if arguments.chart:
-        arguments.chart.write_text(presenting.chart(rows, [name for name in shells if name != BEFORE]))
+        arguments.chart.write_text(presenting.chart(rows, [name for name in shells if name not in VARIANTS]))
 
 
 def main() -> int:

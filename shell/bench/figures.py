@@ -4,11 +4,13 @@ from dataclasses import dataclass, field
 from statistics import geometric_mean, median
 
 from measuring import Memory
-from workload_set import CONFIGURE, START_UP, SUBSTITUTION
+from workload_set import CONFIGURE, PARSE, START_UP, SUBSTITUTION
 
 SIMI, EMPTY = "simi", "empty"
 BEFORE = "before"  # An earlier simi.
-NO_PEERS = (SIMI, EMPTY, BEFORE)
+RECORDING, NO_RECORDER = "recording", "no-recorder"  # simi with SIMI_TRACE set, and built without that.
+VARIANTS = (BEFORE, RECORDING, NO_RECORDER)
+NO_PEERS = (SIMI, EMPTY, *VARIANTS)
 ASH_ON_MUSL, DASH_ON_MUSL = "ash-musl", "dash-musl"
 
 
@@ -65,11 +67,27 @@ def script_goals(rows: list[Row]) -> list[Goal]:
         Goal(f"{len(ratios)} scripts / fastest peer, geometric mean", geometric_mean(ratios.values()), 0.50),
         Goal(f"the worst of them ({worst})", ratios[worst], 1.05),
     ]
+    for name, limit in (("here-documents", 0.80), (PARSE, 0.75)):
+        if name in ratios:
+            goals.append(Goal(f"{name} / fastest peer", ratios[name], limit))
     if others := [ratio for name, ratio in ratios.items() if name != SUBSTITUTION]:
         goals.append(Goal("geometric mean without $( )", geometric_mean(others), 0.60))
     if BEFORE in scripts[0].seconds:
         slowdown = geometric_mean(row.ratio(BEFORE).median for row in scripts)
         goals.append(Goal(f"{len(scripts)} scripts / {BEFORE}, geometric mean", slowdown, 1.15))
+    return goals
+
+
+def recorder_goals(rows: list[Row], sizes: dict[str, int]) -> list[Goal]:
+    goals = [Goal("size of the recorder, bytes", sizes[SIMI] - sizes[NO_RECORDER], 10_000)]
+    costs = {row.workload: 1 / row.ratio(RECORDING).median for row in rows if row.workload != START_UP}
+    if CONFIGURE in costs:
+        goals.append(Goal("configure, recording / not recording", costs.pop(CONFIGURE), 1.03))
+    if costs:
+        worst = max(costs, key=costs.__getitem__)
+        idle = geometric_mean(row.ratio(NO_RECORDER).median for row in rows if row.workload in costs)
+        goals.append(Goal(f"scripts, recording / not recording, at worst ({worst})", costs[worst], 1.5))
+        goals.append(Goal("scripts, not recording / no recorder, geometric mean", idle, 1.02))
     return goals
 
 
@@ -115,8 +133,6 @@ def judge(rows: list[Row], sizes: dict[str, int]) -> list[Goal]:
             goals.append(Goal("configure / dash", row.ratio("dash").median, 0.95))
     if rows:
         goals += memory_goals(rows)
-    goals += [
-        Goal(f"size of {name}, bytes", size, 340_000 if name == SIMI else None)
-        for name, size in sizes.items()
-    ]
-    return goals
+    limits = {SIMI: 350_000, NO_RECORDER: 340_000}
+    goals += [Goal(f"size of {name}, bytes", size, limits.get(name)) for name, size in sizes.items()]
+    return goals + recorder_goals(rows, sizes)

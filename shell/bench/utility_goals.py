@@ -144,5 +144,7 @@ def measure(job: UtilityJob, shells: dict[str, Path], scratch: Path, rounds: int
         goals.append(Goal(f"{job.name} with SIMI_UTILITIES=on / {peer}", median(ratios), limit, ratios))
     if job.is_configure and BEFORE in shells:
         rises = [(seconds[SIMI] - seconds[BEFORE]) / seconds["dash"] for seconds in times]
-        goals.append(Goal(f"{job.name}: rise of the ratio to dash since {BEFORE}", median(rises), 0.03, rises))
+        goals.append(
+            Goal(f"{job.name}: rise of the ratio to dash since {BEFORE}", median(rises), 0.03, rises)
+        )
     return goals

@@ -4,9 +4,11 @@ Every file in workloads/ is one. It ends with a built-in: a shell may exec a las
 the peak memory would then be that command's.
 """
 
+import os
 import platform
 import shutil
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from functools import cache
@@ -93,6 +95,20 @@ def fetch_plain_busybox() -> Path:
     """Debian's other busybox, which cannot be installed beside the static one. It runs what is on PATH."""
     subprocess.run([TOP / "packaging" / "unpack-packages", CACHE / "busybox", "busybox"], check=True)
     return CACHE / "busybox" / "bin" / "busybox"
+
+
+def build_without_recorder() -> Path:
+    """The static shell once more, to show what the flight recorder costs while it is off."""
+    tree = CACHE / "no-recorder"
+    if not (tree / "build.ninja").exists():
+        compiler = subprocess.check_output([TOP / "packaging" / "static-compiler"], text=True).strip()
+        options = [f"-Dstatic_musl={platform.machine()}", "-Db_pch=true", "-Drecorder=false"]
+        environment = os.environ | {"CXX": compiler}
+        subprocess.run(
+            ["meson", "setup", *options, str(tree), str(TOP)], env=environment, stdout=sys.stderr, check=True
+        )
+    subprocess.run(["ninja", "--quiet", "-C", tree], stdout=sys.stderr, check=True)
+    return tree / "shell" / "simi"
 
 
 def build_musl_peers() -> None:

@@ -65,7 +65,7 @@ Result<bool> Gateway::read_record(int fd, char delimiter, Buffer& out, size_t li
     SIMI_TRY(shell_.take_process());
   }
   if (sys::PrivateFd::is_private(fd)) return Error{EBADF};
-  if (recorder() && !sys::never_waits(fd)) recorder()->before_transfer(fd, false);
+  if (recorder()) recorder()->before_transfer(fd, false);
   return sys::read_record(fd, delimiter, out, limit, deadline);
 }
 

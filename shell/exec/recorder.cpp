@@ -152,7 +152,8 @@ void Recorder::count(const Command& command) {
 
 SIMI_RARE void Recorder::count_slowly(const Command& command) {
   stop_clock();
-  if (now_ - last_flush_ > kFlushInterval && !shell_->light_subshell) note_place();
+  const bool is_due = now_ - last_flush_ > kFlushInterval || site_count_ + kLongestChain + 2 > kMostSites;
+  if (is_due && !shell_->light_subshell) note_place();
   const uint32_t frame = define_frames();
   timed_ = &add_site(frame, line(), command.span.begin);
   ++timed_->count;

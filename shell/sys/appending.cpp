@@ -6,6 +6,7 @@
 
 #include "shell/sys/call.h"
 #include "shell/sys/fd.h"
+#include "shell/sys/files.h"
 #include "shell/sys/signals.h"
 
 namespace simi::sys {
@@ -39,7 +40,18 @@ Result<> append_lines(const char* path, bool is_device, std::string_view& text) 
 
 bool is_ready_soon(int fd, bool for_writing) {
   constexpr int kMoment = 2;  // Milliseconds.
-  return is_ready(fd, for_writing ? POLLOUT : POLLIN, kMoment);
+  // A regular file never keeps anyone waiting, which is worth learning where a descriptor is used again.
+  static struct {
+    int fd;
+    unsigned generation;
+    bool is_regular;
+    uint64_t uses;
+  } last;
+  if (last.fd != fd || last.generation != descriptor_generation()) last = {fd, descriptor_generation()};
+  if (FileStatus status; ++last.uses == 2) {
+    last.is_regular = get_status(fd, status) && S_ISREG(status.st_mode) && status.st_blocks > 0;
+  }
+  return last.is_regular || is_ready(fd, for_writing ? POLLOUT : POLLIN, kMoment);
 }
 
 }  // namespace simi::sys

@@ -15,6 +15,7 @@
 namespace simi::sys {
 namespace {
 
+unsigned generation = 0;
 bool standard_descriptors_were_seen = false;  // Open, and none has been closed since.
 
 Result<Fd> owned(long fd) {
@@ -33,9 +34,12 @@ Result<bool> wait_for(int fd, short event, int milliseconds) {
 
 void close(int fd) {
   forget_read_ahead(fd);
+  ++generation;
   if (fd <= 2) standard_descriptors_were_seen = false;
   ::close(fd);
 }
+
+unsigned descriptor_generation() { return generation; }
 
 Result<Fd> open(const char* path, int flags, bool interruptible) {
   // Directly, because for O_CLOEXEC musl's open makes a second call, for kernels of long ago.
@@ -67,6 +71,7 @@ Result<Pipe> make_pipe(bool closes_on_exec) {
 
 Result<> duplicate_onto(int from, int to) {
   forget_read_ahead(to);
+  ++generation;
   return checked(uninterrupted([&] { return ::dup2(from, to); }));
 }
 

@@ -14,6 +14,9 @@ namespace simi::sys {
 
 void close(int fd);
 
+// Changes whenever a number may have come to mean another file.
+unsigned descriptor_generation();
+
 // Owns a descriptor, or none.
 class Fd {
  public:

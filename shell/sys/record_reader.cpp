@@ -168,11 +168,6 @@ Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit, int6
   return true;
 }
 
-bool never_waits(int fd) {
-  return reader.is_valid && reader.fd == fd &&
-         (reader.method == Method::kFile || reader.method == Method::kOwnPipe);
-}
-
 void expect_in_pipe(int fd, std::string_view text) {
   if (reader.disabled || text.size() > kPipeCapacity) return;
   start_over(fd, Method::kOwnPipe);

@@ -18,9 +18,6 @@ namespace simi::sys {
 // was read by then is in `out`.
 Result<bool> read_record(int fd, char delimiter, Buffer& out, size_t limit = SIZE_MAX, int64_t deadline = 0);
 
-// Whether the last record came from this descriptor, and it is one that never keeps a reader waiting.
-bool never_waits(int fd);
-
 // Spares the look into the pipe that make_readable has just filled with `text`.
 void expect_in_pipe(int fd, std::string_view text);
 // All that is left in `fd`, if it is such a pipe and no other process has had it since.

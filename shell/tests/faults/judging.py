@@ -23,6 +23,8 @@ def judge(script: Script, fault: Fault, right: Result, got: Result) -> str | Non
         return "signal"
     if (got.status, got.stdout) == (right.status, right.stdout):
         return None
+    if got.failed_calls and all("flight-record" in call for call in got.failed_calls):
+        return "the recorder's failure has cost the script"
     if fault.nth == 0:
         return "needs a kernel newer than 3.2"
     if (got.status, got.stdout) in answers_to(script, fault, got.failed_calls):

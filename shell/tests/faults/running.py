@@ -40,6 +40,10 @@ class Script:
     def uses_utilities(self) -> bool:
         return self.name.startswith("utility-")
 
+    @property
+    def is_recorded(self) -> bool:
+        return self.name.startswith("recorded-")
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -162,6 +166,8 @@ class Runner:
                 "TERMINAL": os.ttyname(terminal),
                 "SIMI_SHORTCUTS": shortcuts,
             }
+            if script.is_recorded:
+                environment["SIMI_TRACE"] = f"{work}/flight-record"
             if script.uses_utilities:
                 environment |= {"PATH": "/usr/bin:/bin", "SIMI_UTILITIES": "on"}
             elif "SIMI_UTILITIES" in os.environ:
