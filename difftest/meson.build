@@ -48,7 +48,6 @@ difftest_sources = files(
   'sandbox/image.cpp',
   'sandbox/image_mounts.cpp',
   'sandbox/image_world.cpp',
-  'sandbox/job.cpp',
   'sandbox/linkage.cpp',
   'sandbox/mounts.cpp',
   'sandbox/notes.cpp',
@@ -115,12 +114,15 @@ subdir('shrink')
 subdir('findings')
 subdir('survey')
 
+# Every run passes through this file twice, so it alone is worth the time that optimising takes.
+channel_library = static_library('channel', 'sandbox/job.cpp', dependencies: difftest_uses)
 difftest_library = static_library(
   'difftest',
   difftest_sources,
   stand_in_image,
   cpp_args: '-DSIMI_DATA_FROM_BINDIR="@0@"'.format('/'.join(bindir_to_prefix) / data_folder),
   cpp_pch: '../tools/pch/lab.h',
+  link_with: channel_library,
   dependencies: difftest_uses,
   kwargs: lightly_optimized,
 )

@@ -14,10 +14,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Empty if the machine lacks the program, or it fails.
+std::string output_of(const std::vector<std::string>& command) {
+  if (find_program(command[0]).empty()) return {};
+  const observer::Observation done =
+      observer::supervise({.argv = command}, {.timeout = liveness::Timeout(std::chrono::hours(1))});
+  return done.exit == observer::Exit::code(0) ? done.out.bytes : "";
+}
+
 // The last that the command names, since `env` or an emulator may stand in front of it.
 fs::path program_of(const ShellSpec& shell, Site site) {
   if (shell.command.empty()) return site.image()->root().on_machine("/bin/sh");
-  if (fs::path(shell.command[0]).filename() == "busybox") return find_program(shell.command[0]);
   fs::path program;
   for (const std::string& word : shell.command) {
     if (fs::path(word).filename() == "busybox") return find_program(word);
@@ -35,26 +42,23 @@ std::string version_of(Worker& worker, std::size_t shell, const fs::path& progra
                               program.filename() == "sh" || program.filename() == "ash";
   if (may_be_busybox && RE2::PartialMatch(read_head(program, kLargestBusybox), kBusybox, &version))
     return version;
-  const auto ask = [&](Case question) {
-    question.directives.timeout = std::chrono::seconds(1);
-    return RE2::PartialMatch(worker.observe(question, shell).output, kNumbered, &version);
-  };
-  const bool has_told = ask({.directives = {.via = Via::kArguments, .arguments = {{"--version"}}}}) ||
-                        ask(probe_case("echo \"$KSH_VERSION\"\n"));
-  return has_told ? printable(version) : "";
+  if (RE2::PartialMatch(worker.ask(shell, {"--version"}), kNumbered, &version) ||
+      RE2::PartialMatch(worker.ask(shell, {"-c", "echo \"$KSH_VERSION\""}), kNumbered, &version))
+    return printable(version);
+  // dash has no way to tell, but its package has.
+  const fs::path real = fs::canonical(program);
+  if (real.parent_path() != "/usr/bin" && real.parent_path() != "/bin") return {};
+  return printable(output_of(
+      {"dpkg-query", "--show", "--showformat=${Package} ${Version} (the package)", "--", real.filename()}));
 }
 
 }  // namespace
 
 std::string sha256_of(const fs::path& file) {
   constexpr std::size_t kDigits = 64;
-  if (find_program("sha256sum").empty()) return {};
-  const observer::Observation done = observer::supervise(
-      {.argv = {"sha256sum", "--", file}}, {.timeout = liveness::Timeout(std::chrono::hours(1))});
+  const std::string line = output_of({"sha256sum", "--", file});
   // It puts a backslash in front if the name has escapes.
-  return done.exit == observer::Exit::code(0)
-             ? done.out.bytes.substr(done.out.bytes.starts_with('\\'), kDigits)
-             : "";
+  return line.substr(line.starts_with('\\') ? 1 : 0, kDigits);
 }
 
 void identify_shells(const Lab& lab, RunInfo& run) {

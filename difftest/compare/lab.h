@@ -73,6 +73,9 @@ class Worker {
   // One run in a fresh sandbox, normalised. Shell 0 is the control, 1 the first candidate.
   Observation observe(const Case& test, std::size_t shell);
 
+  // What a shell prints within a second when it gets just these arguments.
+  std::string ask(std::size_t shell, std::vector<std::string> arguments);
+
   // Runs every shell, confirms each difference and gives the verdicts.
   Comparison compare(const Case& test);
 

@@ -122,6 +122,11 @@ Observation Worker::observe(const Case& test, std::size_t shell) {
   return seen;
 }
 
+std::string Worker::ask(std::size_t shell, std::vector<std::string> arguments) {
+  const Case question{.directives = {.via = Via::kArguments, .arguments = std::move(arguments)}};
+  return runner_->run(question, shell, std::chrono::seconds(1), Start::kShellAlone).output;
+}
+
 void Worker::normalize(const Case& test, Observation& seen) const {
   drop_names(test.directives.ignored_names, seen.tree);
   Normalizer(test.directives.rules).apply(seen);

@@ -148,6 +148,10 @@ class HtmlReport : public Report {
     }
     std::string title =
         escape_markup(record.name) + (record.parse_only ? " <small class=tag>parse-only</small>" : "");
+    const auto doubted =
+        std::ranges::find_if(record.cells, [](const Cell& cell) { return !cell.inconclusive.empty(); });
+    if (doubted != record.cells.end())
+      title += "<small class=why>" + escape_markup(doubted->inconclusive) + "</small>";
     if (!explanations.empty())
       title = fmt::format("<details><summary>{}</summary>{}</details>", title, explanations);
     return fmt::format("<tr{}><th scope=row>{}{}\n", record.parse_only ? " class=parsed" : "", title, cells);
@@ -202,7 +206,7 @@ class HtmlReport : public Report {
     body.write(fmt::format("<h2>{}: {}</h2>\n{}", group.title, counted(group.cases, "case"),
                            is_folded ? "<details><summary>Show them</summary>" : ""));
     body.write(fmt::format("<table class=cases style=\"--column: {}%\"><thead><tr><th>Case",
-                           std::min<std::size_t>(20, 60 / run_.candidates.size())));
+                           std::min<std::size_t>(18, 54 / run_.candidates.size())));
     for (const ShellLabel& shell : run_.candidates) body.write("<th>" + escape_markup(shell.name));
     body.write("<tbody>\n");
     group.rows.for_each_block([&](std::string_view block) { body.write(block); });

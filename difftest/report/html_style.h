@@ -14,7 +14,7 @@ inline constexpr std::string_view kPageHead = R"(<!DOCTYPE html>
 <style>
 :root { color-scheme: light dark; --red: #e5484d38; --green: #30a46c30; --amber: #ffb22440; --line: #8885 }
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 76rem; margin: 1.5rem auto; padding: 0 1rem;
-  overflow-wrap: anywhere }
+  overflow-wrap: anywhere; container-type: inline-size }
 header { padding: .8rem 1.1rem; border-radius: .4rem }
 h1 { margin: 0; font-size: 1.7rem } h2 { margin: 1.7rem 0 .5rem; font-size: 1.2rem } h3 { font-size: 1rem }
 header p, header ul { margin: .3rem 0 0 }
@@ -25,8 +25,10 @@ small { font: 12px system-ui, sans-serif; opacity: .8 }
 .facts th, .shells tr > :first-child { width: 8rem }
 .shells tr > :nth-child(3) { width: 16.5rem }
 .count { display: inline-block; padding: 0 .4rem; margin: 0 .2rem .2rem 0; border-radius: .3rem; font-size: 13px }
-.cases thead th { position: sticky; top: 0; background: Canvas }
+.cases thead th { position: sticky; top: 0; z-index: 1; background: Canvas }
 .cases thead th + th { width: var(--column) }
+.cases pre { position: relative; width: calc(100cqw - 2.2rem); padding: .3rem .5rem; background: Canvas }
+.cases summary small.why { display: block; margin-left: 1.1rem }
 .cases td { font-size: 13px }
 .pass { background: var(--green) } .fail { background: var(--red) } .other { background: var(--amber) }
 .parsed > * { font-style: italic }

@@ -4,19 +4,35 @@
 
 #include <nlohmann/json.hpp>
 #include <span>
+#include <tuple>
 
 #include "observer/fd.h"
 
 namespace simi::difftest {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SuppliedFile, path, type, mode, content)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binding, source, target)
+// Every run has dozens of these three, and an array is made and read much faster than an object.
+void to_json(nlohmann::json& array, const SuppliedFile& file) {
+  array = std::tie(file.path, file.type, file.mode, file.content);
+}
+void from_json(const nlohmann::json& array, SuppliedFile& file) {
+  file = {array[0], array[1], array[2], array[3]};
+}
+void to_json(nlohmann::json& array, const Binding& binding) {
+  array = std::tie(binding.source, binding.target);
+}
+void from_json(const nlohmann::json& array, Binding& binding) { binding = {array[0], array[1]}; }
+void to_json(nlohmann::json& array, const TreeEntry& entry) {
+  array = std::tie(entry.type, entry.mode, entry.content, entry.is_digest);
+}
+void from_json(const nlohmann::json& array, TreeEntry& entry) {
+  entry = {array[0], array[1], array[2], array[3]};
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(World, site, scratch, read_only, as_root, plain_proc, files, overlaid,
                                    bindings, has_notes, neighbours, image, emulator, emulator_rule, applets,
                                    swapped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, world, script, command, environment, directory, input, timeout_ms,
                                    watched)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TreeEntry, type, mode, content, is_digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinesRun, path, text, counts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, ending, detail, status, output, errors, tree, starts, lines,
                                    obstacle)

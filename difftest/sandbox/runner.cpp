@@ -77,6 +77,11 @@ Observation Runner::run(const Case& test, std::size_t shell, std::chrono::millis
   }
   job.timeout_ms = timeout.count();
   if (start == Start::kNothing) job.command.clear();
+  if (start == Start::kShellAlone) {
+    job.command = stage_.plain_command(shell);
+    job.command.insert(job.command.end(), test.directives.arguments->begin(),
+                       test.directives.arguments->end());
+  }
   if (!warden) warden = std::make_unique<Warden>(stage_.site().is_confined());
   Observation seen = warden->run(job);
   if (seen.ending == Ending::kNotRun) warden.reset();

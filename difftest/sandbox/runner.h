@@ -11,8 +11,11 @@
 
 namespace simi::difftest {
 
-// With kNothing, the result is the tree that the case starts with.
-enum class Start : std::uint8_t { kShell, kNothing };
+enum class Start : std::uint8_t {
+  kCase,
+  kNothing,     // The result is the tree that the case starts with.
+  kShellAlone,  // With the case's arguments, and none of the lab's.
+};
 
 class Runner {
  public:
@@ -21,7 +24,7 @@ class Runner {
 
   // What keeps a case from running is in the result. Only a failure of the lab, or Interrupted, is thrown.
   Observation run(const Case& test, std::size_t shell, std::chrono::milliseconds timeout,
-                  Start start = Start::kShell);
+                  Start start = Start::kCase);
 
  private:
   class Warden;

@@ -112,6 +112,7 @@ class Coverage(LabTest):
             done = self.run_cases("--min-coverage", minimum, "--html", "r.html", "a.sh", candidate=SIMI)
             self.assertEqual(done.returncode, status)
             self.assertIn("coverage: simi ran 3 of 4 executable lines (75.0%)\n", done.stdout)
+        self.assertRegex((self.folder / "r.html").read_text(), r"<td>simi \d+\.\d+")
         marked = re.findall(r"<mark[^>]*>(.*?)\n</mark>", (self.folder / "r.html").read_text())
         self.assertEqual(marked, ["echo '&lt;never&gt;'"])
         self.assert_refused(self.run_cases("--min-coverage", "101", "a.sh"), "from 0 to 100")
