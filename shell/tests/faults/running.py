@@ -167,6 +167,7 @@ class Runner:
                 "SIMI_SHORTCUTS": shortcuts,
             }
             if script.is_recorded:
+                (work / "flight-record").touch()  # It may lie below /dev, where the shell makes none.
                 environment["SIMI_TRACE"] = f"{work}/flight-record"
             if script.uses_utilities:
                 environment |= {"PATH": "/usr/bin:/bin", "SIMI_UTILITIES": "on"}
