@@ -79,16 +79,27 @@ SIMI_RARE void Recorder::begin_process(const char* how) {
   out_.end();
 }
 
-// A hash of the whole chain, so that it needs no table. A function that calls itself stays in its frame.
 uint32_t Recorder::frame_id() {
   Frame* const frame = shell_->frame;
-  if (!frame) return 0;
-  if (frame->id != 0) return frame->id;
-  const Frame* const caller = frame->caller;
-  if (caller && caller->name == frame->name && caller->file == frame->file) return frame->id = caller->id;
-  frame->caller_id = caller && shell_->call_depth <= kLongestChain ? caller->id : 0;
-  const uint64_t call = uint64_t{frame->caller_id} << 32 | frame->line;
-  return frame->id = static_cast<uint32_t>(mix(mix(mix(0, call), frame->name), frame->file)) | 1;
+  if (frame && frame->id == 0) enter(*frame);
+  return frame ? frame->id : 0;
+}
+
+// A frame's number is a hash of the whole chain, and so needs no table. A function that calls itself stays in
+// its frame. The call is counted as line 0.
+void Recorder::enter(Frame& frame) {
+  const Frame* const caller = frame.caller;
+  if (caller && caller->name == frame.name && caller->file == frame.file) {
+    frame.id = caller->id;
+  } else {
+    frame.caller_id = caller && shell_->call_depth <= kLongestChain ? caller->id : 0;
+    const uint64_t call = uint64_t{frame.caller_id} << 32 | frame.line;
+    frame.id = static_cast<uint32_t>(mix(mix(mix(0, call), frame.name), frame.file)) | 1;
+  }
+  const uint16_t slot = slot_for(frame.id, 0, Site::kCalls);
+  Site& calls = slot != 0 ? sites_[slot - 1] : add_site(define_frames(), 0, Site::kCalls);
+  calls.name = "()";
+  ++calls.count;
 }
 
 // What a prompt runs stands in no file.

@@ -17,6 +17,7 @@
 
 namespace simi {
 
+class Frame;
 class Shell;
 
 class Recorder : Pinned {
@@ -45,9 +46,10 @@ class Recorder : Pinned {
   void note_end_of_child(pid_t pid, int wait_status);
 
  private:
-  // One command in one frame; or with line 0 and this offset, the sign that a frame has been defined.
+  // One command in one frame; or with line 0 and one of these offsets, a fact about the frame.
   struct Site {
-    static constexpr uint32_t kFrameItself = UINT32_MAX;
+    static constexpr uint32_t kFrameItself = UINT32_MAX;  // It has been defined.
+    static constexpr uint32_t kCalls = UINT32_MAX - 1;
 
     uint32_t frame;
     uint32_t line;
@@ -63,6 +65,7 @@ class Recorder : Pinned {
 
   void begin_process(const char* how);
   uint32_t frame_id();
+  void enter(Frame& frame);
   uint32_t line() const;
   uint16_t& slot_for(uint32_t frame, uint32_t line, uint32_t offset);
   Site& add_site(uint32_t frame, uint32_t line, uint32_t offset);

@@ -46,7 +46,7 @@ class Record:
 
     def counts(self):
         counts = Counter()
-        for frame, line, count, *_ in self.of("L"):
+        for frame, line, count, *_ in (fields for fields in self.of("L") if fields[-1] != "()"):
             counts[self.chain(frame, line) if frame != "0" else ""] += int(count)
         return counts
 
@@ -85,6 +85,8 @@ class Recording(unittest.TestCase):
                 "lib:2 in f < main:6": 4,
             },
         )
+        calls = [int(count) for _, _, count, *_, name in record.of("L") if name == "()"]
+        self.assertEqual(sum(calls), 1 + 1 + 7)  # The script, the dot file and the function.
         self.assertEqual((self.folder / "record").stat().st_mode & 0o777, 0o600)
 
     def test_programs_have_their_place_time_and_status(self):
