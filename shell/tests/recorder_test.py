@@ -86,7 +86,7 @@ class Recording(unittest.TestCase):
             },
         )
         calls = [int(count) for _, _, count, *_, name in record.of("L") if name == "()"]
-        self.assertEqual(sum(calls), 1 + 1 + 7)  # The script, the dot file and the function.
+        self.assertEqual(sum(calls), 1 + 7)  # The script and the function. The dot file runs no command.
         self.assertEqual((self.folder / "record").stat().st_mode & 0o777, 0o600)
 
     def test_programs_have_their_place_time_and_status(self):
