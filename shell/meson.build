@@ -46,7 +46,7 @@ if is_alone
   simi_exe = executable(
     'simi', 'main/main.cpp',
     cpp_args: shell_args + cold_args, include_directories: root_include, override_options: shell_options,
-    objects: objects, link_args: shell_link_args, install: true,
+    objects: objects, link_args: shell_link_args, link_depends: shell_link_depends, install: true,
   )
   subdir_done()
 endif

@@ -20,7 +20,7 @@ constexpr size_t kLargestPooled = size_t{16} << 10;
 constexpr size_t kLargestKept = size_t{128} << 10;
 constexpr size_t kMostKept = size_t{256} << 10;
 // Before new memory is touched, a free block of at least this size is cut up: it becomes the spare one.
-constexpr size_t kSmallestSpare = 2048;
+constexpr size_t kSmallestSpare = 128;
 constexpr size_t kChunkSize = size_t{1} << 20;
 
 struct FreeBlock {

@@ -2,6 +2,7 @@
 # C++ library when it runs.
 shell_args += ['-fno-threadsafe-statics', '-ffunction-sections', '-fdata-sections']
 shell_link_args = ['-Wl,--gc-sections']
+shell_link_depends = []
 hot_args = []
 cold_args = []
 shell_options = []

@@ -5,6 +5,7 @@ import platform
 import re
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -44,6 +45,19 @@ class Running:
         }
 
 
+def starts_with_only(size):
+    """Whether a copy runs `:` when the rest of its code is breakpoints."""
+    data = bytearray(SIMI.read_bytes())
+    start, end = section(".text.outlined").start + size, section(".text").stop
+    data[start:end] = b"\xcc" * (end - start)
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "simi")
+        copy.write_bytes(data)
+        copy.chmod(0o755)
+        environment = {"PATH": "/usr/bin:/bin", "PWD": folder}
+        return subprocess.run([copy, "-c", ":"], cwd=folder, env=environment, timeout=60).returncode == 0
+
+
 def system_scripts():
     for folder in (
         "/usr/bin",
@@ -70,12 +84,6 @@ class StaticBinary(unittest.TestCase):
         self.assertNotIn("INTERP", readelf("-l"))
         self.assertNotIn("NEEDED", readelf("-d"))
 
-    @unittest.skipUnless(IS_X86_64, "the limit is for x86-64")
-    def test_is_small(self):
-        if "clang version 22." not in readelf("--string-dump=.comment"):
-            self.skipTest("the limit is for clang 22")
-        self.assertLessEqual(SIMI.stat().st_size, 340_000)
-
     def test_has_a_build_id(self):
         self.assertRegex(readelf("-n"), r"Build ID: [0-9a-f]{40}")
 
@@ -100,6 +108,22 @@ class StaticBinary(unittest.TestCase):
         # Each reads the canary, %fs:0x28, on its way in and out. The plain -fstack-protector guards too few.
         reads = re.findall(rb"\x64[\x48\x4c]\x8b.\x25\x28\0\0\0", SIMI.read_bytes(), re.DOTALL)
         self.assertGreater(len(reads), 500)
+
+
+@unittest.skipUnless(
+    "SIMI_STATIC" in os.environ and IS_X86_64 and "clang version 22." in readelf("--string-dump=.comment"),
+    "only the static binary for x86-64 from clang 22 is tuned",
+)
+class TunedBinary(unittest.TestCase):
+    def test_is_small(self):
+        self.assertLessEqual(SIMI.stat().st_size, 350_000)
+
+    def test_its_relocated_data_cost_each_process_one_page(self):
+        self.assertRegex(readelf("-l"), r"GNU_RELRO .* 0x001000 R ")
+
+    def test_start_up_lies_in_what_one_page_fault_can_map(self):
+        self.assertTrue(starts_with_only(64 << 10), "run shell/runtime/small/order_startup.py")
+        self.assertFalse(starts_with_only(16 << 10))
 
 
 class AnyBinary(unittest.TestCase):

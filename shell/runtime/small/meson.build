@@ -35,7 +35,7 @@ shell_link_args += target + [
 ]
 # This form of relocations is a third smaller, and musl's start-up code takes it on every processor.
 shell_link_args += '-Wl,-z,rel'
-# Internal options of one release of LLVM. Together they save about 14 kB.
+# Tuned for one processor and one release of LLVM, whose internal options save about 14 kB.
 if machine == 'x86_64' and cpp.version().startswith('22.')
   shell_link_args += '-Wl,--lto-newpm-passes=lto<Oz>'
   foreach option : ['apply-ext-tsp-for-size', 'disable-lsr', 'disable-machine-licm', 'enable-machine-outliner']
@@ -44,10 +44,19 @@ if machine == 'x86_64' and cpp.version().startswith('22.')
   # The outliner turns repeated instructions into calls, which would cost the hot files a sixth of their speed.
   hot_args += ['-Xclang', '-default-function-attr', '-Xclang', 'nooutline']
   cold_args += '-fno-jump-tables'
+  # Start-up time is mostly page faults. On tmpfs, as in an initramfs, dash would start faster without this order.
+  shell_link_args += [
+    '-Wl,--no-warn-symbol-ordering,--symbol-ordering-file=' + meson.current_source_dir() / 'startup.order',
+    '-Wl,--script=' + meson.current_source_dir() / 'startup.ld',
+  ]
+  shell_link_depends = files('startup.order', 'startup.ld')
+  # With offsets for pointers in the tables of virtual functions, all relocated data fit into one page.
+  shell_args += '-fexperimental-relative-c++-abi-vtables'
 endif
 if machine in ['x86_64', 'i686']
-  # Not even the page at either end of the code holds data. On ARM that would pad the file to pages of 64 KiB.
-  shell_link_args += '-Wl,-z,separate-code'
+  # No page of the code holds data, and what is written touches the fewest pages. On ARM this would pad the file to
+  # pages of 64 KiB.
+  shell_link_args += '-Wl,-z,separate-loadable-segments'
 endif
 cold_sources += files('malloc.cpp', 'no_library.cpp', 'relro.cpp', 'single_thread.cpp')
 if machine in ['x86_64', 'aarch64']
