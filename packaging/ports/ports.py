@@ -37,7 +37,9 @@ def check_dynamic(target: str) -> bool:
     program = build(target, dynamic=True)
     problem = bare_root.problem_with(program, processor_of(target))
     size = program.stat().st_size
-    print(f"FAIL {target}: {problem}" if problem else f"{target}: dynamic, {size:,} bytes, runs with libc alone")
+    print(
+        f"FAIL {target}: {problem}" if problem else f"{target}: dynamic, {size:,} bytes, runs with libc alone"
+    )
     return not problem
 
 

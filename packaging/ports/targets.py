@@ -73,15 +73,17 @@ def set_up_small(processor: Processor, tree: Path, options: list[str]) -> None:
     quietly("meson", "setup", *options, tree, TOP, compiler=compiler)
 
 
-def build(target: str, *, interactive: bool = True, utilities: bool = True, dynamic: bool = False) -> Path:
-    """Returns the shell. A change of these options only links it again. Only GCC's can be dynamic."""
+def build(target: str, *, without: tuple[str, ...] = (), dynamic: bool = False) -> Path:
+    """Returns the shell. `without` names options to turn off. Only GCC's can be dynamic."""
     require("meson", "ninja-build")
     tree = PORTS / target
     options = [
         "-Dwerror=true",
         "-Db_pch=true",
-        f"-Dinteractive={str(interactive).lower()}",
-        f"-Dutilities={str(utilities).lower()}",
+        *(
+            f"-D{part}={str(part not in without).lower()}"
+            for part in ("interactive", "utilities", "recorder")
+        ),
     ]
     if target in WITH_GCC:
         options.append("-Dcpp_link_args=-s" + ("" if dynamic else " -static"))

@@ -14,6 +14,7 @@ SIMI_CONF_OPTS = \
 	-Dlab=false \
 	-Dtests=false \
 	-Dinteractive=$(if $(BR2_PACKAGE_SIMI_INTERACTIVE),true,false) \
+	-Drecorder=$(if $(BR2_PACKAGE_SIMI_RECORDER),true,false) \
 	-Dutilities=$(if $(BR2_PACKAGE_SIMI_UTILITIES),true,false)
 
 define SIMI_ADD_TO_SHELLS
