@@ -105,7 +105,7 @@ class DotFinder final : public Visitor {
     if (!is_listed(". source export local read readonly", name)) return;
     for (const Word* operand : read_builtin_arguments(words).operands) {
       if (name == "." || name == "source") return note_dot(*operand);
-      if (name == "read") scopes_.back().variables[text_of(*operand)] = {{"*"}, true};
+      if (name == "read") scopes_.back().variables[text_of(*operand)] = {{kUnknown}, true};
       if (!operand->is_assignment) continue;
       for (const std::string& text : values_of(*operand))
         assign(text.substr(0, text.find('=')), {text.substr(text.find('=') + 1)});
@@ -138,13 +138,13 @@ class DotFinder final : public Visitor {
 
   [[nodiscard]] Values parameter(std::string_view position) const {
     return scopes_.size() > 1 ? reference_to(fmt::format("{} {}", scopes_.back().function, position))
-                              : Values{"*"};
+                              : Values{kUnknown};
   }
 
   [[nodiscard]] Values values_of(const Word& word, int depth = 0) const {
     Values values{""};
     for (const WordPart& part : word.parts())
-      values = product(values, depth < kDeepestWord ? values_of(part, depth + 1) : Values{"*"});
+      values = product(values, depth < kDeepestWord ? values_of(part, depth + 1) : Values{kUnknown});
     return values;
   }
 
@@ -166,7 +166,7 @@ class DotFinder final : public Visitor {
         text_of(part.modifier->operand.word) == "/*")
       return {"."};
     if (part.kind >= PartKind::kCommand && part.command != nullptr) return output_of(*part.command, depth);
-    return {"*"};
+    return {kUnknown};
   }
 
   // Of the commands that print paths.
@@ -174,7 +174,7 @@ class DotFinder final : public Visitor {
     const Command& first =
         command.kind == CommandKind::kPipeline ? *command.as<Pipeline>().commands[0] : command;
     const Words words = first.kind == CommandKind::kSimple ? first.as<SimpleCommand>().words() : Words();
-    if (words.size() < 2) return {"*"};
+    if (words.size() < 2) return {kUnknown};
     const std::string name = program_name(words[0]);
     if (name == "dirname" && std::ranges::any_of(words.back().parts(), is_script_name)) return {"."};
     if (name == "run-parts") return product(values_of(words.back(), depth), {"/*"});
@@ -185,7 +185,7 @@ class DotFinder final : public Visitor {
           test->bare_text() == "-name" && test + 1 != words.end() ? values_of(test[1], depth) : Values{"*"});
     }
     const bool repeats = is_listed("echo readlink realpath", name) || (name == "ls" && words.back().may_glob);
-    return repeats ? values_of(words.back(), depth) : Values{"*"};
+    return repeats ? values_of(words.back(), depth) : Values{kUnknown};
   }
 
   Unreached unreached_;
@@ -221,7 +221,7 @@ Values completed(const Values& values, const std::function<Values(const std::str
       end = std::min(value.find(kReference, at), value.size());
       const std::string piece = value.substr(at, end - at);
       const Values pieces = is_name ? look_up(piece) : Values{piece};
-      whole = product(whole, pieces.empty() ? Values{"*"} : pieces);
+      whole = product(whole, pieces.empty() ? Values{kUnknown} : pieces);
     }
     add(all, whole);
     for (const std::string& each : whole) {

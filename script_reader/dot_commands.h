@@ -10,10 +10,11 @@
 
 namespace simi::reader {
 
-// What a word may expand to, as patterns for fnmatch. `*` also stands for what is known only when the script
+// What a word may expand to, as patterns for fnmatch. kUnknown stands for what is known only when the script
 // runs, and a leading `./` for the script's own folder. Until they are completed, they may hold references to
 // variables that get their values elsewhere.
 using Values = std::set<std::string>;
+inline constexpr const char* kUnknown = "**";
 
 struct DotCommand {
   Values files;
@@ -33,8 +34,8 @@ struct DotCommands {
 
 [[nodiscard]] DotCommands dot_commands_in(std::string_view script);
 
-// Replaces each reference by what `look_up` gives for its name, or by `*` for nothing. A value with blanks
-// gives each of its fields too.
+// Replaces each reference by what `look_up` gives for its name, or by kUnknown for nothing. A value with
+// blanks gives each of its fields too.
 [[nodiscard]] Values completed(const Values& values,
                                const std::function<Values(const std::string& name)>& look_up);
 

@@ -126,7 +126,7 @@ Values Search::complete(const Values& values, const std::string& file, int depth
       std::ranges::for_each(callers_[name], take_from);
     } else {
       take_from(file);
-      if (all.empty() || all == Values{"*"}) std::ranges::for_each(readers_[file].neighbours, take_from);
+      if (all.empty() || all == Values{kUnknown}) std::ranges::for_each(readers_[file].neighbours, take_from);
     }
     return all;
   });
@@ -165,10 +165,14 @@ const std::vector<Search::Match>& Search::matches_of(const std::string& pattern,
   const auto [entry, is_new] = matches_.try_emplace(is_whole ? pattern : folder.path + '\0' + pattern);
   std::vector<Match>& matches = entry->second;
   if (!is_new) return matches;
+  // `. "/lib/hooks/$name"` may read any hook, but `. "/etc/$name"` is not meant for all that lies there.
+  static const RE2 kAnyOfMany(R"((?:^|/)(?:\.\.?|s?bin|etc|init\.d|lib|libexec|share)/+\*\*+$)", RE2::Latin1);
+  const bool is_vague = RE2::PartialMatch(pattern, kAnyOfMany);
   const auto add = [&](const std::vector<Place>& places, bool is_sure) {
-    for (const Place& place : places) matches.push_back({place, is_sure});
+    for (const Place& place : places) matches.push_back({place, is_sure && !is_vague});
   };
-  if (is_whole || pattern.starts_with("./")) add(expand(is_whole ? Place{"/", "/"} : folder, pattern), true);
+  if (is_whole || (pattern.starts_with("./") && !is_vague))
+    add(expand(is_whole ? Place{"/", "/"} : folder, pattern), true);
   if (is_whole || tail.empty() || !matches.empty()) return matches;
   const bool has_folder = tail.find('/') != std::string::npos;
   if (has_folder || !has_wildcard(tail)) {

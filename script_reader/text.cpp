@@ -12,10 +12,11 @@ bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 }  // namespace
 
 bool is_listed(std::string_view list, std::string_view word) {
-  while (!list.empty()) {
-    const std::string_view first = list.substr(0, list.find(' '));
-    if (first == word) return true;
-    list.remove_prefix(std::min(first.size() + 1, list.size()));
+  if (word.empty()) return false;
+  for (std::size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' '))
+      return word.find(' ') == std::string_view::npos;
   }
   return false;
 }

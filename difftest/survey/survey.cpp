@@ -105,6 +105,8 @@ std::vector<Subject> subjects_of(const Request& request, const RootFolder* root,
       passed_over.add(request.swaps ? "for shells that stay, which only --all-shells checks"
                                     : "for bash, ksh or zsh, which only --all-shells checks",
                       script.path);
+    } else if (request.swaps && script.role == reader::Role::kGuess) {
+      passed_over.add(reader::kOtherText, script.path);
     } else if (script.role == reader::Role::kNamed && root == nullptr && is_brush_suite(script.path)) {
       for (Case& test : read_brush_suite(script.path).cases)
         subjects.push_back(
@@ -130,40 +132,65 @@ std::vector<Hit> foreign_uses_in(const reader::Usage& usage, bool posix,
   return hits;
 }
 
+void add_findings(const FoundScript& script, std::vector<Hit> hits, const Request& request, Survey& survey) {
+  if (!script.error.empty()) hits = {{0, kUnchecked, script.error}};
+  std::erase_if(hits,
+                [&](const Hit& hit) { return hit.kind != kUnchecked && request.allowed.contains(hit.name); });
+  std::ranges::move(locate(script.path, reader::with_plain_line_ends(script.text), std::move(hits)),
+                    std::back_inserter(survey.findings));
+}
+
+void survey_for_swap(const std::vector<Subject>& subjects, const Request& request, const RootFolder* root,
+                     Survey& survey) {
+  const std::string_view old_shell = old_shell_of(request, root);
+  std::vector<SwapCheck> checks;
+  Definitions definitions;
+  for (const auto& [script, is_read] : subjects)
+    definitions.add(
+        checks.emplace_back(reader::with_plain_line_ends(script.text), old_shell, is_read).usage(), is_read);
+  std::optional<ImageCommands> image;
+  if (root != nullptr) {
+    if (request.paths != std::vector<std::string>{"/"} || !request.exclusions.empty())
+      add_definitions_of_image(*root, definitions);
+    image.emplace(*root, definitions);
+  }
+  for (std::size_t index = 0; index < subjects.size(); ++index) {
+    if (request.json) survey.census.add(subjects[index].script, checks[index].usage(), definitions.functions);
+    add_findings(subjects[index].script,
+                 std::move(checks[index]).judge(definitions, image ? &*image : nullptr), request, survey);
+  }
+}
+
+void survey_for_uses(const std::vector<Subject>& subjects, const Request& request, Survey& survey) {
+  std::vector<reader::Usage> usages;
+  Definitions definitions;
+  for (const auto& [script, is_read] : subjects)
+    definitions.add(usages.emplace_back(reader::usage_of(script.text)), is_read);
+  for (std::size_t index = 0; index < subjects.size(); ++index) {
+    const FoundScript& script = subjects[index].script;
+    if (request.checks) {
+      // No shell can run a script with CRLF line ends, but a checkout may have added the CRs.
+      const std::size_t crlf = script.text.find("\r\n");
+      if (crlf == std::string::npos) {
+        add_findings(script, foreign_uses_in(usages[index], request.posix, definitions.functions), request,
+                     survey);
+      } else {
+        std::vector<Hit> hits = foreign_uses_in(reader::usage_of(reader::with_plain_line_ends(script.text)),
+                                                request.posix, definitions.functions);
+        hits.push_back({crlf, "not in ash", "CRLF"});
+        add_findings(script, std::move(hits), request, survey);
+      }
+    }
+    survey.census.add(script, std::move(usages[index]), definitions.functions);
+  }
+}
+
 Survey survey_of(const Request& request, const RootFolder* root) {
   Survey survey;
   const std::vector<Subject> subjects = subjects_of(request, root, survey.passed_over);
   survey.scripts = subjects.size();
-  std::vector<reader::Usage> usages;
-  Definitions definitions;
-  for (const Subject& subject : subjects)
-    definitions.add(usages.emplace_back(reader::usage_of(subject.script.text)), subject.is_read);
-  std::optional<SwapCheck> swap;
-  if (request.swaps) {
-    if (root != nullptr && (request.paths != std::vector<std::string>{"/"} || !request.exclusions.empty()))
-      add_definitions_of_image(*root, definitions);
-    swap.emplace(old_shell_of(request, root), root, definitions);
-  }
-  for (std::size_t index = 0; index < subjects.size(); ++index) {
-    const FoundScript& script = subjects[index].script;
-    // No shell can run a script with CRLF line ends, but a checkout may have added the CRs.
-    const std::string text = reader::with_plain_line_ends(script.text);
-    const bool has_crlf = text.size() != script.text.size();
-    std::vector<Hit> hits;
-    if (!script.error.empty()) {
-      hits.push_back({0, kUnchecked, script.error});
-    } else if (swap) {
-      hits = swap->hits_in(text, subjects[index].is_read);
-    } else if (request.checks) {
-      hits = foreign_uses_in(has_crlf ? reader::usage_of(text) : usages[index], request.posix,
-                             definitions.functions);
-      if (has_crlf) hits.push_back({script.text.find("\r\n"), "not in ash", "CRLF"});
-    }
-    std::erase_if(
-        hits, [&](const Hit& hit) { return hit.kind != kUnchecked && request.allowed.contains(hit.name); });
-    std::ranges::move(locate(script.path, text, std::move(hits)), std::back_inserter(survey.findings));
-    survey.census.add(script, std::move(usages[index]), definitions.functions);
-  }
+  request.swaps ? survey_for_swap(subjects, request, root, survey)
+                : survey_for_uses(subjects, request, survey);
   return survey;
 }
 

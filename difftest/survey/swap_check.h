@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "difftest/survey/calls.h"
 #include "difftest/survey/finding.h"
 #include "script_reader/file_tree.h"
 #include "script_reader/usage.h"
@@ -21,27 +22,39 @@ struct Definitions {
   void add(const reader::Usage& usage, bool is_read);
 };
 
-class SwapCheck {
+// The commands that an image will have after the swap.
+class ImageCommands {
  public:
-  // `old_shell` is "ash", "dash" or "bash". Without a root, no command counts as missing.
-  SwapCheck(std::string_view old_shell, const reader::FileTree* root, const Definitions& definitions);
-
-  // `is_read`: another script reads it with the dot command.
-  std::vector<Hit> hits_in(std::string_view script, bool is_read);
+  ImageCommands(const reader::FileTree& root, const Definitions& definitions);
+  bool lacks(const std::string& command);
 
  private:
-  void add(std::vector<Hit>& hits, std::string_view difference, std::size_t offset,
-           std::string_view name = "") const;
-  void add_uses(std::vector<Hit>& hits, std::string_view script, const reader::Usage& usage, bool is_read,
-                bool is_for_bash) const;
-  bool is_missing(const std::string& command);
-
-  std::string_view sh_;
-  std::string_view old_shell_;  // Of the script at hand.
-  const reader::FileTree* root_;
-  const Definitions& definitions_;
+  const reader::FileTree& root_;
   std::vector<std::string> search_path_;
-  std::map<std::string, bool> missing_;
+  std::map<std::string, bool> lacking_;
+};
+
+// One script. It is read once, and judged when the definitions of all are known.
+class SwapCheck {
+ public:
+  // `sh` is "ash", "dash" or "bash". `is_read`: another script reads this one with the dot command.
+  SwapCheck(std::string script, std::string_view sh, bool is_read);
+
+  [[nodiscard]] const reader::Usage& usage() const { return usage_; }
+  // Without an image, no command counts as missing.
+  std::vector<Hit> judge(const Definitions& definitions, ImageCommands* image) &&;
+
+ private:
+  void add(std::string_view difference, std::size_t offset, std::string_view name = "");
+  void add_use(const reader::Use& use, bool is_for_bash);
+  void add_syntax_error();
+
+  std::string script_;
+  std::string_view old_shell_;
+  bool is_read_;
+  std::vector<Hit> hits_;
+  Calls calls_;
+  reader::Usage usage_;
 };
 
 }  // namespace simi::difftest::survey

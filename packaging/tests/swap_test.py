@@ -205,6 +205,7 @@ class FilesThatAreRead(RootTest):
         'for f in /lib/hooks/*; do "$f"; done; for f in /etc/*.conf; do . "$f"; done',
         'for f in /lib/hooks/*; do case $f in *.sh) . "$f" ;; *) "$f" start ;; esac; done',
         '. "$1"',
+        'cd /lib/hooks; . "./$1"; . "/lib/$1"',
         'if [ "${BASH-}" ] && [ "$BASH" != /bin/sh ]; then if [ -f /x ]; then . /lib/hooks/10-a; fi; fi',
         '[ "x${BASH_VERSION-}" != x -a -n "$PS1" ] && . /lib/hooks/10-a',
         '[ -z "$ZSH_VERSION$BASH_VERSION" ] && exit\n. /lib/hooks/10-a',
@@ -215,6 +216,8 @@ class FilesThatAreRead(RootTest):
 
     def test_the_dot_command_is_followed(self):
         self.put("lib/hooks/10-a", FOR_BASH)
+        self.put("lib/tool", FOR_BASH)
+        self.put("tool", FOR_BASH)
         self.put("etc/settings", "SET_ELSEWHERE=/lib/hooks\n", 0o644)
         self.put(
             "lib/library",
