@@ -16,7 +16,6 @@
 namespace simi::reader {
 namespace {
 
-constexpr std::size_t kMostValues = 32;  // For one word or variable.
 constexpr std::size_t kLongestValue = 4096;
 constexpr int kDeepestWord = 4;
 constexpr char kReference = '\0';  // It stands on both sides of a name.
@@ -177,6 +176,8 @@ class DotFinder final : public Visitor {
     if (words.size() < 2) return {kUnknown};
     const std::string name = program_name(words[0]);
     if (name == "dirname" && std::ranges::any_of(words.back().parts(), is_script_name)) return {"."};
+    if (is_listed("command which", name))
+      return product({std::string(kUnknown) + '/'}, values_of(words.back(), depth));
     if (name == "run-parts") return product(values_of(words.back(), depth), {"/*"});
     if (name == "find") {
       const auto test = std::ranges::find(words.first(words.size() - 1), "-name", &Word::bare_text);

@@ -14,6 +14,7 @@ namespace simi::reader {
 // runs, and a leading `./` for the script's own folder. Until they are completed, they may hold references to
 // variables that get their values elsewhere.
 using Values = std::set<std::string>;
+inline constexpr std::size_t kMostValues = 32;  // For one word or variable.
 inline constexpr const char* kUnknown = "**";
 
 struct DotCommand {

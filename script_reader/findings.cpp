@@ -66,9 +66,10 @@ Acceptances::Acceptances(std::string_view script) {
   for (const Command* command : parse.script->commands()) walk(*command, filter);
   Locator locator(script);
   for (const auto& [offset, name] : candidates) {
-    const bool stands_alone = script[script.find_first_not_of(" \t", script.rfind('\n', offset) + 1)] == '#';
+    const std::size_t before = script.substr(0, offset).find_last_not_of(" \t");
+    const bool stands_alone = before == std::string_view::npos || script[before] == '\n';
     const std::size_t line = locator.at(offset).line;
-    names_.emplace(line + (stands_alone && !(line == 1 && script.starts_with("#!")) ? 1 : 0), name);
+    names_.emplace(line + (stands_alone ? 1 : 0), name);
   }
 }
 

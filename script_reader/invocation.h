@@ -53,6 +53,8 @@ struct Arguments {
 // Without its folder; empty if an expansion names it.
 [[nodiscard]] std::string program_name(const Word& word);
 
+inline constexpr int kMostWrappers = 16;  // For callers that read the whole command at each.
+
 // The command that this one runs if it is a wrapper such as `exec` or `env`; otherwise nothing.
 [[nodiscard]] Words wrapped_command(Words command);
 

@@ -18,7 +18,7 @@ namespace {
 constexpr int kRounds = 3;
 // For completing the word of one dot command.
 constexpr int kDeepestReference = 6;
-constexpr std::ptrdiff_t kMostSteps = 200;
+constexpr std::ptrdiff_t kMostSteps = 64;
 
 bool has_wildcard(std::string_view pattern) { return pattern.find_first_of("*?[") != std::string_view::npos; }
 
@@ -119,7 +119,7 @@ Values Search::complete(const Values& values, const std::string& file, int depth
     Values all;
     const auto take_from = [&](const std::string& giver) {
       const auto& given = readers_[giver].dots.given;
-      if (given.contains(name) && depth < kDeepestReference && steps_left_-- > 0)
+      if (all.size() < kMostValues && given.contains(name) && depth < kDeepestReference && steps_left_-- > 0)
         all.merge(complete(given.at(name), giver, depth + 1));
     };
     if (name.find(' ') != std::string::npos) {
@@ -134,27 +134,35 @@ Values Search::complete(const Values& values, const std::string& file, int depth
 
 std::vector<Search::Place> Search::expand(const Place& start, std::string_view pattern) const {
   std::vector<Place> places{start};
-  for (const std::string_view name : split(pattern, "/")) {
+  const std::vector<std::string_view> names = split(pattern, "/");
+  for (const std::string_view& name : names) {
+    const bool is_last = &name == &names.back();
     std::vector<Place> deeper;
+    const auto add = [&](const Place& folder, const std::string& each) {
+      std::string located = joined(folder.located, each);
+      std::uint32_t mode = tree().info(located).mode;
+      if (S_ISLNK(mode) || each == "." || each == "..")
+        mode = tree().info(located = tree().resolve(located)).mode;
+      if (is_last ? S_ISREG(mode) : S_ISDIR(mode))
+        deeper.push_back(
+            {std::filesystem::path(joined(folder.path, each)).lexically_normal(), std::move(located)});
+    };
     for (const Place& place : places) {
-      std::vector<std::string> names{std::string(name)};
-      try {
-        if (has_wildcard(name))
-          names = S_ISDIR(tree().info(place.located).mode) ? tree().list(place.located)
-                                                           : std::vector<std::string>();
-      } catch (const std::system_error&) {
-        continue;  // The shell could not list it either.
+      if (!has_wildcard(name)) {
+        add(place, std::string(name));
+        continue;
       }
-      for (const std::string& each : names) {
-        if (!has_wildcard(name) || fits(name, each))
-          deeper.push_back({std::filesystem::path(joined(place.path, each)).lexically_normal(),
-                            tree().resolve(joined(place.located, each))});
+      try {
+        for (const std::string& each : tree().list(place.located)) {
+          if (fits(name, each)) add(place, each);
+        }
+      } catch (const std::system_error&) {
+        // The shell could not list it either.
       }
     }
     places = std::move(deeper);
   }
-  std::erase_if(places, [&](const Place& place) { return !S_ISREG(tree().info(place.located).mode); });
-  return places;
+  return names.empty() ? std::vector<Place>() : places;
 }
 
 // Where the start of a path is unknown, or it is not known where the root is, its end has to do.
@@ -171,7 +179,7 @@ const std::vector<Search::Match>& Search::matches_of(const std::string& pattern,
   const auto add = [&](const std::vector<Place>& places, bool is_sure) {
     for (const Place& place : places) matches.push_back({place, is_sure && !is_vague});
   };
-  if (is_whole || (pattern.starts_with("./") && !is_vague))
+  if (is_whole || (pattern.starts_with("./") && !is_vague && !pattern.starts_with("./**")))
     add(expand(is_whole ? Place{"/", "/"} : folder, pattern), true);
   if (is_whole || tail.empty() || !matches.empty()) return matches;
   const bool has_folder = tail.find('/') != std::string::npos;

@@ -239,7 +239,7 @@ class Counter final : public Visitor {
   }
 
   void count_command(Words words) {
-    for (bool is_wrapped = false; !words.empty(); is_wrapped = true) {
+    for (int wrappers = 0; !words.empty() && wrappers < kMostWrappers; ++wrappers) {
       const std::size_t offset = words[0].span.begin;
       if (count_foreign_assignment(words[0])) return;
       const std::optional<std::string> name = constant_text(words[0]);
@@ -248,7 +248,7 @@ class Counter final : public Visitor {
       count_code(code_given_to(words));
       if (!is_builtin(*name)) {
         // `exec` and `command` pass over functions.
-        if (!dialect_of_command(*name)) ++(is_wrapped ? usage_[kExternal] : usage_.calls)[*name];
+        if (!dialect_of_command(*name)) ++(wrappers > 0 ? usage_[kExternal] : usage_.calls)[*name];
         return;
       }
       count(kBuiltin, *name, offset);

@@ -20,8 +20,7 @@ class CallFinder final : public Visitor {
 
   bool enter(const Command& command) override {
     open_conditions_ += facts_.conditions.contains(&command) ? 1 : 0;
-    if (command.kind == CommandKind::kFor)
-      lists_[command.as<ForLoop>().name->name()] = command.as<ForLoop>().words;
+    if (command.kind == CommandKind::kFor) note_loop(command.as<ForLoop>());
     if (command.kind != CommandKind::kSimple) return true;
     const auto& simple = command.as<SimpleCommand>();
     static const RE2 kCommandLine(R"(^(?:exec )?(?:\S*/)?busybox +a?sh(?: |$))", RE2::Latin1);
@@ -40,6 +39,11 @@ class CallFinder final : public Visitor {
   }
 
  private:
+  void note_loop(const ForLoop& loop) {
+    constexpr std::size_t kMostWords = 64;
+    lists_[loop.name->name()] = loop.words.first(std::min(loop.words.size(), kMostWords));
+  }
+
   void note_programs(const SimpleCommand& command) {
     // A condition that tries a program with its errors silenced looks for it.
     bool is_tried = false;

@@ -6,9 +6,10 @@ Makes the tables of docs/compatibility.md, or the rows that `survey --swap` prin
 import json
 import re
 import sys
-import tomllib
 from pathlib import Path
 from typing import Any
+
+import tomllib
 
 TABLE = Path(__file__).with_suffix(".toml")
 PAGE = Path(__file__).parents[2] / "docs/compatibility.md"

@@ -55,7 +55,7 @@ def type_at_prompt(command, keys):
 
 
 def result_of(row, shell, posix=False):
-    """The standard output, and then the status in brackets unless it is 0. The shell is ./sh, also to the script."""
+    """The standard output, and then the status in brackets unless it is 0."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "sh").symlink_to(PROGRAMS[shell])
         Path(folder, "script").write_text(row["script"] + "\n")

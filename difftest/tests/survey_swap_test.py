@@ -13,21 +13,26 @@ LINES = {
         [[ -f ‸/dev/sd? ]]; [[ a ‸> b ]]; [[ -n ‸$e ]]; [[ $d == ‸/dev/* ]]; [[ ‸$e != a ]]
         [[ -n "$e" && -z $e && $d == sd* && a \> b && -n ${e:-x} ]]; [ -f /dev/sda ] && echo "${1:0:2}" 'a\n'
         : $((a && b)) $((a == 1 || b / 2)) $((‸a || b++)); declare a; local v; read -t 1 a || :
-        [ a ‸-nt b ]; [ -e "$c" ] && [ a -nt $c ]; j=$(jobs); ‸jobs | grep a; set -e; { :; } ‸<a >b; { :; } <$c
-        exec ‸/bin/busybox ash -c flash; ‸busybox sh; chroot /mnt ‸busybox sh; switch_root /mnt ‸/bin/busybox sh
+        [ a ‸-nt b ]; [ -e "$c" ] && [ a -nt $c ]; j=$(jobs); ‸jobs | grep a
+        set -e; { :; } ‸<a >b; { :; } <$c
+        exec ‸/bin/busybox ash -c flash; ‸busybox sh; chroot /mnt ‸busybox sh
+        switch_root /mnt ‸/bin/busybox sh
         BB=/bin/busybox; ‸"$BB" sh x; sh -c '‸busybox ash'; ‸run="busybox sh -c"; setsid ‸busybox ash
         ln -s /bin/busybox sh; echo busybox sh; busybox ls sh; install_bin busybox ash
         [ -n "$BASH_VERSION" ] && [[ a > b ]]; [[ a > b ]] # simi: accept brackets-operator
         """,
     "dash": r"""
         echo ‸'a\nb'; echo -n ‸"a\t"; ‸echo -e 'a\n'; v='\t'; echo ‸"$v"; echo 'a\.b' "\$x" -e; printf 'a\n'
-        outer=1; f() { local ‸outer own; echo "$outer$own"; }; g() { local outer; read -r outer; echo "$outer"; }
+        outer=1; f() { local ‸outer own; echo "$outer$own"; }
+        outer=1; g() { local outer; read -r outer; echo "$outer"; }
         a=$(cd /x; pwd); set -e; a=$(‸cd /x; pwd); a=$(cd /x && pwd); a=$(set -e; cd /x; pwd); a=$(echo; ls)
         set -e; h() { cd /x; pwd; }; a=$(‸h); a=$(h) || :; set +e; a=$(h)
-        ‸source x; [ a ‸== b ]; : ‸&>f ‸$RANDOM; local a=1; read -p a b; trap : int ‸SIGINT; [ -O a ]; . a ‸b; . a "$@"
+        ‸source x; [ a ‸== b ]; : ‸&>f ‸$RANDOM; local a=1; read -p a b
+        trap : int ‸SIGINT; [ -O a ]; . a ‸b; . a "$@"
         """,
     "bash": r"""
-        ‸declare a; echo ‸{a,b} ‸$UID; [[ a == ‸"a*" ]]; [[ a =~ ‸"^a" ]]; [[ a =~ ^a && -f /dev/sd? && a > b ]]
+        ‸declare a; echo ‸{a,b} ‸$UID; [[ a == ‸"a*" ]]; [[ a =~ ‸"^a" ]]
+        [[ a =~ ^a && -f /dev/sd? && a > b ]]
         echo 'a\n'; if [ "$BASH" ]; then shopt; else ‸shopt; fi; ‸list=(a b)
         """,
 }
@@ -91,7 +96,8 @@ class Swap(LabTest):
             #!/bin/sh
             . /lib/functions; PATH=$PATH:/opt/bin
             own() { :; }; own; panic; present; /opt/bin/present; ./relative; /sysroot/sbin/init; "$computed"
-            if command -v a >/dev/null; then a; fi; [ -x /sbin/b ] && /sbin/b; have c && c; d -V 2>/dev/null || :
+            if command -v a >/dev/null; then a; fi; [ -x /sbin/b ] && /sbin/b; have c && c
+            d -V 2>/dev/null || :
             absent; exec /sbin/absent
             """,
         )

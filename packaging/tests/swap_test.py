@@ -196,6 +196,7 @@ class FilesThatAreRead(RootTest):
         'for f in $(ls /lib/hooks/* | sort); do . "$f"; done',
         'for f in $(find /lib/hooks -name "1*"); do . "$f"; done',
         '. "$(dirname "$0")/lib/hooks/10-a"',
+        '. "$(command -v 10-a)"',
         '. "$rootmnt/lib/hooks/$name"',
         '[ -n "$BASH_VERSION" ] || . /lib/hooks/10-a',
         'if [ "$BASH" ]; then :; else . /lib/hooks/10-a; fi',
