@@ -11,7 +11,11 @@ sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
 import confinement
 
 C_LIBRARY = "libc.so.6"
-SCRIPT = 'f() { printf %.1f "$1"; }; x=$(f 2.5 | { read -r v; echo "$v"; }); [[ $x =~ ^2 ]] && echo "$x" /lib/libc*'
+SCRIPT = """
+f() { printf '%.1f\\n' "$1"; }
+x=$(f 2.5 | { read -r v; echo "$v"; })
+[[ $x =~ ^2 ]] && echo "$x" /lib/libc*
+"""
 EXPECTED = f"2.5 /lib/{C_LIBRARY}\n".encode()
 
 

@@ -1,4 +1,4 @@
-"""The cases that cannot run under qemu-user, each with its reason. Any other case must pass at the first try."""
+"""The cases that cannot run under qemu-user, and why. Any other must pass at the first try."""
 
 from dataclasses import dataclass
 
@@ -55,7 +55,7 @@ LEFT_OUT = (
     ),
     LeftOut(
         OUTSIDE_SUITES,
-        "qemu-user catches a signal that was ignored when it started, so the next program finds it not ignored",
+        "qemu-user catches a signal that was ignored when it started, so the next program gets the default",
         (
             "yash-posix/signal:HUP-ignored-exec-background-command-ignore",
             "yash-posix/signal:INT-ignored-child-main-clear-command",

@@ -2,8 +2,8 @@
 
 from targets import build
 
-# The options that are off. Leaving out the recorder compiles everything again, so those variants stand together, and
-# the whole shell comes last, to be left in the tree.
+# The options that are off. Leaving out the recorder compiles everything again, so those variants stand
+# together. The whole shell comes last, to be left in the tree.
 VARIANTS = {
     "none of the three": ("interactive", "utilities", "recorder"),
     "no utilities or recorder": ("utilities", "recorder"),
