@@ -14,7 +14,7 @@ LINES = {
         [[ -n "$e" && -z $e && $d == sd* && a \> b && -n ${e:-x} ]]; [ -f /dev/sda ] && echo "${1:0:2}" 'a\n'
         : $((a && b)) $((a == 1 || b / 2)) $((‸a || b++)); declare a; local v; read -t 1 a || :
         [ a ‸-nt b ]; [ -e "$c" ] && [ a -nt $c ]; j=$(jobs); ‸jobs | grep a
-        set -e; { :; } ‸<a >b; { :; } <$c
+        [ -e "$c" ]; set -e; { :; } ‸<a >b; { :; } <$c
         exec ‸/bin/busybox ash -c flash; ‸busybox sh; chroot /mnt ‸busybox sh
         switch_root /mnt ‸/bin/busybox sh
         BB=/bin/busybox; ‸"$BB" sh x; sh -c '‸busybox ash'; ‸run="busybox sh -c"; setsid ‸busybox ash
