@@ -107,10 +107,11 @@ class Finder final : public Visitor {
     return true;
   }
 
-  // Returns the command after which simi does not go on, if there is one. What follows a plain `exit` is skipped by
-  // every shell, and stands behind no test.
+  // Returns the command after which simi does not go on, if there is one. What follows a plain `exit` is
+  // skipped by every shell, and stands behind no test.
   const Command* go_through(std::span<const Command* const> commands, std::uint32_t end) {
-    const auto last = std::ranges::find_if(commands, [&](const Command* command) { return leaves(*command, 0); });
+    const auto last =
+        std::ranges::find_if(commands, [&](const Command* command) { return leaves(*command, 0); });
     if (last == commands.end()) return nullptr;
     if ((*last)->kind != CommandKind::kSimple) spans.push_back({(*last)->span.end, end});
     return *last;

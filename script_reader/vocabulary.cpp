@@ -64,12 +64,16 @@ Feature feature_of(const Modifier& modifier) {
 }  // namespace
 
 bool is_special_builtin(std::string_view command) {
-  return is_listed(". : break continue eval exec exit export readonly return set shift times trap unset", command);
+  return is_listed(". : break continue eval exec exit export readonly return set shift times trap unset",
+                   command);
 }
 
 bool is_builtin(std::string_view command) {
   return is_special_builtin(command) || dialect_of_command(command) == kExtension ||
-         is_listed("[ alias bg cd command echo false fc fg getopts hash jobs kill printf pwd read test true type ulimit umask unalias wait", command);
+         is_listed(
+             "[ alias bg cd command echo false fc fg getopts hash jobs kill printf pwd read test true type "
+             "ulimit umask unalias wait",
+             command);
 }
 
 std::optional<Category> dialect_of_command(std::string_view command) {
