@@ -1,1 +1,29 @@
-# simi-trace, which reads what the shell's recorder writes.
+# The library that reads what the shell's flight recorder writes, and simi-trace.
+recorder_dep = declare_dependency(
+  link_with: static_library(
+    'recorder',
+    'command.cpp',
+    'coverage.cpp',
+    'exports.cpp',
+    'files.cpp',
+    'page.cpp',
+    'profile.cpp',
+    'record.cpp',
+    'replay.cpp',
+    'summary.cpp',
+    'text_report.cpp',
+    include_directories: root_include,
+    dependencies: script_reader_dep,
+    cpp_pch: '../tools/pch/lab.h',
+    kwargs: lightly_optimized,
+  ),
+  dependencies: script_reader_dep,
+)
+
+trace_exe = executable(
+  'simi-trace',
+  'main.cpp',
+  dependencies: [recorder_dep, command_line_dep],
+  kwargs: lightly_optimized,
+  install: true,
+)
