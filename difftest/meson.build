@@ -24,7 +24,7 @@ install_subdir('with', install_dir: data_folder)
 
 difftest_uses = [
   observer_dep, liveness_dep, command_line_dep, script_reader_dep, fmt_dep, json_dep, re2_dep, threads_dep,
-  dependency('yaml-0.1'),
+  recorder_dep, dependency('yaml-0.1'),
 ]
 
 # The folders below add their sources and their tests. All is one library, so its headers are precompiled once.

@@ -7,46 +7,14 @@
 #include <cmath>
 
 #include "difftest/cases/brush.h"
-#include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "difftest/sandbox/image.h"
-#include "shell/syntax/script.h"
-#include "shell/syntax/walk.h"
+#include "recorder/coverage.h"
 
 namespace simi::difftest {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct ExecutableLines final : Visitor {
-  bool enter(const Command& command) override {
-    if (command.kind == CommandKind::kSimple || command.kind == CommandKind::kFor ||
-        command.kind == CommandKind::kCase)
-      numbers.push_back(command.line);
-    return true;
-  }
-
-  std::vector<std::uint32_t> numbers;
-};
-
-// Of the command with a syntax error, and of all behind it, every line counts that may hold a command.
-std::vector<std::uint32_t> executable_lines(const std::string& text) {
-  static const Pattern kNoCommand(R"(\A\s*((then|else|fi|do|done|esac|[;{}()])\s*)*(#.*)?\z)");
-  ExecutableLines executable;
-  const simi::Script parsed(text);
-  for (const Command* command : parsed.commands()) walk(*command, executable);
-  if (parsed.error()) {
-    const std::string_view sound(text.data(),
-                                 parsed.commands().empty() ? 0 : parsed.commands().back()->span.end);
-    const std::vector<std::string_view> lines = split_lines(text);
-    for (std::size_t line = split_lines(sound).size(); line < lines.size(); ++line) {
-      if (!kNoCommand.found_in(lines[line])) executable.numbers.push_back(line + 1);
-    }
-  }
-  std::ranges::sort(executable.numbers);
-  executable.numbers.erase(std::ranges::unique(executable.numbers).begin(), executable.numbers.end());
-  return std::move(executable.numbers);
-}
 
 bool has_text(const fs::path& file, const std::string& text) {
   std::error_code error;
@@ -108,7 +76,7 @@ Coverage::Script* Coverage::script_at(const Case& test, const std::string& path,
   const std::optional<std::string> file = users_file(test, path, text, site_);
   Name name{printable(file.value_or(path == test.path() ? test.name : path)), checksum_of(text)};
   if (const auto known = scripts_.find(name); known != scripts_.end()) return &known->second;
-  const std::vector<std::uint32_t> numbers = executable_lines(text);
+  const std::vector<std::uint32_t> numbers = recorder::executable_lines(text);
   if (numbers.empty()) return nullptr;
   Script script{file.has_value()};
   script.counts.reserve(numbers.size());

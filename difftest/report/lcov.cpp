@@ -1,10 +1,9 @@
 // The coverage as a tracefile of lcov, which genhtml, editors and CI services read.
-#include <fmt/core.h>
-
 #include <filesystem>
 
 #include "difftest/report/output.h"
 #include "difftest/report/reports.h"
+#include "recorder/coverage.h"
 
 namespace simi::difftest {
 namespace {
@@ -20,9 +19,7 @@ class LcovReport : public Report {
     for (const auto& [name, script] : summary.coverage.scripts()) {
       // genhtml stops at a record whose file it cannot open.
       if (!script.is_file) continue;
-      body.write(fmt::format("TN:\nSF:{}\n", std::filesystem::absolute(name.path).string()));
-      for (const auto& [line, count] : script.counts) body.write(fmt::format("DA:{},{}\n", line, count));
-      body.write(fmt::format("LF:{}\nLH:{}\nend_of_record\n", script.counts.size(), script.share().run));
+      body.write(recorder::lcov_record(std::filesystem::absolute(name.path), script.counts));
     }
     destination_.publish("", body, "");
   }

@@ -1,13 +1,10 @@
 #include "difftest/sandbox/notes.h"
 
-#include <cstring>
-#include <memory>
-
 #include "difftest/cases/text.h"
 #include "difftest/sandbox/mounts.h"
 #include "difftest/sandbox/places.h"
 #include "difftest/sandbox/world_parts.h"
-#include "shell/exec/line_table.h"
+#include "recorder/coverage.h"
 
 namespace simi::difftest {
 namespace {
@@ -23,23 +20,12 @@ std::string head_if_regular(const fs::path& file, std::size_t limit) {
   return fs::is_regular_file(file, error) ? read_head(file, limit) : "";
 }
 
-std::vector<LinesRun> read_lines(const std::string& bytes) {
-  if (bytes.size() != sizeof(LineTable)) return {};
-  const auto table = std::make_unique<LineTable>();
-  std::memcpy(table.get(), bytes.data(), bytes.size());
-  if (table->version != LineTable::kVersion) return {};
-  if (table->overflowed != 0) throw std::runtime_error("ran more lines or files than coverage can count");
-  const std::string_view names(table->names, sizeof table->names);
-  std::map<std::string, LinesRun> files;
-  for (const LineTable::Slot& slot : table->slots) {
-    const std::size_t name = slot.name;
-    if (slot.line == 0 || name >= names.size()) continue;
-    const fs::path path = names.substr(name, names.find('\0', name) - name);
-    files[path.lexically_normal()].counts[slot.line] += std::uint64_t{slot.count_high} << 32 | slot.count_low;
-  }
+std::vector<LinesRun> with_texts(const recorder::LineCounts& counts) {
   std::vector<LinesRun> lines;
-  lines.reserve(files.size());
-  for (auto& [path, file] : files) lines.push_back({path, "", std::move(file.counts)});
+  for (const auto& [path, run] : counts.files()) {
+    if (!run.empty()) lines.push_back({path, "", run});
+  }
+  if (lines.empty()) return lines;
   // What the run has removed from an image, or from around its script, is still in the layers below.
   for (const char* root : {"/root", "/layer", "/image"}) {
     if (!fs::exists(root)) continue;
@@ -66,12 +52,14 @@ void mount_notes(const std::string& target) {
 }
 
 void read_notes(Observation& seen) {
-  std::string table;
+  recorder::LineCounts counts;
+  recorder::RecordReader reader([&](const recorder::Record& record) { counts.add(record); });
   with_root(kFolder, [&] {
     seen.starts = head_if_regular(kStartsNote, kLongestText);
-    table = head_if_regular(kLinesNote, sizeof(LineTable));
+    if (std::error_code error; fs::is_regular_file(kLinesNote, error))
+      reader.read_file(std::string(kLinesNote));
   });
-  seen.lines = read_lines(table);
+  seen.lines = with_texts(counts);
 }
 
 }  // namespace simi::difftest

@@ -11,7 +11,7 @@ inline constexpr std::string_view kMountPoint = "/.simi";  // Of the stage.
 inline constexpr std::string_view kNotes = "/.simi/notes";
 inline constexpr std::string_view kStartsNote =
     "starts";  // The arguments of each start of the shell under test.
-inline constexpr std::string_view kLinesNote = "lines";  // simi's table of the lines that ran.
+inline constexpr std::string_view kLinesNote = "lines";  // What simi's flight recorder writes.
 
 // In an image: its own shell and busybox, without the applets that are recorded, and the recorders by name.
 inline constexpr std::string_view kImageShell = "/.simi/image/sh";

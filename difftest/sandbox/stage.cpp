@@ -119,7 +119,7 @@ void Stage::measure(std::optional<std::size_t> shell) {
 
 std::vector<std::string> Stage::command(std::size_t shell) const {
   std::vector<std::string> words = commands_.at(shell);
-  if (shell == measured_) words.push_back(fmt::format("--count-lines={}/{}", kNotes, kLinesNote));
+  if (shell == measured_) words.push_back(fmt::format("--trace={}/{}", kNotes, kLinesNote));
   return words;
 }
 

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import subprocess
 import unittest
 
 from harness import LabTest
@@ -155,13 +154,9 @@ class Coverage(LabTest):
         self.assert_refused(self.run_cases("--coverage", "lcov", "a.sh"), "no candidate of this run counts")
         self.assertIn("DA:1,1", self.lcov("--candidate", SIMI, "a.sh", candidate="bash"))
 
-    def test_the_shell_leaves_any_other_file_alone(self):
-        other = self.write("other", "text")
-        done = subprocess.run(
-            [SIMI, f"--count-lines={other}", "-c", "echo ran"], capture_output=True, text=True
-        )
-        self.assertEqual((done.returncode, done.stdout, other.read_text()), (2, "", "text"))
-        self.assertIn("--count-lines", done.stderr)
+    def test_counts_outlast_a_shell_that_is_killed(self):
+        self.write("a.sh", "for i in 1 2 3; do\n  :\ndone\nkill -KILL $$\necho never\n")
+        self.assertEqual(list(records(self.lcov("a.sh")).values()), [{1: 1, 2: 3, 4: 1, 5: 0}])
 
 
 if __name__ == "__main__":
