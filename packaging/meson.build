@@ -58,7 +58,7 @@ if with_tests
     python,
     args: [
       files('tests/manual_test.py'), meson.project_source_root() / 'docs/man',
-      simi_exe, initramfs_exe, observer_exe, difftest_exe, liveness_check_exe,
+      simi_exe, initramfs_exe, observer_exe, difftest_exe, liveness_check_exe, trace_exe,
     ],
     suite: 'release-only',
     timeout: 120,

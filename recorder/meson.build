@@ -27,3 +27,8 @@ trace_exe = executable(
   kwargs: lightly_optimized,
   install: true,
 )
+install_man('../docs/man/simi-trace.1')
+
+if with_tests and get_option('recorder')
+  test('trace', python, args: [files('tests/trace_test.py'), trace_exe, simi_exe], timeout: 600)
+endif

@@ -155,8 +155,9 @@ class Coverage(LabTest):
         self.assertIn("DA:1,1", self.lcov("--candidate", SIMI, "a.sh", candidate="bash"))
 
     def test_counts_outlast_a_shell_that_is_killed(self):
-        self.write("a.sh", "for i in 1 2 3; do\n  :\ndone\nkill -KILL $$\necho never\n")
-        self.assertEqual(list(records(self.lcov("a.sh")).values()), [{1: 1, 2: 3, 4: 1, 5: 0}])
+        child = self.write("child", "for i in 1 2 3; do\n  :\ndone\nkill -KILL $$\necho never\n")
+        self.case("#: copy child child\n{ sh child; } 2>/dev/null\necho $?\n")
+        self.assertEqual(records(self.lcov("case.sh"))[str(child)], {1: 1, 2: 3, 4: 1, 5: 0})
 
 
 if __name__ == "__main__":

@@ -3,6 +3,9 @@ if get_option('utilities')
   fuzz_targets += ['sed', 'expr']
 endif
 
+# simi-trace's reader, which needs no library and is no part of the shell.
+record_sources = files('../../recorder/profile.cpp', '../../recorder/record.cpp', '../../recorder/replay.cpp')
+
 if get_option('fuzzers')
   # libFuzzer steers by the coverage of the code under test, so that code is compiled once more for it.
   fuzz_args = shell_args + ['-fsanitize=fuzzer', '-fno-sanitize-recover=all']
@@ -18,6 +21,11 @@ if get_option('fuzzers')
       cpp_args: fuzz_args, link_args: '-fsanitize=fuzzer', link_with: fuzzed_code, include_directories: root_include,
     )
   endforeach
+  executable(
+    'record_fuzzer', 'record_fuzzer.cpp', record_sources,
+    cpp_args: ['-fsanitize=fuzzer', '-fno-sanitize-recover=all'], link_args: '-fsanitize=fuzzer',
+    include_directories: root_include,
+  )
 elif with_tests
   # inputs/ holds seeds, and every input that has shown a fault.
   replay_main = static_library('replay_main', 'replay.cpp', include_directories: root_include)
@@ -25,4 +33,9 @@ elif with_tests
     replay = executable(name + '_replay', name + '_fuzzer.cpp', link_with: replay_main, dependencies: shell_dep)
     test('fuzz-inputs-' + name, replay, args: meson.current_source_dir() / 'inputs' / name, timeout: 300)
   endforeach
+  replay = executable(
+    'record_replay', 'record_fuzzer.cpp', record_sources,
+    link_with: replay_main, include_directories: root_include, kwargs: unoptimized,
+  )
+  test('fuzz-inputs-record', replay, args: meson.current_source_dir() / 'inputs/record')
 endif
