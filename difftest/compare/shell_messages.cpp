@@ -45,6 +45,11 @@ std::string what_is_missing(std::string_view text) {
       RE2::Latin1);
   // bash says this of a command with a slash, and of a dot file.
   static const RE2 kPath(R"(: line \d+: ([^:]+): No such file or directory$)", RE2::Latin1);
+  // From a program that was to start another.
+  static const RE2 kLauncher(
+      R"(^(?:\S*/)?(?:env|xargs|timeout|nohup|nice|setsid|chroot|flock): (?:.*(?:command|execute) )?'?([^']+)'?: No such file|)"
+      R"(^(\S+): applet not found$)",
+      RE2::Latin1);
   // Answers to a question, and ash's words for other files.
   static const RE2 kOther(R"(: (?:type|hash|alias|unalias): |: can't )", RE2::Latin1);
   static const Pattern kAny("not found|[Nn]o such ");
@@ -54,6 +59,7 @@ std::string what_is_missing(std::string_view text) {
     std::string other;
     if (!kAny.found_in(line)) continue;
     if (RE2::PartialMatch(line, kDotFile, &name, &other)) return "the file " + printable(name + other);
+    if (RE2::PartialMatch(line, kLauncher, &name, &other)) return "the command " + printable(name + other);
     if (RE2::PartialMatch(line, kOther)) continue;
     if (RE2::PartialMatch(line, kCommand, &name, &other)) return "the command " + printable(name + other);
     if (RE2::PartialMatch(line, kPath, &name)) return "the file " + printable(name);

@@ -44,8 +44,6 @@ inline constexpr OptionalFeature kBrokenRules[] = {
      R"(IFS=:; set -- a :b; set -- $@; [ $# = 3 ] && echo yes)"},
     {"unused-operands", "assignments in operands that $(( )) skips",
      "v=0; : $((0 && (v = 1))) $((1 ? 0 : (v = 2))); [ $v = 0 ] && echo yes"},
-    {"nested-conditional",
-     "?: within ?:", "[ $((1 ? 2 : 0 ? 3 : 4))$((1 ? 0 : 1 ? 3 : 4)) = 20 ] && echo yes"},
     {"alias-lines", "$LINENO after an alias with a newline",
      "alias a=': \"\n\"'\na\n[ \"${LINENO-4}\" = 4 ] && echo yes"},
     {"missing-script", "the status for a missing script", "sh missing; [ $? = 127 ] && echo yes"},

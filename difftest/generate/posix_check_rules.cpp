@@ -77,7 +77,7 @@ arithmetic_check:
   3 | d=«digit»; show $((d «any_assigning» «nonzero»)) $d
   1 unused-operands | d=0; show $((«small» «logical» (d = «nonzero»))) $d
   1 unused-operands | d=0; show $((«small» ? (d += 1) : (d += 2))) $d
-  1 nested-conditional | show $((«small» ? «digit» : «small» ? «digit» : «digit»))
+  1 !ash | show $((«small» ? «digit» : «small» ? «digit» : «digit»))
   1 | show $((«small» ? «digit» : «digit»)) $((«unary» «unary» «digit»))
   1 | show $((d = k = «digit»)) $d $k
   3 | show $((«signed» «operator» «signed»)) $((«signed» «dividing» «divisor»)) $((-«nonzero» >> «small»)) $((- «signed» * «signed»))

@@ -129,7 +129,7 @@ class Suites(LabTest):
     def test_conditions_on_a_control_that_is_bash(self):
         major, minor = map(int, BASH)
         cases = f"""
-            - {{name: INCONCLUSIVE 1, min_oracle_version: {major}.{minor}, max_oracle_version: {major}.{minor}}}
+            - {{name: INCONCLUSIVE, min_oracle_version: {major}.{minor}, max_oracle_version: {major}.{minor}}}
             - {{name: SKIPPED 1, min_oracle_version: "{major}.{minor + 10}"}}
             - {{name: SKIPPED 2, max_oracle_version: {major - 1}.9.9}}
             - {{name: PASS 2, incompatible_configs: [sh], stdin: echo}}

@@ -19,6 +19,7 @@ class Inconclusive(LabTest):
         ),
         "gives-up.sh": ("no-such-command || exit 1", "the command no-such-command is missing"),
         "goes-on.sh": ("no-such-command; echo more", "the command no-such-command is missing"),
+        "launches.sh": ("env no-such-command; echo more", "the command no-such-command is missing"),
         "logs.sh": ("exec 2>log; no-such-command; echo more", "the command no-such-command is missing"),
         "exits.sh": (
             "echo no disk >&2; exit 3",
