@@ -27,7 +27,8 @@ small { font: 12px system-ui, sans-serif; opacity: .8 }
 .count { display: inline-block; padding: 0 .4rem; margin: 0 .2rem .2rem 0; border-radius: .3rem; font-size: 13px }
 .cases thead th { position: sticky; top: 0; z-index: 1; background: Canvas }
 .cases thead th + th { width: var(--column) }
-.cases pre { position: relative; width: calc(100cqw - 2.2rem); padding: .3rem .5rem; background: Canvas }
+.cases pre { position: relative; box-sizing: border-box; width: 100cqw; margin: 0 -.6rem; padding: .4rem 1.2rem;
+  background: Canvas }
 .cases summary small.why { display: block; margin-left: 1.1rem }
 .cases td { font-size: 13px }
 .pass { background: var(--green) } .fail { background: var(--red) } .other { background: var(--amber) }
