@@ -31,7 +31,7 @@ void Buffer::append(size_t count, char c) {
 }
 
 [[gnu::noinline]] void Buffer::grow(size_t count) {
-  const size_t capacity = std::max({size_ + count + 1, capacity_ * 2, size_t{128}});
+  const size_t capacity = std::max({size_ + count + 1, capacity_ * 2, size_t{64}});
   char* data = static_cast<char*>(::operator new(capacity));
   if (data_) {
     std::memcpy(data, data_, size_);

@@ -48,7 +48,8 @@ BuiltinResult getopts(Call& call, Arguments arguments) {
   const Arguments words = operands.size() > 2 ? operands.subspan(2) : call.state.parameters.all();
   GetoptsCursor cursor = call.state.getopts;
   if (cursor.index > words.size() + 1) {
-    cursor = call.state.options.posix ? GetoptsCursor{words.size() + 1} : GetoptsCursor{};
+    cursor =
+        call.state.options.posix ? GetoptsCursor{static_cast<uint32_t>(words.size() + 1)} : GetoptsCursor{};
   }
   const bool is_inside = cursor.offset > 0 && cursor.offset < words[cursor.index - 2].size();
   const bool has_option = is_inside || enter_argument(cursor, words);

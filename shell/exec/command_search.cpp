@@ -9,9 +9,9 @@ namespace simi {
 
 const Builtin* find_builtin(const Shell& shell, std::string_view name) {
   if (name.empty()) return nullptr;
-  auto builtin = std::partition_point(shell.builtins.begin(), shell.builtins.end(),
+  auto builtin = std::partition_point(shell.builtins().begin(), shell.builtins().end(),
                                       [&](const Builtin& other) { return other.name[0] < name[0]; });
-  for (; builtin != shell.builtins.end() && builtin->name[0] == name[0]; ++builtin) {
+  for (; builtin != shell.builtins().end() && builtin->name[0] == name[0]; ++builtin) {
     if (name == builtin->name) return &*builtin;
   }
   return nullptr;

@@ -8,18 +8,23 @@ namespace simi {
 
 using enum Step::Kind;
 
+Channel& Step::keep(std::string_view text) {
+  document = std::make_unique<Channel>();
+  document->text.append(text);
+  return *document;
+}
+
 Result<> Step::open() {
   if (kind < kInput) return {};
   if (kind == kInput && channel->pipe.get() >= 0) {
     file.adopt(sys::Fd(channel->pipe.release()));
   } else {
-    Buffer known;
-    if (kind == kInput && channel->unread().size() <= sys::kPipeCapacity) known.append(channel->unread());
+    const std::unique_ptr<Channel> poured = std::move(document);
+    if (kind == kInput && channel->unread().size() <= sys::kPipeCapacity) keep(channel->unread());
     Result<sys::Pipe> pipe = kind == kCapture ? sys::make_pipe(true) : channel->pour();
     SIMI_TRY(pipe);
     if (kind != kInput) channel->pipe.adopt(std::move(pipe->reader));
     file.adopt(std::move(kind == kInput ? pipe->reader : pipe->writer));
-    document.text.swap(known);
   }
   kind = kFile;
   return {};
@@ -43,8 +48,11 @@ void Stream::absorb(std::string_view text) const {
 }
 
 Step& DeferredRedirections::add(int fd, Step::Kind kind, Redirections& owner, const Subshell* subshell) {
-  latest_.reset(
-      new Step{.fd = fd, .kind = kind, .owner = &owner, .subshell = subshell, .earlier = std::move(latest_)});
+  latest_.reset(new Step{.fd = static_cast<uint8_t>(fd),
+                         .kind = kind,
+                         .owner = &owner,
+                         .subshell = subshell,
+                         .earlier = std::move(latest_)});
   return *latest_;
 }
 

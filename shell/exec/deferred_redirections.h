@@ -28,16 +28,17 @@ struct Step : Pinned {
     kCapture,  // Into `channel`, for a command substitution, which takes any amount.
   };
 
-  int fd;
+  uint8_t fd;
   Kind kind;
   int source = -1;
   Channel* channel = nullptr;
-  sys::PrivateFd file;  // Also a channel's pipe, once a child needs that.
-  Channel document;     // The text of a here-document, or what is known to be in `file`.
+  sys::PrivateFd file;                // Also a channel's pipe, once a child needs that.
+  std::unique_ptr<Channel> document;  // The text of a here-document, or what is known to be in `file`.
   Redirections* owner;
   const Subshell* subshell;
   std::unique_ptr<Step> earlier;
 
+  Channel& keep(std::string_view text);
   // Turns a channel into a pipe.
   Result<> open();
 };

@@ -104,11 +104,11 @@ int run_as_script(Shell& shell, const Utility& utility, const std::string& path)
   const size_t count = words.size();
   for (const char* const* entry = shell.variables.environment(); *entry; ++entry) words.push(*entry);
 
-  shell.successor = std::make_unique<Successor>();
-  const Arguments copies = shell.successor->storage.assign(words.all());
-  shell.successor->arguments = copies.first(count);
-  for (const CString entry : copies.subspan(count)) shell.successor->environment.push_back(entry.c_str());
-  shell.successor->environment.push_back(nullptr);
+  shell.successor() = std::make_unique<Successor>();
+  const Arguments copies = shell.successor()->storage.assign(words.all());
+  shell.successor()->arguments = copies.first(count);
+  for (const CString entry : copies.subspan(count)) shell.successor()->environment.push_back(entry.c_str());
+  shell.successor()->environment.push_back(nullptr);
   shell.abandon(Abandonment::kReplaced);
   return 0;
 }

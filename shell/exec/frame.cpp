@@ -21,7 +21,7 @@ void note_failure(Shell& shell, Failure::Cause cause, int status) {
   shell.failure = {cause, recorder() ? recorder()->define_frames() : 0, line};
   if (shell.pid != 1 || shell.in_subshell) return;
 
-  std::string& text = shell.last_words;
+  std::string& text = shell.last_words();
   text.clear();
   append(text, {"simi: process 1 ends with status ", Decimal(status), ", because of ",
                 cause == Failure::Cause::kError ? "an error" : "set -e", "\n"});

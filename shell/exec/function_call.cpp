@@ -5,7 +5,7 @@
 namespace simi {
 namespace {
 
-Outcome run_body(Shell& shell, const Command& body, size_t first_local, Position position) {
+Outcome run_body(Shell& shell, const Command& body, uint32_t first_local, Position position) {
   std::optional<Options> saved_options;  // By `local -`.
   const ScopedValue options(shell.options_to_restore, &saved_options);
   const ScopedValue in_function(shell.first_local, first_local);

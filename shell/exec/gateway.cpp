@@ -56,7 +56,7 @@ std::span<Symbol* const> Gateway::command_names() {
   return shell_.scratch.hold_sorted(shell_.commands.names());
 }
 
-std::span<const Builtin> Gateway::builtins() const { return shell_.builtins; }
+std::span<const Builtin> Gateway::builtins() const { return shell_.builtins(); }
 
 Result<std::string> Gateway::locate_utility(std::string_view name, bool uses_default_path) {
   return simi::locate_utility(shell_, name, uses_default_path);

@@ -106,7 +106,7 @@ Result<std::optional<std::string>> Gateway::home_directory(CString user) {
   return home;
 }
 
-const std::string& Gateway::logical_directory() const { return shell_.working_directory; }
+const std::string& Gateway::logical_directory() const { return shell_.working_directory(); }
 
 Result<std::string> Gateway::physical_directory() {
   SIMI_TRY(shell_.is_under_way());

@@ -41,7 +41,7 @@ Result<> OwnProcess::change_directory(CString path) {
 }
 
 std::string OwnProcess::set_logical_directory(std::string directory) {
-  shell_.working_directory.swap(directory);
+  shell_.working_directory().swap(directory);
   return directory;
 }
 

@@ -114,8 +114,7 @@ Step& Redirections::defer(int fd, Step::Kind kind) {
   } else if (redirection.kind >= kHereDocument) {
     if (target.size() > sys::kPipeCapacity) return false;
     Step& step = defer(fd, Step::Kind::kInput);
-    step.document.text.append(target);
-    step.channel = &step.document;
+    step.channel = &step.keep(target);
   } else {
     const int flags = flags_for(redirection.kind);
     sys::Fd file = shell_.gateway.open_unnoticed(target, flags);
@@ -136,7 +135,7 @@ Result<> Redirections::carry_out(Step& step) {
     return {};
   }
   SIMI_TRY(sys::duplicate_onto(step.kind == Step::Kind::kCopy ? step.source : step.file.get(), step.fd));
-  if (!step.document.text.empty()) sys::expect_in_pipe(step.fd, step.document.text.view());
+  if (step.document) sys::expect_in_pipe(step.fd, step.document->text.view());
   return {};
 }
 

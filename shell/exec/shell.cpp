@@ -10,10 +10,10 @@
 
 namespace simi {
 
-Shell::Shell(std::span<const Builtin> builtins, const char* const* environment)
-    : ShellState(environment), builtins(builtins) {
+Shell::Shell(std::span<const Builtin> builtins, const char* const* environment) : ShellState(environment) {
+  parts_->builtins = builtins;
   find_working_directory();
-  start_with("PWD", working_directory, true);
+  start_with("PWD", working_directory(), true);
   sys::set_read_ahead(shortcuts);
 }
 
@@ -25,13 +25,13 @@ void Shell::find_working_directory() {
     const std::string_view component = take_until(rest, '/');
     is_usable = is_usable && component != "." && component != "..";
   }
-  if (Result<std::string> physical = sys::working_directory()) working_directory = std::move(*physical);
-  if (!is_usable || inherited == working_directory) return;
+  if (Result<std::string> physical = sys::working_directory()) working_directory() = std::move(*physical);
+  if (!is_usable || inherited == working_directory()) return;
   sys::FileStatus named;
   sys::FileStatus actual;
   if (sys::get_status(inherited.c_str(), named) && sys::get_status(".", actual) &&
       sys::is_same_file(named, actual)) {
-    working_directory = inherited;
+    working_directory() = inherited;
   }
 }
 
@@ -86,7 +86,7 @@ void Shell::end(Outcome outcome) {
   }
   const Failure cause_of_end = failure;
   // The kernel's panic comes next, and tells nothing of the script.
-  if (failure.cause != Failure::Cause::kNone && !in_subshell) (void)sys::write_all(2, visible(last_words));
+  if (failure.cause != Failure::Cause::kNone && !in_subshell) (void)sys::write_all(2, visible(last_words()));
   const int status = run_exit_trap(*this, outcome.status);
   if (is_replaced()) return;
   jobs.set_control(false, false);

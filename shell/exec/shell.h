@@ -53,6 +53,7 @@ class Shell final : public ShellState, public ParseEnvironment {
   struct Parts {
     Shell& shell;
     // A subshell changes these only once it has a process, but for the locations, which it puts back itself.
+    std::span<const Builtin> builtins{};
     Commands commands{};
     std::string working_directory{};
     Traps traps{};
@@ -73,29 +74,34 @@ class Shell final : public ShellState, public ParseEnvironment {
   Shell(std::span<const Builtin> builtins, const char* const* environment);
 
   Commands& commands = parts_->commands;
-  std::string& working_directory = parts_->working_directory;  // The logical one; empty if unknown.
   Traps& traps = parts_->traps;
   JobTable& jobs = parts_->jobs;
   // Of process substitutions, until their command ends.
   List<int>& substitution_fds = parts_->substitution_fds;
-  std::unique_ptr<Successor>& successor = parts_->successor;
-  std::string& why_utilities_are_off = parts_->why_utilities_are_off;  // As the trace has last said.
-  std::string& last_words = parts_->last_words;                        // Of process 1, if `failure` ends it.
   Expander& expander = parts_->expander;
   DeferredRedirections& deferred = parts_->deferred;
 
-  const std::span<const Builtin> builtins;
+  // These are seldom needed, and a reference to each would make every copy larger.
+  [[nodiscard]] std::span<const Builtin> builtins() const { return parts_->builtins; }
+  // The logical one; empty if unknown.
+  std::string& working_directory() { return parts_->working_directory; }
+  std::unique_ptr<Successor>& successor() { return parts_->successor; }
+  // As the trace has last said.
+  std::string& why_utilities_are_off() { return parts_->why_utilities_are_off; }
+  // Of process 1, if `failure` ends it.
+  std::string& last_words() { return parts_->last_words; }
+
   const UtilityShortcuts* utilities = nullptr;  // Null unless they are turned on.
   bool traces_utilities = false;
   // For the test that traces their system calls.
   const bool marks_light_subshells = variables.value_of("SIMI_SHORTCUTS") == "marked";
+  int substitution_status = 0;                           // Of the latest command substitution.
   Subshell* light_subshell = nullptr;                    // The innermost one, while it has no process.
   Redirections* command_redirections = nullptr;          // Of the simple command in hand, or being applied.
   std::optional<Options>* options_to_restore = nullptr;  // When the function in hand returns.
-  int substitution_status = 0;                           // Of the latest command substitution.
   Frame* frame = nullptr;                                // The innermost one.
-  Failure failure;
   const char* name_of_builtin = nullptr;  // Or of a utility, that has just been run in the shell.
+  Failure failure;
 
   [[nodiscard]] uint32_t line_in_file() const { return tree ? tree->place_of(line).line : line; }
 

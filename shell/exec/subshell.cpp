@@ -94,7 +94,7 @@ struct Subshell::SavedLocation {
 Subshell::Subshell(Shell& shell, const Plan& plan)
     : shell_(shell),
       plan_(plan),
-      saved_(shell),
+      saved_(std::make_unique<Shell>(shell)),
       outer_(std::exchange(shell.light_subshell, this)),
       start_time_(sys::PrivateFd::now()),
       steps_left_(outer_ ? outer_->steps_left_ : kStepsBeforeFork),
@@ -127,8 +127,8 @@ Subshell::~Subshell() {
     shell_.commands.set_location(saved_locations_->name, std::move(saved_locations_->location));
   }
   shell_.deferred.drop(redirections_);
-  saved_.light_subshell = outer_;
-  shell_.restore(saved_);
+  saved_->light_subshell = outer_;
+  shell_.restore(*saved_);
   if (outer_) {
     outer_->steps_left_ = steps_left_;
   } else {

@@ -73,8 +73,8 @@ class Subshell : Pinned {
 
   Shell& shell_;
   const Plan& plan_;
-  Shell saved_;
-  Subshell* outer_;  // Null unless it is light.
+  const std::unique_ptr<Shell> saved_;  // Not on the stack, on which the depth of nesting depends.
+  Subshell* outer_;                     // Null unless it is light.
   const uint64_t start_time_;
   size_t steps_left_;
   const uint32_t depth_;

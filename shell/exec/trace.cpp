@@ -65,8 +65,8 @@ void Trace::remark(Pieces words) const { write(visible(join({"# ", join(words)})
 
 void Trace::remark_if_utilities_are_off() const {
   const Result<Surroundings> usable = shell_.utilities->study_surroundings(shell_);
-  if (usable || shell_.why_utilities_are_off == usable.error().message()) return;
-  shell_.why_utilities_are_off = usable.error().message();
+  if (usable || shell_.why_utilities_are_off() == usable.error().message()) return;
+  shell_.why_utilities_are_off() = usable.error().message();
   remark({"all utilities are left to their programs: ", usable.error().message()});
 }
 

@@ -49,8 +49,8 @@ Outcome run_action(Shell& shell, int condition, Outcome outcome) {
 }  // namespace
 
 bool Traps::has_commands() const {
-  if (are_inherited_) return false;
-  for (const std::unique_ptr<std::string>& text : actions_) {
+  if (are_inherited_ || !actions_) return false;
+  for (const std::unique_ptr<std::string>& text : *actions_) {
     if (text && !text->empty()) return true;
   }
   return false;
@@ -58,7 +58,8 @@ bool Traps::has_commands() const {
 
 void Traps::set(int condition, const CString* action) {
   if (are_inherited_) drop_inherited();
-  actions_[condition] = action ? std::make_unique<std::string>(*action) : nullptr;
+  if (!actions_) actions_ = std::make_unique<Actions>();
+  (*actions_)[condition] = action ? std::make_unique<std::string>(*action) : nullptr;
 }
 
 void Traps::enter_subshell(bool lists_inherited) {
@@ -67,10 +68,11 @@ void Traps::enter_subshell(bool lists_inherited) {
 }
 
 void Traps::drop_inherited() {
-  for (std::unique_ptr<std::string>& text : actions_) {
+  are_inherited_ = false;
+  if (!actions_) return;
+  for (std::unique_ptr<std::string>& text : *actions_) {
     if (text && !text->empty()) text.reset();
   }
-  are_inherited_ = false;
 }
 
 Result<> set_trap(Shell& shell, int condition, const CString* action) {

@@ -1,6 +1,7 @@
 // Traps (XCU 2.15, trap), and what the shell does with signals that have none.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -28,11 +29,13 @@ class Traps : Pinned {
 
   // Null for the default, and empty to ignore.
   [[nodiscard]] const std::string* action(int condition) const {
-    const std::string* text = actions_[condition].get();
+    const std::string* text = listed_action(condition);
     return text && are_inherited_ && !text->empty() ? nullptr : text;
   }
   // As `action`, but a subshell lists its parent's traps until it sets one.
-  [[nodiscard]] const std::string* listed_action(int condition) const { return actions_[condition].get(); }
+  [[nodiscard]] const std::string* listed_action(int condition) const {
+    return actions_ ? (*actions_)[condition].get() : nullptr;
+  }
   // Whether any trap has commands to run.
   [[nodiscard]] bool has_commands() const;
 
@@ -42,7 +45,9 @@ class Traps : Pinned {
  private:
   void drop_inherited();
 
-  std::unique_ptr<std::string> actions_[kCount];
+  using Actions = std::array<std::unique_ptr<std::string>, kCount>;
+
+  std::unique_ptr<Actions> actions_;  // Null until a trap is set.
   bool are_inherited_ = false;
 };
 

@@ -20,7 +20,7 @@ void report(Shell& shell, Result<> result) {
 void CommandLog::follow_variables() {
   const int limit = size_limit(shell_);
   const std::string_view name = limit > 0 ? shell_.variables.value_of("HISTFILE") : "";
-  report(shell_, file_.follow(name, shell_.working_directory, limit, history));
+  report(shell_, file_.follow(name, shell_.working_directory(), limit, history));
   history.keep_newest(limit);
 }
 

@@ -134,7 +134,7 @@ int EditingSource::read_byte(int timeout_ms) {
 }
 
 void EditingSource::offer_commands(Matches& matches) {
-  for (const Builtin& builtin : shell_.builtins) matches.offer(builtin.name);
+  for (const Builtin& builtin : shell_.builtins()) matches.offer(builtin.name);
   for (Symbol* name : shell_.commands.names().sorted()) {
     const CommandEntry& entry = name->slot<CommandEntry>();
     if (entry.function || entry.alias) matches.offer(name->name());

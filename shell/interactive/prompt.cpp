@@ -40,7 +40,7 @@ std::string with_escapes_marked(std::string_view text, bool numbers_commands) {
 
 std::string describe_directory(Shell& shell, bool last_component) {
   const std::string_view home = shell.variables.value_of("HOME");
-  std::string path = shell.working_directory;
+  std::string path = shell.working_directory();
   if (home.size() > 1 && path.starts_with(home) && (path.size() == home.size() || path[home.size()] == '/')) {
     path.replace(0, home.size(), "~");
   }

@@ -127,7 +127,7 @@ std::unique_ptr<Successor> run_shell(Arguments arguments, const char* const* env
   shell.traces_utilities = shell.utilities && utilities == "trace";
   const bool is_login = may_be_login && shell.name.starts_with('-');
   shell.end(run(shell, arguments.subspan(!arguments.empty()), is_login));
-  return std::move(shell.successor);
+  return std::move(shell.successor());
 }
 
 void out_of_memory() {

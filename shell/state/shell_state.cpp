@@ -80,7 +80,7 @@ void ShellState::variable_changed(Role role, const Variable& variable) {
   } else if (role == Role::kPath) {
     forget_locations();
   } else if (role == Role::kOptind) {
-    getopts = {static_cast<size_t>(std::max(parse_count(variable.value()).value_or(1), 1))};
+    getopts = {static_cast<uint32_t>(std::max(parse_count(variable.value()).value_or(1), 1))};
   } else if (role == Role::kRandom && variable.data) {
     random_state = static_cast<uint64_t>(parse_integer(variable.value()).value_or(0)) * 2 + 1;
   } else if (role == Role::kLocale) {

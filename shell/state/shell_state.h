@@ -21,8 +21,8 @@ namespace simi {
 
 // Where `getopts` is: an index into the arguments, from 1, and an offset in the one before it, or 0.
 struct GetoptsCursor {
-  size_t index = 1;
-  size_t offset = 0;
+  uint32_t index = 1;
+  uint32_t offset = 0;
 };
 
 // A light subshell ends by putting back a copy of this object; see base/lasting.h.
@@ -57,27 +57,27 @@ class ShellState : VariableRoles {
   uint32_t path_generation = 0;  // Changes with PATH, and so outdates the remembered locations.
   uint64_t random_state = 0;     // 0 until it is seeded.
   GetoptsCursor getopts;
+  bool utf8 = false;      // Whether the locale variables ask for UTF-8.
+  bool shortcuts = true;  // Off, the shell forks and compiles wherever the plain method would.
+  bool background_pid_was_read = false;
   bool in_subshell = false;
   bool err_trap_is_off = false;
-  bool expands_prompt = false;        // Commands that a prompt runs are not traced.
-  std::optional<size_t> first_local;  // Where the locals of the function in hand begin.
+  bool expands_prompt = false;          // Commands that a prompt runs are not traced.
+  std::optional<uint32_t> first_local;  // Where the locals of the function in hand begin.
   // The same for the function that ended the shell. As in ash, the EXIT trap runs among its locals.
-  std::optional<size_t> first_local_at_exit;
+  std::optional<uint32_t> first_local_at_exit;
   unsigned call_depth = 0;  // Functions and dot scripts.
   // In a trap action: what `exit` means, and `return` at the depth where the action began.
   std::optional<int> status_before_trap;
   unsigned trap_call_depth = 0;
 
-  Tree* tree = nullptr;   // Holds the command that is running, and its caches.
-  bool utf8 = false;      // Whether the locale variables ask for UTF-8.
-  bool shortcuts = true;  // Off, the shell forks and compiles wherever the plain method would.
+  Tree* tree = nullptr;  // Holds the command that is running, and its caches.
 
   CString name;                    // $0
   std::string_view source_name;    // The script that messages blame.
   std::string_view function_name;  // Empty outside functions.
   pid_t pid;
   pid_t last_background_pid = 0;
-  bool background_pid_was_read = false;
 
   [[nodiscard]] bool is_interactive() const { return options.interactive && !in_subshell; }
   void forget_locations() { path_generation = ++parts_->last_path_generation; }
