@@ -56,6 +56,17 @@ TEST_CASE("lines that come and go are allowed only where the control has them") 
   CHECK(verdict(control, {prints("a\nz\n7\n")}) == "DIVERGE");
 }
 
+TEST_CASE("a steady line is compared behind any amount of noise") {
+  const auto around = [](const std::string& middle, const std::string& mark, int count) {
+    std::string noise;
+    for (int line = 0; line < count; ++line) noise += mark + std::to_string(line) + '\n';
+    return prints("first\n" + noise + middle + '\n' + noise + "last\n");
+  };
+  const Series control{around("m", "a", 700), around("m", "b", 3), around("m", "c", 450)};
+  CHECK(verdict(control, {around("m", "d", 900), around("m", "e", 2)}) == "PASS");
+  CHECK(verdict(control, {around("x", "d", 900), around("x", "e", 2)}) == "DIVERGE");
+}
+
 TEST_CASE("a line that is steady only by luck makes no candidate unstable") {
   const Observation a = prints("a");
   const Observation b = prints("b");

@@ -24,6 +24,47 @@ std::size_t position_of(std::string_view piece, std::string_view text) {
   return found == nullptr ? std::string_view::npos : static_cast<const char*>(found) - text.data();
 }
 
+using Lines = std::vector<std::string_view>;
+
+// A line, by its number in each of two texts.
+struct Anchor {
+  std::size_t before = 0;
+  std::size_t after = 0;
+};
+
+// The most lines that stand once in each text, and in the same order. Unlike a diff that looks at a window of
+// lines, these find a steady line behind any amount of noise.
+std::vector<Anchor> anchors_of(const Lines& before, const Lines& after) {
+  struct Uses {
+    int before = 0;
+    int after = 0;
+    std::size_t place_after = 0;
+  };
+  std::map<std::string_view, Uses> uses;
+  for (const std::string_view line : before) ++uses[line].before;
+  for (std::size_t line = 0; line < after.size(); ++line) {
+    Uses& found = uses[after[line]];
+    ++found.after;
+    found.place_after = line;
+  }
+  std::vector<Anchor> ends;  // For each length, the chain that ends first in `after`.
+  std::vector<Anchor> previous(before.size());
+  for (std::size_t line = 0; line < before.size(); ++line) {
+    const Uses& found = uses[before[line]];
+    if (found.before != 1 || found.after != 1) continue;
+    const auto end = std::ranges::lower_bound(ends, found.place_after, {}, &Anchor::after);
+    if (end != ends.begin()) previous[line] = end[-1];
+    (end == ends.end() ? ends.emplace_back() : *end) = {line, found.place_after};
+  }
+  for (std::size_t length = ends.size(); length > 1; --length)
+    ends[length - 2] = previous[ends[length - 1].before];
+  return ends;
+}
+
+std::string_view text_of(const Lines& lines, std::size_t first, std::size_t end) {
+  return first == end ? std::string_view() : std::string_view(lines[first].begin(), lines[end - 1].end());
+}
+
 Weight weigh_line_by_line(const std::vector<std::string_view>& left, const NoisyLines& control,
                           const std::vector<std::string_view>& right, const NoisyLines& candidate) {
   Weight weight = Weight::kSetAside;
@@ -51,11 +92,22 @@ void NoisyLines::add(std::string_view first, std::string_view again) {
     return;
   }
   is_elastic_ = true;
-  std::size_t line = 0;
-  for (const DiffLine& edit : align_lines(first, again)) {
-    if (edit.mark == '-') mark_changed(line);
-    if (edit.mark == '+' && noisy_.insert(line).second) kept_.insert(line);
-    line += edit.mark != '+';
+  std::vector<Anchor> anchors = anchors_of(before, after);
+  anchors.push_back({before.size(), after.size()});
+  Anchor start;
+  for (const Anchor anchor : anchors) {
+    Anchor end = anchor;
+    while (end.before > start.before && end.after > start.after &&
+           before[end.before - 1] == after[end.after - 1])
+      end = {end.before - 1, end.after - 1};
+    std::size_t line = start.before;
+    for (const DiffLine& edit :
+         align_lines(text_of(before, start.before, end.before), text_of(after, start.after, end.after))) {
+      if (edit.mark == '-') mark_changed(line);
+      if (edit.mark == '+' && noisy_.insert(line).second) kept_.insert(line);
+      line += edit.mark != '+';
+    }
+    start = {anchor.before + 1, anchor.after + 1};
   }
 }
 
