@@ -1,18 +1,19 @@
 #include "recorder/command.h"
 
+#include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
-#include <cstdlib>
 #include <system_error>
 
 namespace simi::recorder {
 
-int run_recorded(std::vector<std::string> command, const std::string& record) {
+Record run_command(std::vector<std::string> command, Output output) {
   constexpr int kSignalStatus = 128;
-  setenv("SIMI_TRACE", record.c_str(), 1);
   std::vector<char*> words(command.size() + 1);
   for (std::size_t index = 0; index < command.size(); ++index) words[index] = command[index].data();
 
@@ -26,13 +27,18 @@ int run_recorded(std::vector<std::string> command, const std::string& record) {
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &original);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (output == Output::kDropped) posix_spawn_file_actions_addopen(&actions, 1, "/dev/null", O_WRONLY, 0);
   pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0], nullptr, &attributes, words.data(), environ);
+  const int error = posix_spawnp(&child, words[0], &actions, &attributes, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run " + command[0]);
 
   int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
+  rusage usage{};
+  while (wait4(child, &status, WNOHANG, &usage) == 0) {
     siginfo_t info{};
     const int signal = sigwaitinfo(&awaited, &info);
     // What a terminal sends has reached the command too.
@@ -40,7 +46,13 @@ int run_recorded(std::vector<std::string> command, const std::string& record) {
   }
   for (const timespec no_time{}; sigtimedwait(&awaited, nullptr, &no_time) > 0;) continue;
   sigprocmask(SIG_SETMASK, &original, nullptr);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : kSignalStatus + WTERMSIG(status);
+  Record end{.kind = Kind::kReap};
+  end.time = std::chrono::steady_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+  end.relative = child;
+  end.status = WIFEXITED(status) ? WEXITSTATUS(status) : kSignalStatus + WTERMSIG(status);
+  for (const timeval& time : {usage.ru_utime, usage.ru_stime})
+    end.cpu += time.tv_sec * 1000000 + time.tv_usec;
+  return end;
 }
 
 }  // namespace simi::recorder

@@ -102,7 +102,7 @@ std::string source_of(const std::string& path, const reader::RootFolder& root) {
 }
 
 std::vector<std::string> write_lcov(const LineCounts& counts, const reader::RootFolder& root,
-                                    std::ostream& out) {
+                                    bool is_temporary, std::ostream& out) {
   std::vector<std::string> warnings;
   for (const auto& [path, run] : counts.files()) {
     if (run.empty()) continue;
@@ -121,7 +121,7 @@ std::vector<std::string> write_lcov(const LineCounts& counts, const reader::Root
       found += count != run.end() ? 1 : 0;
       lines.emplace_back(line, count != run.end() ? count->second : 0);
     }
-    const std::string file = root.on_machine(path);
+    const std::string file = is_temporary ? root.resolve(path) : root.on_machine(path).native();
     if (file.find_first_of("\r\n") != std::string::npos) {
       leave_out("lcov's format cannot hold its name");
     } else if (found < run.size()) {

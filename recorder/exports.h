@@ -31,9 +31,10 @@ class TraceEvents {
 // The weights are microseconds.
 void write_folded(const Profile& profile, std::ostream& out);
 
-// Returns a warning for each script that it leaves out.
+// Returns a warning for each script that it leaves out. If the root is temporary, scripts are named by their
+// paths inside it.
 std::vector<std::string> write_lcov(const LineCounts& counts, const reader::RootFolder& root,
-                                    std::ostream& out);
+                                    bool is_temporary, std::ostream& out);
 
 // Empty if there is no such file that can be read.
 std::string source_of(const std::string& path, const reader::RootFolder& root);

@@ -3,11 +3,13 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 #include <optional>
 #include <set>
 
 #include "command_line/command_line.h"
+#include "command_line/companion.h"
 #include "recorder/command.h"
 #include "recorder/exports.h"
 #include "recorder/files.h"
@@ -56,8 +58,7 @@ Options parse_options(std::vector<std::string> arguments) {
     };
   };
   const auto take_root = [&](const std::string& value) {
-    if (!fs::is_directory(value))
-      throw std::runtime_error(value + " is not a folder; unpack the image into one");
+    if (!fs::exists(value)) throw std::runtime_error(value + " does not exist");
     if (fs::canonical(value) != "/") options.root = fs::canonical(value);
   };
   const auto take_top = [&](const std::string& value) {
@@ -72,7 +73,7 @@ Options parse_options(std::vector<std::string> arguments) {
        {"coverage", "FILE", "write an lcov tracefile", output(options.coverage)},
        {"html", "FILE", "write one page with a timeline, and each script's time by line",
         output(options.html)},
-       {"root", "IMAGE", "read the scripts from this unpacked image", take_root},
+       {"root", "IMAGE", "read the scripts from this folder, initramfs or tar archive", take_root},
        {"top", "N", "show N rows of each table (default 10)", take_top},
        command_line::version_option("simi-trace")}};
   if (const auto dashes = std::ranges::find(arguments, "--"); dashes != arguments.end()) {
@@ -101,11 +102,31 @@ std::string why_nothing_was_read(const Options& options, const Profile& profile)
   return text;
 }
 
+// The scripts. An archive is unpacked for as long as this lives.
+class Sources {
+ public:
+  explicit Sources(const fs::path& image) : root_(image) {
+    if (image.empty() || fs::is_directory(image)) return;
+    root_ = reader::RootFolder(unpacked_.emplace().path() / "root");
+    const std::string unpacker = command_line::find_companion("simi-initramfs", "packaging");
+    if (run_command({unpacker, "--unpack", "--", image, root_.top()}, Output::kDropped).status != 0)
+      throw std::runtime_error("cannot unpack " + image.native());
+  }
+
+  [[nodiscard]] const reader::RootFolder& root() const { return root_; }
+  [[nodiscard]] bool is_archive() const { return unpacked_.has_value(); }
+
+ private:
+  std::optional<ScratchFolder> unpacked_;
+  reader::RootFolder root_;
+};
+
 // Its files are checked before anything runs.
 class Reports {
  public:
   explicit Reports(const Options& options)
       : options_(options),
+        sources_(options.root),
         perfetto_(report_file(options.perfetto, RE2::QuoteMeta(std::string(TraceEvents::kHead)))),
         folded_(report_file(options.folded, R"([/(][^\n]*;[^\n]* \d+\n)")),
         coverage_(report_file(options.coverage, "TN:\nSF:")),
@@ -113,7 +134,7 @@ class Reports {
     if (perfetto_) events_.emplace(perfetto_->stream());
   }
 
-  void read(const std::string& path) {
+  void read(const std::string& path, const std::optional<Record>& end_of_command) {
     Replay replay(profile_, [&](const Span& span) {
       if (events_) events_->add(span);
       if (html_) page_.add(span);
@@ -124,6 +145,7 @@ class Reports {
     });
     try {
       reader.read_file(path);
+      if (end_of_command) replay.add_end_of_command(*end_of_command);
       replay.finish();
     } catch (const std::length_error& limit) {
       profile_.missing.why_stopped = limit.what();
@@ -133,12 +155,13 @@ class Reports {
   }
 
   void write() {
-    const reader::RootFolder root(options_.root);
+    const reader::RootFolder& root = sources_.root();
     const Summary summary(profile_);
     const std::string report = text_report(profile_, summary, options_.top);
     if (events_) events_->finish(profile_);
     if (folded_) write_folded(profile_, folded_->stream());
-    if (coverage_) std::ranges::for_each(write_lcov(counts_, root, coverage_->stream()), warn);
+    if (coverage_)
+      std::ranges::for_each(write_lcov(counts_, root, sources_.is_archive(), coverage_->stream()), warn);
     if (html_) page_.write(profile_, summary, report, root, html_->stream());
     for (std::optional<ReportFile>* file : {&perfetto_, &folded_, &coverage_, &html_}) {
       if (*file) (*file)->publish();
@@ -152,6 +175,7 @@ class Reports {
 
  private:
   const Options& options_;
+  Sources sources_;
   std::optional<ReportFile> perfetto_;
   std::optional<ReportFile> folded_;
   std::optional<ReportFile> coverage_;
@@ -166,13 +190,15 @@ int run(const Options& options) {
   Reports reports(options);
   int status = 0;
   if (options.command.empty()) {
-    reports.read(options.record);
+    reports.read(options.record, std::nullopt);
   } else {
     const ScratchFolder folder;
     const fs::path record = folder.path() / "record";
     std::ofstream(record).close();
-    status = run_recorded(options.command, record);
-    reports.read(record);
+    setenv("SIMI_TRACE", record.c_str(), 1);
+    const Record end = run_command(options.command, Output::kShown);
+    status = static_cast<int>(end.status);
+    reports.read(record, end);
   }
   reports.write();
   return status;

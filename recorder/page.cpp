@@ -90,7 +90,7 @@ void write_timeline(std::vector<Span> spans, const Profile& profile, const Scrip
   const auto length =
       static_cast<double>(std::max<std::uint64_t>(profile.last_time - profile.first_time, 1000));
   out << R"(<table class="timeline"><col style="width:4.5em"><col style="width:13em"><col style="width:13em">)"
-         R"(<col style="width:6em"><col><tr><th>process<th class="text">what<th class="text">started at<th>time)"
+         R"(<col style="width:6em"><col><tr><th>PID<th class="text">what<th class="text">started at<th>time)"
          R"(<th class="track">)"
       << axis(length) << '\n';
   for (const Span& span : spans) {

@@ -62,6 +62,7 @@ struct ProgramCost {
   std::uint64_t total = 0;
   std::uint64_t cpu = 0;
   std::uint64_t failures = 0;
+  std::uint64_t unfinished = 0;  // Runs whose end no record tells.
 };
 
 struct Ending {

@@ -115,6 +115,13 @@ void Replay::add(const Record& record) {
   }
 }
 
+void Replay::add_end_of_command(const Record& record) {
+  if (find(record.relative) == nullptr) return;
+  profile_.last_time = std::max(profile_.last_time, nanoseconds(record));
+  Shell outside;
+  reap(outside, record);
+}
+
 void Replay::begin_shell(const Record& record) {
   const std::uint64_t time = nanoseconds(record);
   Process* process = find(record.pid);
@@ -238,6 +245,10 @@ void Replay::reap(Shell& parent, const Record& record) {
   if (child->shell && record.status > kSignalStatus) {
     child->last_time = time;
     note_ending(*child, Ending::How::kKilled, child->shell->place, record.status);
+    // The program that it was waiting for has lasted at least until then.
+    Process* const awaited = child->shell->wait != nullptr ? find(child->shell->last_child) : nullptr;
+    if (awaited != nullptr && awaited->is_running && is_for_children(child->shell->wait))
+      awaited->last_time = time;
   } else if (child->shell) {
     ++profile_.missing.ends;
   }
@@ -342,7 +353,10 @@ void Replay::uncover_parent(Process& process, std::uint64_t time) {
 
 void Replay::close(Process& process, std::uint64_t time, bool is_unfinished) {
   if (process.shell) end_shell(process, time, is_unfinished);
-  if (process.is_running) end_run(process, time, 0);
+  if (process.is_running) {
+    profile_.programs[process.runs.back().program].unfinished += 1;
+    end_run(process, time, 0);
+  }
   uncover_parent(process, time);
   for (const Run& run : process.runs) {
     profile_.programs[run.program].total += between(run.begin, time);

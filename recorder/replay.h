@@ -16,6 +16,8 @@ class Replay {
 
   // Throws std::length_error when the profile or the number of processes outgrows its limit.
   void add(const Record& record);
+  // For an R record that is simi-trace's own and no shell's.
+  void add_end_of_command(const Record& record);
   // Closes what is still under way.
   void finish();
 

@@ -50,12 +50,14 @@ std::string program_table(const Profile& profile, std::size_t top) {
   std::ranges::sort(programs, [](const Program& a, const Program& b) {
     return a.second.own != b.second.own ? a.second.own > b.second.own : *a.first < *b.first;
   });
-  return table("Slowest programs\n        own        CPU      total     runs  program", programs, top,
-               [](const Program& program) {
-                 const ProgramCost& cost = program.second;
-                 return columns(cost.own, cost.cpu, cost.total, cost.count) + printable(*program.first) +
-                        (cost.failures > 0 ? fmt::format("  ({} not with status 0)", cost.failures) : "");
-               });
+  return table(
+      "Slowest programs\n        own        CPU      total     runs  program", programs, top,
+      [](const Program& program) {
+        const ProgramCost& cost = program.second;
+        return columns(cost.own, cost.cpu, cost.total, cost.count) + printable(*program.first) +
+               (cost.failures > 0 ? fmt::format("  ({} not with status 0)", cost.failures) : "") +
+               (cost.unfinished > 0 ? fmt::format("  ({} with no recorded end)", cost.unfinished) : "");
+      });
 }
 
 std::string activity_text(const Ending& ending) {

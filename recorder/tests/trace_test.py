@@ -111,6 +111,11 @@ class Times(TraceTest):
         self.assertRegex(report, r"2\.0 ms +0 +7\.0 ms +0  /init:4")
         self.assertEqual(self.read(made(*start, *child, *naming, *end)), report)
 
+    def test_a_program_that_the_command_becomes_is_timed_to_its_end(self):
+        self.assertNotIn("no recorded end", self.report("exec env true\n", 0))
+        rows = made("7 P 1 1 shell", "7 F 11 0 0 % /init", "7 X 5 11 1 /sbin/init")
+        self.assertIn("/sbin/init  (1 with no recorded end)", self.read(rows))
+
     def test_calls_are_counted(self):
         report = self.report("f() { :; :; }\nfor i in 1 2 3; do f; x=$(f); done\n", 0)
         self.assertRegex(report, r" 6  f \(a\.sh\)\n")
@@ -145,7 +150,7 @@ class Endings(TraceTest):
 
     def test_a_hang_is_reported_when_it_is_interrupted(self):
         script = "mkfifo fifo\nf() {\n  kill -TERM $PPID; read x <fifo\n}\nf\n"
-        self.assertRegex(self.report(script, 143), r"never ended.*\n    at a.sh:3 in f\n.* a.sh:5\n")
+        self.assertRegex(self.report(script, 143), r"by signal 15.*\n    at a.sh:3 in f\n.* a.sh:5\n")
 
     def test_a_program_that_hangs(self):
         self.assertIn("waiting for /bin/sleep\n    at /lib:3 in slow\n", self.read(BUILD[:7]))
@@ -216,6 +221,13 @@ class Exports(TraceTest):
             done = self.trace("--coverage", "-", "--root", "image", self.write("record", BUILD))
             self.assertEqual(done.stdout, "")
             self.assertIn(warning, done.stderr)
+
+    def test_the_image_may_be_an_archive(self):
+        self.write("image/lib", "slow() {\n  echo\n}\n")
+        self.write("image/bin/sh", "")
+        subprocess.run(["tar", "czf", "image.tgz", "-C", "image", "."], cwd=self.folder, check=True)
+        self.assertIn("SF:/lib\nDA:2,3\n", self.read(BUILD, "--coverage", "-", "--root", "image.tgz"))
+        self.assertIn("cannot unpack", self.trace("--root", "image/lib", "absent", status=2).stderr)
 
     def test_names_stay_text(self):
         word = quote(b'<img src="x">;\\&\n\x1b\xff', safe="")
