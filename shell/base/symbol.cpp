@@ -80,7 +80,7 @@ Symbol* SymbolTable::intern(std::string_view name) {
 }
 
 void SymbolTable::grow() {
-  std::vector<Symbol*> buckets(buckets_.empty() ? 64 : buckets_.size() * 2);
+  std::vector<Symbol*> buckets(buckets_.empty() ? 16 : std::max<size_t>(64, buckets_.size() * 2));
   for (Symbol* symbol : buckets_) {
     while (symbol) {
       Symbol*& first = buckets[symbol->hash_ & (buckets.size() - 1)];

@@ -9,9 +9,8 @@ struct ShellOptionsSeen {
   bool double_dash;
   bool login;
   bool monitor;
-  const char* line_table;  // The file of --count-lines, or null.
-  const char* trace;       // The path of --trace, or null.
-  bool unknown_name;       // After -o; it is the error returned.
+  const char* trace;  // The path of --trace, or null.
+  bool unknown_name;  // After -o; it is the error returned.
 };
 
 // Applies the options at the start of `arguments`, as `set` or the command line give them, and removes them.

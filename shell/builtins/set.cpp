@@ -43,10 +43,6 @@ Result<> take_shell_options(Call& call, Arguments& arguments, ShellOptionsSeen& 
     if (word == "-" || word == "--") break;
     if (word.starts_with("--")) {
       if (!is_command_line) return error({"illegal option ", abbreviated(word)});
-      if (constexpr std::string_view kCountLines = "--count-lines="; word.starts_with(kCountLines)) {
-        seen.line_table = word.data() + kCountLines.size();
-        continue;
-      }
       if (constexpr std::string_view kTrace = "--trace="; word.starts_with(kTrace)) {
         seen.trace = word.data() + kTrace.size();
         continue;

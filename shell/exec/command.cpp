@@ -3,7 +3,6 @@
 #include "shell/exec/command.h"
 
 #include "shell/exec/command_search.h"
-#include "shell/exec/line_counter.h"
 #include "shell/exec/pipeline.h"
 #include "shell/exec/recorder.h"
 #include "shell/exec/redirection.h"
@@ -240,8 +239,6 @@ Outcome run_command(Shell& shell, const Command& command, Position position) {
     // Every kind of command has its scratch memory from here to its end.
     const Arena::Scope scratch(shell.scratch);
     shell.line = next->line;
-    if (line_table) [[unlikely]]
-      count_line(shell, *next);
     if (shell.options.noexec && !shell.options.interactive) [[unlikely]] {
       progress = Outcome(shell.last_status);
     } else if (next->kind == CommandKind::kSimple) {

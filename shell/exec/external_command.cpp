@@ -7,7 +7,6 @@
 #include "shell/base/text.h"
 #include "shell/exec/command_search.h"
 #include "shell/exec/function_call.h"
-#include "shell/exec/line_counter.h"
 #include "shell/exec/pipeline.h"
 #include "shell/exec/recorder.h"
 #include "shell/exec/subshell.h"
@@ -84,7 +83,7 @@ Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::s
 
 // A file that the kernel cannot run is a script, unless it is plainly not text. The shell's own file runs it,
 // so that `ps` and `pidof` show the script's name. Without /proc that file cannot be found, and this process
-// starts over instead. It does that too while lines are counted, so as to keep their table.
+// starts over instead. It does that too under --trace, which a new shell would not be given.
 int run_as_script(Shell& shell, const Utility& utility, const std::string& path) {
   if (contains(first_line_of(path), '\0')) return report_failure(shell, utility.name, path, Error{ENOEXEC});
   Fields words(shell.scratch);
@@ -92,7 +91,7 @@ int run_as_script(Shell& shell, const Utility& utility, const std::string& path)
   if (path.starts_with('-') || path.starts_with('+')) words.push("--");
   words.push(CString(path));
   for (const CString argument : utility.arguments.subspan(1)) words.push(argument);
-  if (!line_table && !(recorder() && recorder()->is_hidden()))
+  if (!(recorder() && recorder()->is_hidden()))
     sys::exec_own_file(pointers_to(shell, words.all()), shell.variables.environment());
 
   if (const Result<> reset = sys::reset_handlers(); !reset) {

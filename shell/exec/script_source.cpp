@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "shell/base/text.h"
-#include "shell/exec/line_counter.h"
 #include "shell/exec/recorder.h"
 #include "shell/sys/record_reader.h"
 
@@ -16,7 +15,7 @@ Result<> ScriptSource::open(CString path) {
   SIMI_TRY(shell_.take_process());
   const Result<sys::Fd> file = shell_.gateway.open(path, O_RDONLY);
   SIMI_TRY(file);
-  origin.file = path_ = recorder() ? absolute_path(path) : counted_path(path);
+  origin.file = path_ = recorder() ? absolute_path(path) : join({path});
   may_hold_nul = false;
   const Result<> kept = file_.copy_from((*file).get());
   return kept ? kept : error("cannot copy its descriptor", kept.error());

@@ -4,7 +4,6 @@
 
 #include "shell/base/text.h"
 #include "shell/builtins/builtins.h"
-#include "shell/exec/line_counter.h"
 #include "shell/exec/recorder.h"
 #include "shell/exec/source_runner.h"
 #include "shell/exec/trace.h"
@@ -28,7 +27,6 @@ constexpr std::string_view kUsage =
     "  -l, --login   read /etc/profile and ~/.profile first\n"
     "  -abCEefhImnuvx, -o NAME\n"
     "                as for `set`; + turns an option off, and `set -o` lists the names\n"
-    "  --count-lines=FILE  count the lines that run, for simi-difftest\n"
     "  --trace=PATH  record what runs in PATH, as SIMI_TRACE does, but in this shell alone\n"
     "  --help, --version\n";
 
@@ -60,7 +58,6 @@ Result<CString> configure(Shell& shell, Arguments operands, bool& is_login) {
   SIMI_TRY(take_shell_options(call, operands, seen, true));
   call.output.flush();
   if (!call.output.result()) return error("write error", call.output.result().error());
-  if (seen.line_table) SIMI_TRY(start_counting_lines(seen.line_table));
   Recorder::start(shell, seen.trace);
   is_login = is_login || seen.login;
   Options& options = shell.options;

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <pwd.h>
-#include <sys/mman.h>
 #include <sys/statfs.h>
 #include <unistd.h>
 
@@ -111,20 +110,6 @@ Result<> list_directory(const char* path, bool wants_directories, Buffer& names,
     names.push_back('\0');
   }
   return directory.result();
-}
-
-Result<void*> map_shared(const char* path, size_t size) {
-  const Result<Fd> file = open(path, O_RDWR | O_CLOEXEC);
-  SIMI_TRY(file);
-  const int fd = (*file).get();
-  const auto length = static_cast<off_t>(size);
-  FileStatus status;
-  SIMI_TRY(get_status(fd, status));
-  if (status.st_size == 0) SIMI_TRY(checked(::ftruncate(fd, length)));
-  if (status.st_size != 0 && status.st_size != length) return Error{EINVAL};
-  void* const memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-  if (memory == MAP_FAILED) return Error{errno};
-  return memory;
 }
 
 Result<std::string> working_directory() {

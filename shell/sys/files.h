@@ -63,9 +63,6 @@ class Directory : Pinned {
 // More than `most` entries give EFBIG.
 Result<> list_directory(const char* path, bool wants_directories, Buffer& names, size_t most = SIZE_MAX);
 
-// Maps a file of this size for all who do so to share; an empty one is grown first. Any other gives EINVAL.
-Result<void*> map_shared(const char* path, size_t size);
-
 Result<std::string> working_directory();
 Result<> change_directory(const char* path);
 // Nothing if there is no such user.

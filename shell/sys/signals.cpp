@@ -14,7 +14,7 @@ struct SignalState {
 };
 
 SignalState states[kSignalCount];
-volatile std::sig_atomic_t pending[kSignalCount];
+volatile bool pending[kSignalCount];
 volatile std::sig_atomic_t child_has_changed = 0;
 int caught_count = 0;
 
@@ -99,7 +99,7 @@ void forget_entry_state() {
 
 void mark_pending(int signal) {
   if (signal == SIGCHLD) child_has_changed = 1;
-  pending[signal] = 1;
+  pending[signal] = true;
   detail::some_signal_is_pending = 1;
 }
 
@@ -118,7 +118,7 @@ int first_pending_signal() {
 
 bool take_signal(int signal) {
   if (!pending[signal]) return false;
-  pending[signal] = 0;
+  pending[signal] = false;
   first_pending_signal();
   return true;
 }
