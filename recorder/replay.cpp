@@ -147,6 +147,7 @@ void Replay::begin_shell(const Record& record) {
   if (process->shell) end_shell(*process, time, false);
   if (process->is_running) {
     process->origin = process->runs.back().place;
+    process->runs.back().is_shell = true;
     end_run(*process, time, 0);
   }
   if (!shell.is_subshell) {
@@ -177,7 +178,7 @@ Replay::Process* Replay::continue_shell(const Record& record) {
   if (!process->shell) {
     ++profile_.missing.beginnings;
     process->is_running = false;
-    process->shell.emplace();
+    process->shell = Shell{};
   }
   Shell& shell = *process->shell;
   if (record.sequence < shell.next_sequence) return nullptr;
@@ -216,7 +217,7 @@ void Replay::start_child(Process& parent, const Record& record) {
   child->awaits_start = false;
   child->origin = place;
   if (record.name.empty()) return;
-  const Run run{profile_.name(record.name), place, time, false};
+  const Run run{profile_.name(record.name), place, time, false, is_ahead};
   child->runs.insert(child->runs.begin(), run);
   if (is_ahead) {
     book_run(run, between(time, child->first_time));
@@ -360,6 +361,7 @@ void Replay::close(Process& process, std::uint64_t time, bool is_unfinished) {
   uncover_parent(process, time);
   for (const Run& run : process.runs) {
     profile_.programs[run.program].total += between(run.begin, time);
+    if (run.is_shell) continue;
     take_span_({is_sleep(*run.program) ? Use::kWait : Use::kProgram, process.pid, run.begin,
                 std::max(run.begin, time), run.program, run.place, false, is_unfinished});
   }

@@ -54,6 +54,7 @@ class Replay {
     Place place;
     std::uint64_t begin;
     bool is_exec;
+    bool is_shell = false;  // The shell's own span stands for it.
   };
 
   struct Process {

@@ -127,7 +127,7 @@ std::string span_text(const Span& span) {
 std::string duration_text(std::uint64_t nanoseconds) {
   if (nanoseconds == 0) return "0";
   const double milliseconds = static_cast<double>(nanoseconds) / 1e6;
-  if (milliseconds >= 1000) return fmt::format("{:.3f} s", milliseconds / 1000);
+  if (milliseconds >= 1000) return fmt::format("{:.{}f} s", milliseconds / 1000, milliseconds >= 1e6 ? 0 : 3);
   return fmt::format("{:.{}f} ms", milliseconds, milliseconds >= 1 ? 1 : 3);
 }
 
