@@ -24,7 +24,7 @@ void note_failure(Shell& shell, Failure::Cause cause, int status) {
   std::string& text = shell.last_words();
   text.clear();
   append(text, {"simi: process 1 ends with status ", Decimal(status), ", because of ",
-                cause == Failure::Cause::kError ? "an error" : "set -e", "\n"});
+                cause == Failure::Cause::kErrexit ? "set -e" : "an error", "\n"});
   int count = 0;
   for (const Frame* frame = shell.frame; frame && count++ < kMostFrames; frame = frame->caller) {
     append(text, {count == 1 ? "  at " : "  called from ", frame->file.empty() ? shell.name : frame->file,

@@ -34,7 +34,7 @@ class Frame : Pinned {
 
 // What has made a shell fail. By the time that it ends, the frames are gone.
 struct Failure {
-  enum class Cause : uint8_t { kNone, kError, kErrexit };
+  enum class Cause : uint8_t { kNone, kError, kFailedExec, kErrexit };
 
   Cause cause = Cause::kNone;
   uint32_t frame_id = 0;

@@ -69,6 +69,7 @@ void OwnProcess::restore_options_on_return() {
 int OwnProcess::replace(const Utility& utility) {
   shell_.jobs.set_control(false, false);
   const int status = replace_process(shell_, utility);
+  if (!shell_.is_interactive()) note_failure(shell_, Failure::Cause::kFailedExec, status);
   (void)shell_.gateway.apply_options();
   return status;
 }

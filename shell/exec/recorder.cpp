@@ -285,7 +285,7 @@ SIMI_RARE void Recorder::note_end(int status) {
   out_.number(processor_time(false));
   out_.number(failure.frame_id);
   out_.number(failure.line);
-  out_.word(failure.cause == kNone ? "end" : failure.cause == kError ? "error" : "errexit");
+  out_.word(failure.cause == kNone ? "end" : failure.cause == kErrexit ? "errexit" : "error");
   out_.end();
   flush(!shell_->in_subshell);
 }

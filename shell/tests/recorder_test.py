@@ -190,6 +190,13 @@ class Recording(unittest.TestCase):
         self.assertEqual(Record((self.folder / "record").read_text()).counts(), {"main:1": 1, "main:2": 2})
         self.assertRegex(self.run_script(":", trace="/dev/never")[2], "warning: .*/dev/never")
 
+    @unittest.skipIf(os.geteuid() != 0, "only root can have two ids")
+    def test_a_shell_with_borrowed_ids_ignores_the_variable(self):
+        for user, is_recorded in (("1000", False), ("0", True)):
+            environment = {"PATH": "/usr/bin:/bin", "SIMI_TRACE": str(self.folder / user)}
+            result = confinement.run(["setpriv", "--ruid", user, SIMI, "-c", ":"], env=environment)
+            self.assertEqual((result.status, (self.folder / user).exists()), (0, is_recorded))
+
     def test_process_1_says_where_it_failed(self):
         def errors(script):
             return self.run_script(script, "--as-pid-1", trace="", lib="f() {\nfalse\n}\nf")[2]
@@ -200,6 +207,7 @@ class Recording(unittest.TestCase):
             "  at ./lib:2, in f\n  called from ./lib:4\n  called from main:2\ntrap\n",
         )
         self.assertRegex(errors(":\nif fi"), "status 2, because of an error\n  at main:2\n$")
+        self.assertRegex(errors("exec /sbin/missing"), "status 127, because of an error\n  at main:1\n$")
         self.assertEqual(errors("(set -e; false); command set -Z 2>&-; exit 1"), "")
         self.assertEqual(self.run_script("set -e; false", trace="")[2], "")
 
