@@ -128,7 +128,7 @@ class Reports {
       : options_(options),
         sources_(options.root),
         perfetto_(report_file(options.perfetto, RE2::QuoteMeta(std::string(TraceEvents::kHead)))),
-        folded_(report_file(options.folded, R"([/(][^\n]*;[^\n]* \d+\n)")),
+        folded_(report_file(options.folded, R"([/(][^\n]*;[/(][^\n]* \d+\n)")),
         coverage_(report_file(options.coverage, "TN:\nSF:")),
         html_(report_file(options.html, RE2::QuoteMeta(std::string(Page::kHead)))) {
     if (perfetto_) events_.emplace(perfetto_->stream());

@@ -77,7 +77,7 @@ std::string axis(double length) {
 
 std::string link_to(Place place, const Scripts& scripts) {
   if (place.call == nullptr) return "";
-  const std::string text = escaped(place_text(place));
+  std::string text = escaped(place_text(place));
   const auto script = scripts.find(place.call->file);
   if (script == scripts.end()) return text;
   return fmt::format(R"(<a href="#s{}-{}" title="{}">{}</a>)", script->second.number, place.line, text,

@@ -256,7 +256,7 @@ class Exports(TraceTest):
 
     def test_only_an_earlier_report_of_the_kind_is_replaced(self):
         kinds = ["perfetto", "folded", "coverage", "html"]
-        self.write("a.sh", "env true; :\n")
+        self.write("a.sh", "/usr/bin/env true; exit 0\n")
         for _ in range(2):
             self.trace(*(f"--{kind}={kind}" for kind in kinds), "--", SIMI, "a.sh")
         self.write("record", BUILD)
