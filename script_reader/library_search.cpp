@@ -195,7 +195,14 @@ const std::vector<Search::Match>& Search::matches_of(const std::string& pattern,
   for (auto each = first; is_unknown && each != last; ++each) {
     if (ends_like(each->second.located, tail)) known->second.push_back(each->second);
   }
-  add(known->second, has_folder || (!has_wildcard(tail) && known->second.size() == 1));
+  for (const Place& place : known->second) {
+    // Outside an image, a whole folder is meant only if it lies in the same tree as the script.
+    std::string top = place.located;
+    for (auto names = std::ranges::count(tail, '/') + 1; names > 0; --names) top = folder_of(top);
+    const bool is_near = options_.root != nullptr || !has_wildcard(name) ||
+                         joined(folder.located, "").starts_with(joined(top, ""));
+    add({place}, has_folder ? is_near : !has_wildcard(tail) && known->second.size() == 1);
+  }
   return matches;
 }
 

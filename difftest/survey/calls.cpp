@@ -21,6 +21,7 @@ class CallFinder final : public Visitor {
   bool enter(const Command& command) override {
     open_conditions_ += facts_.conditions.contains(&command) ? 1 : 0;
     if (command.kind == CommandKind::kFor) note_loop(command.as<ForLoop>());
+    if (command.kind == CommandKind::kIf) note_branches(command.as<IfCommand>());
     if (command.kind != CommandKind::kSimple) return true;
     const auto& simple = command.as<SimpleCommand>();
     static const RE2 kCommandLine(R"(^(?:exec )?(?:\S*/)?busybox +a?sh(?: |$))", RE2::Latin1);
@@ -39,6 +40,23 @@ class CallFinder final : public Visitor {
   }
 
  private:
+  void note_branches(const IfCommand& command) {
+    for (const auto& [condition, body] : command.clauses) {
+      const Words words = condition != nullptr && condition->kind == CommandKind::kSimple
+                              ? condition->as<SimpleCommand>().words()
+                              : Words();
+      if (words.size() < 3 || words.size() > 4 ||
+          !is_listed("command-v [-x test-x", text_of(words[0]) + text_of(words[1])))
+        continue;
+      const std::string name = text_of(words[2]);
+      if (name.empty() || facts_.functions.contains(name) || reader::is_builtin(name)) continue;
+      calls_.branches.push_back(
+          {name, true, origin_.in_script(body->span.begin), origin_.in_script(body->span.end)});
+      calls_.branches.push_back(
+          {name, false, origin_.in_script(body->span.end), origin_.in_script(command.span.end)});
+    }
+  }
+
   void note_loop(const ForLoop& loop) {
     constexpr std::size_t kMostWords = 64;
     lists_[loop.name->name()] = loop.words.first(std::min(loop.words.size(), kMostWords));

@@ -15,6 +15,14 @@ struct Calls {
     std::string command;  // As it is written: a name or a path.
     std::size_t offset;
   };
+  // A branch of `if command -v NAME` or `if [ -x NAME ]`.
+  struct Branch {
+    std::string command;
+    bool needs_it;
+    std::size_t begin;
+    std::size_t end;
+  };
+  std::vector<Branch> branches;
   std::vector<Call> programs;
   std::set<std::string> looked_for;  // Without their folders. Aliases are among them.
   std::vector<std::size_t> busybox_shells;

@@ -147,7 +147,13 @@ std::vector<Hit> SwapCheck::judge(const Definitions& definitions, ImageCommands*
   for (const auto& [command, offset] : calls_.programs) {
     if (image == nullptr || (shares_names ? definitions.functions : usage_.functions).contains(command))
       continue;
-    if (!calls_.looked_for.contains(std::string(reader::last_name(command))) && image->lacks(command))
+    if (calls_.looked_for.contains(std::string(reader::last_name(command))) || !image->lacks(command))
+      continue;
+    const auto passes_it_by = [&, at = offset](const Calls::Branch& branch) {
+      return at >= branch.begin && at < branch.end && !definitions.functions.contains(branch.command) &&
+             image->lacks(branch.command) == branch.needs_it;
+    };
+    if (std::ranges::none_of(calls_.branches, passes_it_by))
       hits_.push_back({offset, "missing command", command, kMissingCommand});
   }
   std::erase_if(hits_, [&](const Hit& hit) { return usage_.unreached.holds(hit.offset); });

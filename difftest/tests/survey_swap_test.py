@@ -98,6 +98,7 @@ class Swap(LabTest):
             own() { :; }; own; panic; present; /opt/bin/present; ./relative; /sysroot/sbin/init; "$computed"
             if command -v a >/dev/null; then a; fi; [ -x /sbin/b ] && /sbin/b; have c && c
             d -V 2>/dev/null || :
+            if command -v present; then :; else fallback; fi; if [ -x /sbin/e ]; then helper_of_e; fi
             absent; exec /sbin/absent
             """,
         )

@@ -29,6 +29,7 @@ Survey check(const std::vector<std::string>& paths, const Scope& scope, bool are
   reader::Search search(
       paths, {.links = reader::Links::kSkip, .takes_named_files = are_named, .pass_over = pass_over});
   while (const std::optional<reader::FoundScript> script = search.next()) {
+    if (script->role == reader::Role::kGuess) continue;
     if (!script->error.empty() || scope.excludes(script->path)) {
       give_up(script->path, script->error);
       continue;
@@ -74,7 +75,7 @@ Survey check_repository(const Scope& scope) {
   const std::string top = git({"rev-parse", "--show-toplevel"});
   std::filesystem::current_path(top.substr(0, top.size() - 1));
   const std::string listing = git({"ls-files", "-z"});
-  const std::vector<std::string_view> paths = reader::split(listing, {"", 1});
+  const std::vector<std::string_view> paths = reader::split(listing, std::string(1, '\0'));
   Survey survey = check({paths.begin(), paths.end()}, scope, false);
   survey.is_whole = true;
   return survey;

@@ -99,6 +99,15 @@ class Files(InFolder):
         os.mkfifo(self.folder / "d/fifo.sh")
         self.expect(["d", "./d/a"], 1, ["d/a:2:1: unbounded-network"])
 
+    def test_a_folder_that_only_has_the_name_of_one_that_is_read_is_left_alone(self):
+        self.write("a/init", '#!/bin/sh\nfor f in /hooks/*; do . "$f"; done')
+        self.write("a/hooks/read", "curl u")
+        self.write("b/notes", "")
+        self.write("b/hooks/notes", "curl u")
+        self.expect(["."], 1, ["a/hooks/read:1:1: unbounded-network"])
+        (self.folder / "a/hooks/read").unlink()
+        self.expect(["."], 0, [])
+
     def test_an_unchecked_file_is_named_and_the_rest_are_checked(self):
         self.write("bad.sh", ":\nfi\n")
         self.write("a.sh", DIRTY)

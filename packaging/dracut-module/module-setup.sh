@@ -9,7 +9,7 @@ check() { return 0; }
 depends() { return 0; }
 
 install() {
-  local share simi options=(--in-place)
+  local share simi force=
   share=$(dirname "$(readlink -f "${moddir:?}")")
   simi=${share%/share/simi}/bin/simi
   # dracut ignores what a module returns, so only an exit keeps the image that boots.
@@ -17,9 +17,9 @@ install() {
     dfatal "simi: $moddir must be a symbolic link to the installed share/simi/dracut-module, not a copy"
     exit 1
   fi
-  case ${simi_force-} in y | yes) options+=(--force) ;; esac
+  case ${simi_force-} in y | yes) force=--force ;; esac
   inst_binary "$simi" /bin/simi
-  if ! "$simi-initramfs" "${options[@]}" "${initdir:?}" >/dev/null; then
+  if ! "$simi-initramfs" --in-place ${force:+"$force"} "${initdir:?}" >/dev/null; then
     dfatal "simi: the swap is refused; simi_force=yes in dracut.conf passes over what scripts hold"
     exit 1
   fi

@@ -151,7 +151,7 @@ std::string Image::to_bytes() const {
     }
     std::string plain;
     for (const Archive& archive : part.archives) append_archive(archive, plain);
-    output += part.compressor != nullptr ? part.compressor->encode(plain, part.stored) : std::move(plain);
+    output += part.compressor != nullptr ? part.compressor->encode(plain, part.stored) : plain;
   }
   if (start_of_bootconfig(whole_) < whole_.size()) output.append(-(output.size() + tail_.size()) % 4, '\0');
   return output += tail_;

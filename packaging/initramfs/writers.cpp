@@ -76,7 +76,7 @@ Attributes attributes_of(const fs::path& file) {
   Attributes attributes;
   std::string names(XATTR_LIST_MAX, '\0');
   names.resize(std::max<ssize_t>(llistxattr(file.c_str(), names.data(), names.size()), 0));
-  for (const std::string_view name : reader::split(names, {"", 1})) {
+  for (const std::string_view name : reader::split(names, std::string(1, '\0'))) {
     std::string& value = attributes[std::string(name)] = std::string(XATTR_SIZE_MAX, '\0');
     value.resize(check(lgetxattr(file.c_str(), name.data(), value.data(), value.size()), file));
   }
