@@ -145,7 +145,8 @@ SIMI_RARE uint32_t Recorder::define_frames() {
 SIMI_RARE void Recorder::stop_clock() {
   const int64_t before = std::exchange(now_, sys::steady_nanoseconds());
   if (Site* const site = std::exchange(timed_, nullptr)) {
-    site->nanoseconds += (now_ - before) * (site->count > kStride ? kStride : 1);
+    site->nanoseconds +=
+        std::max<int64_t>(now_ - before - clock_cost_, 0) * (site->count > kStride ? kStride : 1);
   }
   if (!std::exchange(is_waiting_, false)) return;
   out_.begin('G');
@@ -162,12 +163,16 @@ void Recorder::count(const Command& command) {
 }
 
 SIMI_RARE void Recorder::count_slowly(const Command& command) {
-  stop_clock();
   const bool is_due = now_ - last_flush_ > kFlushInterval || site_count_ + kLongestChain + 2 > kMostSites;
   if (is_due && !shell_->light_subshell) note_place();
   const uint32_t frame = define_frames();
-  timed_ = &add_site(frame, line(), command.span.begin);
-  ++timed_->count;
+  Site& site = add_site(frame, line(), command.span.begin);
+  ++site.count;
+  // Of two readings in a row, the difference is what a reading adds to the time that it measures.
+  const int64_t before = sys::steady_nanoseconds();
+  now_ = sys::steady_nanoseconds();
+  clock_cost_ = std::min(clock_cost_, now_ - before);
+  timed_ = &site;
 }
 
 Outcome Recorder::run(const SimpleCommand& command, Position position) {

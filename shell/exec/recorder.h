@@ -81,6 +81,7 @@ class Recorder : Pinned {
   bool is_waiting_ = false;
   RecordWriter out_;
   int64_t now_ = 0;  // When the clock was last read, in nanoseconds.
+  int64_t clock_cost_ = INT32_MAX;
   int64_t last_flush_ = 0;
   int64_t children_time_ = 0;
   Site* timed_ = nullptr;  // It has been running since `now_`.
