@@ -1,8 +1,9 @@
 #include "difftest/cli/locations.h"
 
 #include <cerrno>
+#include <stdexcept>
 
-#include "difftest/sandbox/stage.h"
+#include "command_line/companion.h"
 
 namespace simi::difftest {
 namespace {
@@ -10,13 +11,6 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path own_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
-
-std::string find_companion(const std::string& name, const fs::path& source_folder) {
-  for (const fs::path& place : {fs::path(name), ".." / source_folder / name}) {
-    if (const fs::path found = find_program(own_folder() / place); !found.empty()) return found;
-  }
-  return name;
-}
 
 // Where the folder would be installed, unless only a checkout has it.
 fs::path find_data(const fs::path& installed_name, const fs::path& in_checkout) {
@@ -31,8 +25,8 @@ fs::path find_data(const fs::path& installed_name, const fs::path& in_checkout) 
 
 }  // namespace
 
-std::string find_simi() { return find_companion("simi", "shell"); }
-std::string find_simi_initramfs() { return find_companion("simi-initramfs", "packaging"); }
+std::string find_simi() { return command_line::find_companion("simi", "shell"); }
+std::string find_simi_initramfs() { return command_line::find_companion("simi-initramfs", "packaging"); }
 
 fs::path find_corpus() {
   fs::path corpus = find_data("corpus", "corpus");
