@@ -16,15 +16,11 @@ constexpr std::string_view kLargerShells = "bash rbash ksh ksh93 mksh zsh";
 }  // namespace
 
 std::optional<Interpreter> interpreter_of(std::string_view script) {
-  constexpr std::string_view kBlanks = " \t";
-  if (!script.starts_with("#!")) return std::nullopt;
-  std::string_view line = script.substr(0, std::min(script.find('\n'), kLongestLine)).substr(2);
-  line = line.substr(0, line.find_last_not_of(kBlanks) + 1);
-  if (line.empty()) return std::nullopt;
-  line.remove_prefix(line.find_first_not_of(kBlanks));
-  const std::size_t end = std::min(line.find_first_of(kBlanks), line.size());
-  return Interpreter{std::string(line.substr(0, end)),
-                     std::string(line.substr(std::min(line.find_first_not_of(kBlanks, end), line.size())))};
+  static const RE2 kLine(R"(#![ \t]*([^ \t]+)[ \t]*(.*?)[ \t]*)", RE2::Latin1);
+  const std::string_view line = script.substr(0, std::min(script.find('\n'), kLongestLine));
+  Interpreter interpreter;
+  if (!RE2::FullMatch(line, kLine, &interpreter.program, &interpreter.argument)) return std::nullopt;
+  return interpreter;
 }
 
 std::string_view intended_program(std::string_view script) {

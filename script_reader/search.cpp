@@ -28,25 +28,23 @@ std::string absolute(const std::string& path, const FileTree* root) {
   return root != nullptr || path.empty() ? path : fs::absolute(path).native();
 }
 
-bool fits(const RE2& pattern, std::string_view path) { return RE2::FullMatch(path, pattern); }
-
 // The next three take a path from the root of a system. dracut's /init reads these.
 bool is_hook(std::string_view path) {
   static const RE2 kPlaces(R"((?:/usr|/var)?/lib/dracut/hooks/.*\.sh)", RE2::Latin1);
-  return fits(kPlaces, path);
+  return RE2::FullMatch(path, kPlaces);
 }
 
 // /scripts and /conf are those of initramfs-tools.
 bool is_library(std::string_view path) {
   static const RE2 kPlaces(R"(/etc/profile|/scripts/.*|/conf/conf\.d/.*|/(?:conf|etc/conf\.d)/[^/]*\.conf)",
                            RE2::Latin1);
-  return fits(kPlaces, path);
+  return RE2::FullMatch(path, kPlaces);
 }
 
 // The shell itself runs a command that has no #!. Elsewhere, an executable bit may be an accident.
 bool is_command(std::string_view path) {
   static const RE2 kPlaces(R"(/init|.*/(?:s?bin|init\.d)/[^/]*)", RE2::Latin1);
-  return fits(kPlaces, path);
+  return RE2::FullMatch(path, kPlaces);
 }
 
 }  // namespace
@@ -206,12 +204,10 @@ std::optional<FoundScript> Search::enter(const Place& place, bool is_named) {
   try {
     names = tree().list(place.located);
   } catch (const std::system_error& error) {
-    return FoundScript{place.path,
-                       place.located,
-                       Role::kFolder,
-                       false,
-                       "",
-                       "cannot list the folder: " + error.code().message()};
+    return FoundScript{.path = place.path,
+                       .file = place.located,
+                       .role = Role::kFolder,
+                       .error = "cannot list the folder: " + error.code().message()};
   }
   if (!is_named &&
       (std::ranges::binary_search(names, options_.marker_to_skip) || last_name(place.path) == ".git")) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 
 #include "script_reader/invocation.h"
 
@@ -9,6 +10,13 @@ namespace simi::reader {
 namespace {
 
 using enum Category;
+
+// The lists are separated by spaces.
+std::optional<Category> dialect_of(std::string_view name, std::string_view extensions,
+                                   std::string_view foreign) {
+  if (is_listed(extensions, name)) return kExtension;
+  return is_listed(foreign, name) ? std::optional(kForeign) : std::nullopt;
+}
 
 // To ash, the # or % of ${v/#a/b} is an ordinary character.
 bool is_anchored(const Word& pattern) {
@@ -25,40 +33,29 @@ bool only_reads_a_file(const Command* command) {
 }
 
 Feature feature_of(const Modifier& modifier) {
+  using enum ModifierKind;
+  static const std::map<ModifierKind, Feature> kFeatures = {
+      {kUseDefault, {kConstruct, "${v-word}"}},
+      {kAssignDefault, {kConstruct, "${v=word}"}},
+      {kErrorIfUnset, {kConstruct, "${v?word}"}},
+      {kUseAlternative, {kConstruct, "${v+word}"}},
+      {kLength, {kConstruct, "${#v}"}},
+      {kSmallestPrefix, {kConstruct, "${v#pattern}"}},
+      {kLargestPrefix, {kConstruct, "${v#pattern}"}},
+      {kSmallestSuffix, {kConstruct, "${v%pattern}"}},
+      {kLargestSuffix, {kConstruct, "${v%pattern}"}},
+      {kReplaceFirst, {kExtension, "${v/pattern/text}"}},
+      {kReplaceAll, {kExtension, "${v/pattern/text}"}},
+      {kSubstring, {kExtension, "${v:offset:length}"}},
+      {kInvalid, {kForeign, "other ${...}"}},
+  };
+  const ModifierKind kind = modifier.kind;
   // ash works on the joined text, where bash takes each parameter by itself.
   const bool is_of_all = modifier.subject.is_special('@') || modifier.subject.is_special('*');
-  if (is_of_all && modifier.kind >= ModifierKind::kSmallestPrefix &&
-      modifier.kind <= ModifierKind::kReplaceAll)
-    return {kForeign, "${@#pattern}"};
-  switch (modifier.kind) {
-    case ModifierKind::kUseDefault:
-      return {kConstruct, "${v-word}"};
-    case ModifierKind::kAssignDefault:
-      return {kConstruct, "${v=word}"};
-    case ModifierKind::kErrorIfUnset:
-      return {kConstruct, "${v?word}"};
-    case ModifierKind::kUseAlternative:
-      return {kConstruct, "${v+word}"};
-    case ModifierKind::kLength:
-      return {kConstruct, "${#v}"};
-    case ModifierKind::kSmallestPrefix:
-    case ModifierKind::kLargestPrefix:
-      return {kConstruct, "${v#pattern}"};
-    case ModifierKind::kSmallestSuffix:
-    case ModifierKind::kLargestSuffix:
-      return {kConstruct, "${v%pattern}"};
-    case ModifierKind::kReplaceFirst:
-      if (is_anchored(modifier.operand.word)) return {kForeign, "${v/#pattern/text}"};
-      [[fallthrough]];
-    case ModifierKind::kReplaceAll:
-      return {kExtension, "${v/pattern/text}"};
-    case ModifierKind::kSubstring:
-      if (is_of_all) return {kForeign, "${@:offset}"};
-      return {kExtension, "${v:offset:length}"};
-    case ModifierKind::kInvalid:
-      break;
-  }
-  return {kForeign, "other ${...}"};
+  if (is_of_all && kind >= kSmallestPrefix && kind <= kReplaceAll) return {kForeign, "${@#pattern}"};
+  if (is_of_all && kind == kSubstring) return {kForeign, "${@:offset}"};
+  if (kind == kReplaceFirst && is_anchored(modifier.operand.word)) return {kForeign, "${v/#pattern/text}"};
+  return kFeatures.at(kind);
 }
 
 }  // namespace
@@ -77,29 +74,18 @@ bool is_builtin(std::string_view command) {
 }
 
 std::optional<Category> dialect_of_command(std::string_view command) {
-  if (is_listed("[[ chdir help history let local source", command)) return kExtension;
-  if (is_listed(
-          "bind builtin caller compgen complete compopt coproc declare dirs disown enable logout mapfile "
-          "popd pushd readarray setopt shopt suspend typeset unsetopt whence",
-          command)) {
-    return kForeign;
-  }
-  return std::nullopt;
+  return dialect_of(command, "[[ chdir help history let local source",
+                    "bind builtin caller compgen complete compopt coproc declare dirs disown enable logout "
+                    "mapfile popd pushd readarray setopt shopt suspend typeset unsetopt whence");
 }
 
 // Those that only tell which shell runs, such as BASH_VERSION, are how a portable script asks.
 std::optional<Category> dialect_of_variable(std::string_view variable) {
-  if (is_listed("EPOCHREALTIME EPOCHSECONDS FUNCNAME HOSTNAME RANDOM SHLVL", variable)) return kExtension;
-  if (is_listed(
-          "BASHOPTS BASHPID BASH_ALIASES BASH_ARGC BASH_ARGV BASH_ARGV0 BASH_CMDS BASH_COMMAND "
-          "BASH_EXECUTION_STRING BASH_LINENO BASH_REMATCH BASH_SOURCE BASH_SUBSHELL BASH_VERSINFO COMP_CWORD "
-          "COMP_WORDS COPROC DIRSTACK EUID GROUPS HISTCMD HOSTTYPE MACHTYPE MAPFILE OSTYPE PIPESTATUS "
-          "SECONDS "
-          "SHELLOPTS SRANDOM UID",
-          variable)) {
-    return kForeign;
-  }
-  return std::nullopt;
+  return dialect_of(variable, "EPOCHREALTIME EPOCHSECONDS FUNCNAME HOSTNAME RANDOM SHLVL",
+                    "BASHOPTS BASHPID BASH_ALIASES BASH_ARGC BASH_ARGV BASH_ARGV0 BASH_CMDS BASH_COMMAND "
+                    "BASH_EXECUTION_STRING BASH_LINENO BASH_REMATCH BASH_SOURCE BASH_SUBSHELL BASH_VERSINFO "
+                    "COMP_CWORD COMP_WORDS COPROC DIRSTACK EUID GROUPS HISTCMD HOSTTYPE MACHTYPE MAPFILE "
+                    "OSTYPE PIPESTATUS SECONDS SHELLOPTS SRANDOM UID");
 }
 
 std::optional<Category> dialect_of_option(std::string_view command, char option) {
@@ -134,12 +120,9 @@ std::optional<Category> dialect_of_option(std::string_view command, char option)
 }
 
 std::optional<Category> dialect_of_shell_option(std::string_view name) {
-  if (is_listed("braceexpand emacs functrace histexpand history interactive-comments keyword onecmd physical "
-                "privileged",
-                name))
-    return kForeign;
-  if (name == "errtrace") return kExtension;
-  return std::nullopt;
+  return dialect_of(name, "errtrace",
+                    "braceexpand emacs functrace histexpand history interactive-comments keyword onecmd "
+                    "physical privileged");
 }
 
 std::optional<Category> dialect_of_operand(std::string_view command, std::string_view operand) {
@@ -155,11 +138,8 @@ std::optional<Category> dialect_of_operand(std::string_view command, std::string
 
 std::optional<Category> dialect_of_test_operator(std::string_view command, std::string_view name,
                                                  bool is_unary) {
-  if (is_unary && is_listed("-a -o -v -R -N", name)) return kForeign;
-  if (is_unary && is_listed("-k -O -G", name)) return kExtension;
-  if (!is_unary && name == "=~") return command == "[[" ? kExtension : kForeign;
-  if (!is_unary && name == "==" && command != "[[") return kExtension;
-  return std::nullopt;
+  if (is_unary) return dialect_of(name, "-k -O -G", "-a -o -v -R -N");
+  return command == "[[" ? dialect_of(name, "=~", "") : dialect_of(name, "==", "=~");
 }
 
 bool is_silently_different(std::string_view feature) {
@@ -167,35 +147,23 @@ bool is_silently_different(std::string_view feature) {
 }
 
 std::optional<Feature> feature_of(const Command& command) {
-  switch (command.kind) {
-    case CommandKind::kSimple:
-    case CommandKind::kList:
-      break;
-    case CommandKind::kPipeline:
-      if (command.as<Pipeline>().commands.size() > 1) return {{kConstruct, "pipeline"}};
-      break;
-    case CommandKind::kAndOr:
-      return {{kConstruct, "&& ||"}};
-    case CommandKind::kBackground:
-      return {{kConstruct, "background job"}};
-    case CommandKind::kBraceGroup:
-      return {{kConstruct, "{ }"}};
-    case CommandKind::kSubshell:
-      return {{kConstruct, "subshell"}};
-    case CommandKind::kIf:
-      return {{kConstruct, "if"}};
-    case CommandKind::kWhile:
-      return {{kConstruct, "while"}};
-    case CommandKind::kUntil:
-      return {{kConstruct, "until"}};
-    case CommandKind::kFor:
-      return {{kConstruct, "for"}};
-    case CommandKind::kCase:
-      return {{kConstruct, "case"}};
-    case CommandKind::kFunctionDefinition:
-      return {{kConstruct, "function definition"}};
-  }
-  return std::nullopt;
+  static const std::map<CommandKind, std::string_view> kNames = {
+      {CommandKind::kPipeline, "pipeline"},
+      {CommandKind::kAndOr, "&& ||"},
+      {CommandKind::kBackground, "background job"},
+      {CommandKind::kBraceGroup, "{ }"},
+      {CommandKind::kSubshell, "subshell"},
+      {CommandKind::kIf, "if"},
+      {CommandKind::kWhile, "while"},
+      {CommandKind::kUntil, "until"},
+      {CommandKind::kFor, "for"},
+      {CommandKind::kCase, "case"},
+      {CommandKind::kFunctionDefinition, "function definition"},
+  };
+  const bool only_negates =
+      command.kind == CommandKind::kPipeline && command.as<Pipeline>().commands.size() < 2;
+  if (only_negates || !kNames.contains(command.kind)) return std::nullopt;
+  return {{kConstruct, kNames.at(command.kind)}};
 }
 
 std::optional<Feature> feature_of(const WordPart& part) {
