@@ -1,5 +1,6 @@
 // Three functions of musl's that make allowances for threads, which the shell does not have.
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -19,5 +20,7 @@ int sigaction(int signal, const struct sigaction* action, struct sigaction* old)
 // These two would bring in locks, semaphores and a second allocator.
 pid_t fork() { return _Fork(); }
 
-int setrlimit(int resource, const rlimit* limit) { return prlimit(0, resource, limit, nullptr); }
+int setrlimit(int resource, const rlimit* limit) {
+  return static_cast<int>(syscall(SYS_prlimit64, 0, resource, limit, nullptr));
+}
 }
