@@ -119,7 +119,10 @@ class SIMI_IN_REGISTERS [[nodiscard]] Result : public Result<void> {
   void operator*() const&& = delete;
   void operator->() const&& = delete;
 
-  [[nodiscard]] T value_or(T otherwise) const { return *this ? held_.value : std::move(otherwise); }
+  [[nodiscard]] T value_or(T otherwise) const {
+    if (*this) return held_.value;
+    return otherwise;
+  }
 
  private:
   SIMI_INLINE static auto* value_in(auto& result) {

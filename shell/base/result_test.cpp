@@ -8,7 +8,9 @@ namespace simi {
 namespace {
 
 template <class T>
-concept GivesValue = requires { *std::declval<T>(); };
+concept GivesValue = requires {
+  *std::declval<T>();
+};
 
 static_assert(GivesValue<Result<int>&> && !GivesValue<Result<int>>, "a temporary cannot have been checked");
 

@@ -69,7 +69,7 @@ Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::s
   for (PathSearch others = search_for_utility(shell, utility.name, utility.uses_default_path);;) {
     path = std::move(*found);
     if (recorder()) record_attempt(path, replaces);
-    const Result<pid_t> pid = replaces ? sys::exec(path.c_str(), arguments, environment)
+    Result<pid_t> pid = replaces ? sys::exec(path.c_str(), arguments, environment)
                                        : sys::spawn(path.c_str(), arguments, environment, changes);
     if (pid && recorder()) recorder()->note_child(*pid, path);
     if (pid || !sys::means_no_file(pid.error()) || contains(utility.name, '/')) return pid;
@@ -126,7 +126,7 @@ Result<> spawn_as_subshell(Shell& shell, const Utility& utility, Position positi
   if (position == Position::kTail) SIMI_TRY(shell.light_subshell->prepare_to_spawn(changes));
   if (position == Position::kTail && shell.light_subshell) {
     std::string path;
-    const Result<pid_t> pid = launch(shell, utility, false, path, changes);
+    Result<pid_t> pid = launch(shell, utility, false, path, changes);
     if (pid || pid.error().code() == Error::kDescribed) return shell.light_subshell->hand_over(pid);
   }
   return shell.take_process();
@@ -136,7 +136,7 @@ Result<> spawn_as_subshell(Shell& shell, const Utility& utility, Position positi
 Result<pid_t> start(Shell& shell, const Utility& utility, Job& job, int& status) {
   if (!shell.jobs.has_control()) {
     std::string path;
-    const Result<pid_t> pid = launch(shell, utility, false, path);
+    Result<pid_t> pid = launch(shell, utility, false, path);
     if (pid || pid.error().code() == Error::kDescribed) return pid;
     if (pid.error().code() != ENOEXEC) {
       status = report_failure(shell, utility.name, path, pid.error());
@@ -146,7 +146,7 @@ Result<pid_t> start(Shell& shell, const Utility& utility, Job& job, int& status)
     // So that this process remembers it.
     (void)locate_utility(shell, utility.name, utility.uses_default_path);
   }
-  const Result<pid_t> pid = fork_shell(shell, {Subshell::Kind::kParentheses, &job}, sys::PrivateFd::now());
+  Result<pid_t> pid = fork_shell(shell, {Subshell::Kind::kParentheses, &job}, sys::PrivateFd::now());
   if (pid && *pid == 0) shell.end(replace_process(shell, utility));
   return pid;
 }
@@ -176,7 +176,7 @@ int replace_process(Shell& shell, const Utility& utility) {
 
   Job job = make_job(shell, command);
   int status = 0;
-  const Result<pid_t> pid = start(shell, utility, job, status);
+  Result<pid_t> pid = start(shell, utility, job, status);
   if (!pid) return shell.fail(pid.error());
   if (*pid == 0) return status;
   job.processes.push_back({*pid, RunState::kRunning});

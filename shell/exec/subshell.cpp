@@ -67,7 +67,7 @@ const char* obstacle_to_shortcuts(const Shell& shell) {
 Result<pid_t> fork_shell(Shell& shell, const Subshell::Plan& plan, uint64_t start_time) {
   if (recorder()) recorder()->note_place();
   const sys::SignalBlock until_handlers_are_reset;
-  const Result<pid_t> pid = sys::fork();
+  Result<pid_t> pid = sys::fork();
   SIMI_TRY(pid);
   if (recorder()) recorder()->note_child(*pid, {});
   const bool is_controlled = plan.job && shell.jobs.has_control();

@@ -90,7 +90,7 @@ class SedMachine {
     if (command.first.kind == kNone) return true;
     if (command.first.pattern || command.last.pattern) last_pattern_ = nullptr;
     if (command.last.kind == kNone) {
-      const Result<bool> is_here = matches(command.first);
+      Result<bool> is_here = matches(command.first);
       if (is_here.value_or(false) && command.first.pattern) last_pattern_ = command.first.pattern.get();
       return is_here;
     }
@@ -99,7 +99,7 @@ class SedMachine {
     const bool has_missed =
         awaited.kind == kLine && line_ > awaited.line && (range.is_open || !range.was_entered);
     if (has_missed || std::exchange(range.last_seen, line_) == line_) return kForProgram;
-    const Result<bool> is_here = matches(awaited);
+    Result<bool> is_here = matches(awaited);
     SIMI_TRY(is_here);
     if (range.is_open) {
       range.is_open = !*is_here;
