@@ -20,6 +20,11 @@ from typing import Any
 Word = str | Path
 LONGEST_SECONDS = 120
 
+# A test that runs in the background or under nohup inherits ignored signals, and a shell cannot trap those.
+for inherited in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+    if signal.getsignal(inherited) == signal.SIG_IGN:
+        signal.signal(inherited, signal.SIG_DFL)
+
 
 def sandbox(*words: Word) -> list[str]:
     """A command that runs in an empty root, with no network and no other process in sight.

@@ -95,7 +95,7 @@ BuiltinResult fc(Call& call, Arguments arguments) {
     call.output.write(commands.view());
     return kSuccess;
   }
-  const BuiltinResult edited =
+  BuiltinResult edited =
       edit_commands(call.gateway, call.state.variables, editor.empty() ? "ed" : editor, commands);
   if (!edited || (*edited).status != 0 || (*edited).jumps()) return edited;
   return run_again(call, log, commands.view());

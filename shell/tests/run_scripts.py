@@ -19,7 +19,6 @@ import os
 import re
 import shlex
 import shutil
-import signal
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -129,10 +128,6 @@ def main() -> int:
     if not options.command and "SIMI_STATIC" not in os.environ:
         print("skipped: no shell was named, and SIMI_STATIC is not set")
         return STATUS_SKIPPED
-    # Ignored signals are inherited, and a shell cannot trap those.
-    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
-        if signal.getsignal(number) == signal.SIG_IGN:
-            signal.signal(number, signal.SIG_DFL)
 
     files = sorted(Path(__file__).parent.glob("scripts/*.cases"))
     cases = [case for path in files for case in load(path, options.native)]

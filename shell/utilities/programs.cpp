@@ -6,7 +6,7 @@ namespace simi::utilities {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-constexpr std::string_view kNul{"", 1};
+constexpr std::string_view kNul{"\0", 1};
 
 // One busybox serves for all utilities, and takes long to read.
 struct SeenBusybox {
