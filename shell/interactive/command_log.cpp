@@ -11,7 +11,7 @@ int size_limit(Shell& shell) {
   return parse_count(shell.variables.value_of("HISTSIZE")).value_or(kDefaultSize);
 }
 
-void report(Shell& shell, Result<> result) {
+void report(Shell& shell, const Result<>& result) {
   if (!result) shell.report({result.error().message()});
 }
 

@@ -53,7 +53,7 @@ Result<> HistoryFile::load(long limit, History& history) {
   return {};
 }
 
-Result<> HistoryFile::give_up_after(Result<> result) {
+Result<> HistoryFile::give_up_after(const Result<>& result) {
   if (result) return {};
   for (const int out_of_reach : {ENOENT, ENOTDIR, EISDIR, ENXIO, EACCES, EPERM, EROFS}) {
     if (result.error().code() == out_of_reach) return {};

@@ -21,7 +21,7 @@ class HistoryFile {
 
  private:
   Result<> load(long limit, History& history);
-  Result<> give_up_after(Result<> result);
+  Result<> give_up_after(const Result<>& result);
   void replace(const History& history, long first) const;
 
   std::string name_;
