@@ -22,8 +22,14 @@ bool is_ready(int fd, short event, int milliseconds) {
 Result<> append_lines(const char* path, bool is_device, std::string_view& text) {
   constexpr int kPatience = 2000;  // Milliseconds, for a slow serial port.
   const WriteGuard guard;
-  const int flags = O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | (is_device ? 0 : O_CREAT);
-  const Fd file(::open(path, flags, 0600));
+  constexpr int kFlags = O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY;
+  constexpr mode_t kPrivate = 0600;
+  Fd file(::open(path, kFlags));
+  if (!file && errno == ENOENT && !is_device) {
+    file.reset(::open(path, kFlags | O_CREAT, kPrivate));
+    // The mask may have taken away the right to open it again.
+    if (file) ::fchmod(file.get(), kPrivate);
+  }
   SIMI_TRY(checked(file.get()));
   while (!text.empty()) {
     const ssize_t count = ::write(file.get(), text.data(), is_device ? text.find('\n') + 1 : text.size());

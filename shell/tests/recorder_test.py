@@ -180,6 +180,10 @@ class Recording(unittest.TestCase):
                 self.assertEqual((status, output), (0, "a\nb\nc\n"))
                 self.assertRegex(errors, r"\Asimi: warning: nothing more is recorded: [^\n]*\n\Z")
 
+    def test_a_new_record_has_its_mode_under_any_mask(self):
+        self.assertEqual(self.run_script("umask 777; SIMI_TRACE=inner $SH -c '/bin/true; :'"), (0, "", ""))
+        self.assertEqual((self.folder / "inner").stat().st_mode & 0o777, 0o600)
+
     def test_a_limit_on_files_raises_no_signal(self):
         self.assertEqual(self.run_script("(ulimit -f 0; /bin/true; echo a); echo b"), (0, "a\nb\n", ""))
 
