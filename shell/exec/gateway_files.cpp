@@ -6,10 +6,10 @@
 #include "shell/base/text.h"
 #include "shell/exec/recorder.h"
 #include "shell/exec/subshell.h"
+#include "shell/sys/account.h"
 #include "shell/sys/process.h"
 #include "shell/sys/process_paths.h"
 #include "shell/sys/record_locks.h"
-#include "shell/sys/user.h"
 
 namespace simi {
 namespace {

@@ -5,10 +5,10 @@
 #include "shell/exec/command_search.h"
 #include "shell/exec/trace.h"
 #include "shell/exec/utility_gateway.h"
+#include "shell/sys/account.h"
 #include "shell/sys/file_work.h"
 #include "shell/sys/peeking.h"
 #include "shell/sys/record_reader.h"
-#include "shell/sys/user.h"
 
 namespace simi {
 namespace {

@@ -7,8 +7,8 @@
 #include "shell/expand/pathname_expansion.h"
 #include "shell/interactive/characters.h"
 #include "shell/interactive/typed_word.h"
+#include "shell/sys/account.h"
 #include "shell/sys/files.h"
-#include "shell/sys/user.h"
 
 namespace simi::interactive {
 namespace {

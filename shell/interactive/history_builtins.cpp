@@ -8,9 +8,9 @@
 #include "shell/builtins/builtins.h"
 #include "shell/builtins/command_line.h"
 #include "shell/interactive/completion.h"
+#include "shell/sys/account.h"
 #include "shell/sys/process.h"
 #include "shell/sys/terminal.h"
-#include "shell/sys/user.h"
 
 namespace simi::interactive {
 namespace {

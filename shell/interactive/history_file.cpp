@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "shell/base/text.h"
+#include "shell/sys/account.h"
 #include "shell/sys/files.h"
 #include "shell/sys/process.h"
-#include "shell/sys/user.h"
 
 namespace simi::interactive {
 namespace {

@@ -1,4 +1,4 @@
-interactive_sources = files('characters.cpp', 'prompt.cpp', 'prompting_source.cpp', 'session.cpp', '../sys/user.cpp')
+interactive_sources = files('characters.cpp', 'prompt.cpp', 'prompting_source.cpp', 'session.cpp', '../sys/account.cpp')
 if get_option('interactive')
   interactive_sources += files(
     'command_log.cpp', 'completion.cpp', 'editing_source.cpp', 'history.cpp', 'history_builtins.cpp',

@@ -4,8 +4,8 @@
 #include "shell/base/text.h"
 #include "shell/exec/trace.h"
 #include "shell/interactive/characters.h"
+#include "shell/sys/account.h"
 #include "shell/sys/process.h"
-#include "shell/sys/user.h"
 
 namespace simi::interactive {
 namespace {

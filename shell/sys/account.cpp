@@ -1,4 +1,4 @@
-#include "shell/sys/user.h"
+#include "shell/sys/account.h"
 
 #include <fcntl.h>
 #include <pwd.h>
