@@ -70,7 +70,7 @@ Result<pid_t> launch(Shell& shell, const Utility& utility, bool replaces, std::s
     path = std::move(*found);
     if (recorder()) record_attempt(path, replaces);
     Result<pid_t> pid = replaces ? sys::exec(path.c_str(), arguments, environment)
-                                       : sys::spawn(path.c_str(), arguments, environment, changes);
+                                 : sys::spawn(path.c_str(), arguments, environment, changes);
     if (pid && recorder()) recorder()->note_child(*pid, path);
     if (pid || !sys::means_no_file(pid.error()) || contains(utility.name, '/')) return pid;
     do {
