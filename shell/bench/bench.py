@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Measure simi beside busybox ash, dash, ksh93 and bash, and hold the ratios against the project's goals.
+"""Measure simi in real boots and beside busybox ash, dash, ksh93 and bash, against the project's goals.
 
 ash-musl and dash-musl are built like simi, static on musl, from Debian's sources; the others are Debian's.
-The status is 1 if a shell fails or the shells' outputs differ. A missed goal is only printed.
+The status is 1 if a boot or a shell fails, or the shells' outputs differ. A missed goal is only printed.
 """
 
 import argparse
@@ -11,10 +11,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+import boots
+import page
 import presenting
 import utility_goals
 import workload_set
@@ -37,6 +40,11 @@ from workload_set import CONFIGURE, PEERS, START_UP, Workload
 MUSL_PEERS = {ASH_ON_MUSL: str(PEERS / "ash"), DASH_ON_MUSL: str(PEERS / "dash")}
 DEFAULT_PEERS = {**MUSL_PEERS, "ash": "busybox", "dash": "dash", "ksh93": "ksh93", "bash": "bash"}
 STARTS_PER_ROUND = 200
+GROUPS = {
+    "boots": [boot.name for boot in boots.BOOTS],
+    "scripts": [each.name for each in workload_set.all_workloads()]
+    + [job.name for job in utility_goals.JOBS],
+}
 
 
 @dataclass
@@ -99,12 +107,16 @@ class Bench:
         return row
 
 
-def link_shell(name: str, program: str, scratch: Path) -> Path:
-    """One path that starts the shell, as CONFIG_SHELL must be; busybox goes by the name that it is given."""
+def find_program(name: str, program: str) -> Path:
     found = shutil.which(program)
     if not found:
         raise BenchError(f"{program}: no such program (for {name})")
-    target = Path(found).absolute()
+    return Path(found).absolute()
+
+
+def link_shell(name: str, program: str, scratch: Path) -> Path:
+    """One path that starts the shell, as CONFIG_SHELL must be; busybox goes by the name that it is given."""
+    target = find_program(name, program)
     link = scratch / "shells" / name / ("ash" if target.name.startswith("busybox") else target.name)
     link.parent.mkdir(parents=True)
     link.symlink_to(target)
@@ -123,11 +135,17 @@ def named_program(text: str) -> tuple[str, str]:
     return name, program
 
 
-def parse_arguments(names: list[str]) -> argparse.Namespace:
+def members(names: Iterable[str]) -> set[str]:
+    """The workloads that these names of workloads and of groups stand for."""
+    return {member for name in names for member in GROUPS.get(name, [name])}
+
+
+def parse_arguments() -> argparse.Namespace:
+    names = "; ".join(f"{group} ({', '.join(workloads)})" for group, workloads in GROUPS.items())
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
-    add("workloads", nargs="*", metavar="WORKLOAD", help=f"run only these, out of: {', '.join(names)}")
-    add("--skip", action="append", default=[], metavar="WORKLOAD", help="leave this workload out")
+    add("workloads", nargs="*", metavar="WORKLOAD", help=f"run only these groups or workloads: {names}")
+    add("--skip", action="append", default=[], metavar="WORKLOAD", help="leave this group or workload out")
     add("--simi", default=str(workload_set.TOP / "build" / "bin" / "simi"), help="the shell to measure")
     add("--before", metavar="PROGRAM", help="an earlier simi, to measure in the same run what has been lost")
     add(
@@ -140,20 +158,28 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
     )
     add("--rounds", type=int, default=5, help="timed runs of each shell on each workload (default: 5)")
     add("--chart", type=Path, metavar="FILE", help="also draw the CPU times, as SVG")
+    add(
+        "--page",
+        type=Path,
+        metavar="FILE",
+        help="also renew the tables in this page, for each group that runs",
+    )
     arguments = parser.parse_args()
-    for name in (*arguments.workloads, *arguments.skip):
-        if name not in names:
-            parser.error(f"{name}: no such workload; there are {', '.join(names)}")
-    arguments.workloads = set(arguments.workloads or names) - set(arguments.skip)
+    for name in sorted(members([*arguments.workloads, *arguments.skip]) - members(GROUPS)):
+        parser.error(f"{name}: no such workload; there are {names}")
+    arguments.workloads = members(arguments.workloads or GROUPS) - members(arguments.skip)
+    arguments.groups = [group for group in GROUPS if members([group]) & arguments.workloads]
+    if arguments.page and arguments.workloads != members(arguments.groups):
+        parser.error(f"--page takes whole groups, or it would lose figures: {' or '.join(GROUPS)}")
+    if arguments.chart and "scripts" not in arguments.groups:
+        parser.error("--chart draws the scripts, and none is to run")
     if not arguments.workloads or arguments.rounds < 1:
         parser.error("nothing to measure: it takes one workload and one round at least")
     return arguments
 
 
-def run(scratch: Path) -> None:
-    workloads = workload_set.all_workloads()
-    arguments = parse_arguments([each.name for each in workloads] + [job.name for job in utility_goals.JOBS])
-    workloads = [workload for workload in workloads if workload.name in arguments.workloads]
+def measure_scripts(arguments: argparse.Namespace, scratch: Path) -> str:
+    workloads = [each for each in workload_set.all_workloads() if each.name in arguments.workloads]
     programs = {SIMI: arguments.simi, **DEFAULT_PEERS, **dict(arguments.peer)}
     programs |= {RECORDING: arguments.simi, NO_RECORDER: str(workload_set.build_without_recorder())}
     if arguments.before:
@@ -175,15 +201,31 @@ def run(scratch: Path) -> None:
     for job in utility_goals.JOBS:
         if job.name in arguments.workloads:
             goals += utility_goals.measure(job, shells, scratch, arguments.rounds)
-    print(presenting.tables(rows, list(shells), goals) + note, end="")
     if arguments.chart:
         arguments.chart.write_text(presenting.chart(rows, [name for name in shells if name not in VARIANTS]))
+    setting = f"Processor: {page.processor()}. Rounds: {arguments.rounds}.\n\n"
+    return setting + presenting.tables(rows, list(shells), goals) + note
+
+
+def run(arguments: argparse.Namespace, scratch: Path) -> None:
+    def publish(title: str, tables: str) -> None:
+        print(tables, flush=True)
+        if arguments.page:
+            page.renew(arguments.page, title, tables)
+
+    if arguments.page:
+        page.read_sections(arguments.page)  # A wrong file is refused before the long run.
+    if "boots" in arguments.groups:
+        rows = boots.measure(arguments.workloads, find_program(SIMI, arguments.simi))
+        publish(page.BOOTS, presenting.boot_table(rows))
+    if "scripts" in arguments.groups:
+        publish(page.SCRIPTS, measure_scripts(arguments, scratch))
 
 
 def main() -> int:
     try:
         with tempfile.TemporaryDirectory(prefix="simi-bench-") as scratch:
-            run(Path(scratch))
+            run(parse_arguments(), Path(scratch))
     except (BenchError, OSError, subprocess.CalledProcessError) as error:
         print(f"bench: {error}", file=sys.stderr)
         return 1

@@ -45,16 +45,16 @@ class Row:
         return self.ratio(self.fastest_peer()).median
 
 
+def result_of(measured: float, limit: float | None) -> str:
+    return "" if limit is None else "met" if measured <= limit else "MISSED"
+
+
 @dataclass(frozen=True)
 class Goal:
     what: str
     measured: float
     limit: float | None = None  # Without one, it is a figure for the manual.
     rounds: list[float] = field(default_factory=list)  # What `measured` is the median of, if it is one.
-
-    @property
-    def result(self) -> str:
-        return "" if self.limit is None else "met" if self.measured <= self.limit else "MISSED"
 
 
 def script_goals(rows: list[Row]) -> list[Goal]:

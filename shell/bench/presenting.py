@@ -2,7 +2,8 @@
 
 from html import escape
 
-from figures import EMPTY, SIMI, Goal, Row
+from boots import BootRow
+from figures import EMPTY, SIMI, Goal, Row, result_of
 
 PEER_COLOURS = ("#e69f00", "#009e73", "#cc79a7", "#999999", "#d55e00", "#56b4e9")
 SIMI_COLOUR = "#0055b2"
@@ -56,12 +57,28 @@ def goal_table(goals: list[Goal]) -> str:
             goal.what,
             digits(goal.measured),
             digits(goal.limit) if goal.limit else "",
-            goal.result,
+            result_of(goal.measured, goal.limit),
             spread(goal.rounds),
         ]
         for goal in goals
     ]
     return table([["goal", "measured", "at most", "result", "range"], *lines])
+
+
+def boot_table(rows: list[BootRow]) -> str:
+    lines = [
+        [
+            row.name,
+            *map(digits, (row.old.seconds, row.simi.seconds, row.ratio)),
+            digits(row.limit) if row.limit else "",
+            result_of(row.ratio, row.limit),
+            f"{row.old.processes:,}",
+            f"{row.simi.processes:,}",
+        ]
+        for row in rows
+    ]
+    times = ["old shell, s", "simi, s", "simi / old", "at most", "result"]
+    return table([["boot", *times, "old processes", "simi's processes"], *lines])
 
 
 def tables(rows: list[Row], shells: list[str], goals: list[Goal]) -> str:

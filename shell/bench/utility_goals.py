@@ -16,7 +16,6 @@ from workload_set import BINUTILS, CACHE, PATH
 SCRIPTS = Path(__file__).resolve().parent / "utility_jobs"
 LIBLTDL = CACHE / "ltdl" / "libltdl"
 UNSET = "simi with the variable unset"
-ON_PATH, APPLETS = "ash with busybox on PATH", "static busybox with its applets"
 ON_MUSL: dict[str, float | None] = {ASH_ON_MUSL: None, DASH_ON_MUSL: None}
 
 
@@ -41,28 +40,8 @@ JOBS = (
     UtilityJob("libsframe", BINUTILS / "libsframe" / "configure", {"dash": 0.73, **ON_MUSL}),
     UtilityJob("libltdl", LIBLTDL / "configure", {"dash": 0.75, **ON_MUSL}),
     UtilityJob("libtool", SCRIPTS / "libtool.sh", {"dash": 0.40, **ON_MUSL}),
-    UtilityJob("boot", SCRIPTS / "boot.sh", {ON_PATH: 0.15, APPLETS: 0.30}),
     UtilityJob("large-files", SCRIPTS / "large-files.sh", {UNSET: 1.10}),
 )
-
-
-def write_machine() -> None:
-    machine = CACHE / "machine"
-    shutil.rmtree(machine, ignore_errors=True)
-    (machine / "by-label").mkdir(parents=True)
-    devices = [f"sd{disk}{part}" for disk in "ab" for part in range(1, 5)]
-    for number, device in enumerate(devices):
-        folder = machine / "block" / device
-        folder.mkdir(parents=True)
-        (folder / "size").write_text(f"{2048 << number}\n")
-        (folder / "uevent").write_text(f"MAJOR=8\nMINOR={number}\nDEVNAME={device}\nDEVTYPE=partition\n")
-        (folder / "driver").symlink_to(f"../../drivers/driver{number % 3}")
-        (machine / "by-label" / f"volume{number}").symlink_to(f"../block/{device}")
-    (machine / "cmdline").write_text(
-        "root=UUID=0a1b-2c3d ro quiet console=ttyS0,115200 rd.timeout=30 rd.modules=a,b,c init=/sbin/init\n"
-    )
-    (machine / "mounts").write_text("".join(f"/dev/{d} /mnt/{d} ext4 rw,noatime 0 0\n" for d in devices[::2]))
-    (machine / "modules").write_text("".join(f"driver{n} 16384 0 - Live 0x0\n" for n in range(1, 30)))
 
 
 def write_libtool() -> None:
@@ -82,8 +61,6 @@ def write_libtool() -> None:
 def prepare_inputs(job: UtilityJob) -> None:
     if job.name == "libsframe":
         workload_set.unpack_binutils()
-    elif job.name == "boot":
-        write_machine()
     elif job.name == "large-files":
         log = (CACHE / "log").read_bytes()
         (CACHE / "large-log").write_bytes(log * -(-100_000_000 // len(log)))
@@ -91,15 +68,10 @@ def prepare_inputs(job: UtilityJob) -> None:
         write_libtool()
 
 
-def contestant(name: str, shells: dict[str, Path], scratch: Path) -> Contestant:
+def contestant(name: str, shells: dict[str, Path]) -> Contestant:
     if name in (SIMI, BEFORE):
         return Contestant(shells[name], {"SIMI_UTILITIES": "on"})
-    if name != ON_PATH:
-        return Contestant(shells[{UNSET: SIMI, APPLETS: "ash"}.get(name, name)])
-    applets = scratch / "applets"
-    applets.mkdir(exist_ok=True)
-    subprocess.run([workload_set.fetch_plain_busybox(), "--install", "-s", applets], check=True)
-    return Contestant(applets / "ash", {"PATH": str(applets)})
+    return Contestant(shells[SIMI if name == UNSET else name])
 
 
 def generated_files(folder: Path) -> dict[Path, bytes]:
@@ -126,7 +98,7 @@ def measure(job: UtilityJob, shells: dict[str, Path], scratch: Path, rounds: int
     print(f"bench: {job.name}", file=sys.stderr)
     prepare_inputs(job)
     limits = job.limits | ({BEFORE: None} if BEFORE in shells else {})
-    contestants = {name: contestant(name, shells, scratch) for name in (SIMI, UNSET, *limits)}
+    contestants = {name: contestant(name, shells) for name in (SIMI, UNSET, *limits)}
     times = []
     for _ in range(rounds):
         runs = {}

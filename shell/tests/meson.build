@@ -24,3 +24,4 @@ test('known-programs', python, args: ['-B', files('known_programs_test.py')], su
 if get_option('recorder')
   test('recording', python, args: ['-B', files('recorder_test.py'), simi_exe], suite: 'release-only', timeout: 600)
 endif
+test('bench', python, args: ['-B', files('../bench/bench_test.py')], suite: 'release-only')
