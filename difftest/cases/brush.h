@@ -1,4 +1,4 @@
-// The YAML test suites of the brush shell. docs/brush.md says what each key does.
+// The YAML test suites of the brush shell. docs/cases.md says what each key does.
 #pragma once
 
 #include <filesystem>

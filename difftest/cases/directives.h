@@ -1,4 +1,4 @@
-// Directives: what the `#:` lines of a case, or of a file for --with, ask for. See docs/case-format.md.
+// Directives: what the `#:` lines of a case, or of a file for --with, ask for. See docs/cases.md.
 #pragma once
 
 #include <chrono>

@@ -34,7 +34,7 @@ extern const char* const kProcessRules;
 // those above from `f0` to `quoted`, and:
 //
 //   checks   the program is a long row of checks and nothing else. Only such a program has the checks that
-//            bash, dash or yash is known to fail (docs/shell-bugs.md), which would spoil one program in ten
+//            bash, dash or yash is known to fail (docs/exploring.md), which would spoil one program in ten
 //   ash      it may use ash's extensions, and steers round ash's defects
 //   open     what is printed here goes to standard output, and so never into a variable
 //   wild     the word is only printed, so it may hold backslashes and pattern characters; no value does,

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// They need privileges, hardware or time. docs/images.md has the same list.
+// They need privileges, hardware or time. docs/difftest.md has the same list.
 constexpr std::string_view kMachineCommands =
     "mount umount swapon swapoff losetup mknod chroot pivot_root switch_root run-init "
     "modprobe insmod rmmod depmod udevadm udevd systemd-udevd /lib/systemd/systemd-udevd mdev "

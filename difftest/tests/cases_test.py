@@ -11,7 +11,7 @@ from harness import DASH, DIFFTEST, LabTest
 
 class Directives(LabTest):
     def test_the_example_in_the_manual(self):
-        manual = (Path(__file__).parents[2] / "docs/case-format.md").read_text()
+        manual = (Path(__file__).parents[2] / "docs/cases.md").read_text()
         example = self.write("init.sh", re.search(r"```sh\n(.*?)```", manual, re.DOTALL)[1])
         self.assertEqual(self.result(example)["verdict"], "PASS")
 

@@ -65,7 +65,7 @@ class Corpus(LabTest):
         candidates = [f"--candidate={name}={command}" for name, command in shells.items()]
         control = f"--control=simi={SIMI} -o posix"
         done = self.difftest("run", "--timeout=120", "--json=-", control, *candidates, CORPUS / "shell-bugs")
-        page = (CORPUS.parent / "docs/shell-bugs.md").read_text()
+        page = (CORPUS.parent / "docs/exploring.md").read_text()
         cases = json.loads(done.stdout)["cases"]
         self.assertEqual(len(cases), page.count("](../corpus/shell-bugs/"))
         for case in cases:
