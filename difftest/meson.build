@@ -113,6 +113,7 @@ subdir('generate')
 subdir('shrink')
 subdir('findings')
 subdir('survey')
+subdir('boot')
 
 # Every run passes through this file twice, so it alone is worth the time that optimising takes.
 channel_library = static_library('channel', 'sandbox/job.cpp', dependencies: difftest_uses)

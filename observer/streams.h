@@ -38,6 +38,7 @@ class OutputPipe {
   [[nodiscard]] pollfd interest() const;
   [[nodiscard]] bool ended() const { return !pipe_.read_end.is_open(); }
   [[nodiscard]] Output& output() { return output_; }
+  [[nodiscard]] const Output& output() const { return output_; }
 
  private:
   void forward();

@@ -12,6 +12,8 @@
 namespace simi::difftest {
 namespace {
 
+using Value = const std::string&;
+
 ShellSpec default_control() { return {"ash", {"busybox", "ash"}}; }
 
 unsigned usable_cores() {
@@ -66,11 +68,20 @@ void seat_voters(LabOptions& lab) {
   lab.control = lab.candidates[0];
 }
 
+void add_comparing_options(std::vector<Option>& options, LabOptions& lab) {
+  lab.jobs = usable_cores();
+  options.insert(options.end(),
+                 {{"confirm", "N", "how often to run again on a difference (3)",
+                   [&](Value value) { lab.confirmations = parse_integer("N", value, 1, 1000); }},
+                  {"jobs", "N", "runs at a time (one for each core)",
+                   [&](Value value) { lab.jobs = parse_integer("N", value, 1, 1024); }},
+                  {"normalize", "s/REGEX/TEXT/", "rewrite output and files before comparing; repeatable",
+                   [&](Value value) { lab.rules.push_back(parse_rule(value)); }}});
+}
+
 void add_lab_options(std::vector<Option>& options, LabOptions& lab) {
-  using Value = const std::string&;
   lab.control = default_control();
   lab.candidates = {{"simi", {find_simi()}}, {"bash", {"bash"}}};
-  lab.jobs = usable_cores();
   const auto add_candidate = [&lab, first = true](Value value) mutable {
     if (std::exchange(first, false)) lab.candidates.clear();
     lab.candidates.push_back(parse_shell_spec(value));
@@ -87,16 +98,11 @@ void add_lab_options(std::vector<Option>& options, LabOptions& lab) {
         [&](Value) { lab.votes = true; }},
        {"timeout", "SECONDS", "for one run of one case (10)",
         [&](Value value) { lab.timeout = parse_seconds(value); }},
-       {"confirm", "N", "how often to repeat both shells on a difference (3)",
-        [&](Value value) { lab.confirmations = parse_integer("N", value, 1, 1000); }},
-       {"jobs", "N", "cases at a time (one for each core)",
-        [&](Value value) { lab.jobs = parse_integer("N", value, 1, 1024); }},
-       {"normalize", "s/REGEX/TEXT/", "rewrite output and files before comparing; repeatable",
-        [&](Value value) { lab.rules.push_back(parse_rule(value)); }},
        {"expose", "PATH", "show this file or folder read-only in the sandbox; repeatable",
         [&](Value value) { lab.exposed.push_back(value); }},
        {"no-sandbox", "", "run the scripts unconfined, with all your rights",
         [&](Value) { lab.site = Site::unconfined(); }}});
+  add_comparing_options(options, lab);
 }
 
 std::vector<std::string> lab_arguments(const LabOptions& lab, const ShellSpec& candidate) {

@@ -21,8 +21,11 @@ std::vector<std::string> parse_options(const std::vector<std::string>& arguments
 // Makes each option put its name in `given` when it is used.
 void note_given(std::vector<Option>& options, std::set<std::string>& given);
 
+// Appends --confirm, --jobs and --normalize, and makes all cores the default.
+void add_comparing_options(std::vector<Option>& options, LabOptions& lab);
+
 // Sets the defaults in `lab` (busybox ash; simi and bash; all cores) and appends the options that change it:
-// --control, --candidate, --vote, --timeout, --confirm, --jobs, --normalize, --expose and --no-sandbox.
+// --control, --candidate, --vote, --timeout, --expose, --no-sandbox and those above.
 // The first --candidate replaces whatever candidates `lab` holds by then.
 void add_lab_options(std::vector<Option>& options, LabOptions& lab);
 

@@ -105,7 +105,7 @@ std::string diff_entry(const std::string& name, const TreeEntry* reference, cons
   };
   const bool both_text = is_text(reference) && is_text(seen);
   std::string diff;
-  if (!both_text || reference->mode != seen->mode) {
+  if (!both_text || reference->mode != seen->mode || reference->owner != seen->owner) {
     if (reference != nullptr) diff += fmt::format("-{}: {}\n", shown, describe(*reference));
     if (seen != nullptr) diff += fmt::format("+{}: {}\n", shown, describe(*seen));
   }
@@ -195,22 +195,24 @@ std::string diff_tree(const Tree& reference, const Tree& seen, const std::set<st
 }
 
 std::string describe(const TreeEntry& entry) {
+  const std::string access =
+      fmt::format("{:o}{}{}", entry.mode, entry.owner.empty() ? "" : " of ", entry.owner);
   switch (entry.type) {
     case FileType::kRegular:
-      return fmt::format("file {:o}, {}", entry.mode,
+      return fmt::format("file {}, {}", access,
                          entry.is_digest ? entry.content : fmt::format("{} bytes", entry.content.size()));
     case FileType::kDirectory:
-      return fmt::format("directory {:o}", entry.mode);
+      return "directory " + access;
     case FileType::kSymlink:
-      return "link to " + printable(entry.content);
+      return "link to " + printable(entry.content) + (entry.owner.empty() ? "" : ", of " + entry.owner);
     case FileType::kFifo:
-      return fmt::format("fifo {:o}", entry.mode);
+      return "fifo " + access;
     case FileType::kRemoved:
       return "removed";
     case FileType::kOther:
       break;
   }
-  return fmt::format("special file {:o}", entry.mode);
+  return "special file " + access + (entry.content.empty() ? "" : ", " + entry.content);
 }
 
 }  // namespace simi::difftest

@@ -248,6 +248,12 @@ class Trial {
 Runs::Runs(std::string shell, int repeats, std::function<Observation()> observe)
     : shell_(std::move(shell)), repeats_(repeats), observe_(std::move(observe)), first_(observe_()) {}
 
+Runs::Runs(std::string shell, std::vector<Observation> runs)
+    : Runs(std::move(shell), static_cast<int>(runs.size()) - 1,
+           [runs, next = std::size_t{0}]() mutable { return std::move(runs.at(next++)); }) {
+  has_looked_closer_ = true;
+}
+
 const Runs::Steadiness& Runs::steadiness() {
   if (!steadiness_) {
     steadiness_.emplace();

@@ -19,6 +19,8 @@ class Runs {
   };
 
   Runs(std::string shell, int repeats, std::function<Observation()> observe);
+  // Of runs that have been made: the first, and all its repeats.
+  Runs(std::string shell, std::vector<Observation> runs);
 
   [[nodiscard]] const std::string& shell() const { return shell_; }
   [[nodiscard]] Observation& first() { return first_; }

@@ -161,7 +161,7 @@ Weight weigh(NoisyText control, NoisyText candidate) {
 
 bool are_like_texts(const TreeEntry& one, const TreeEntry& other) {
   return one.type == FileType::kRegular && other.type == FileType::kRegular && one.mode == other.mode &&
-         !one.is_digest && !other.is_digest;
+         one.owner == other.owner && !one.is_digest && !other.is_digest;
 }
 
 void Noise::add(const Observation& first, const Observation& again) {

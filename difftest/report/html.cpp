@@ -96,6 +96,20 @@ std::string shell_row(const ShellLabel& shell, const std::string& results) {
       escape_markup(shell.command), escape_markup(shell.sha256), results);
 }
 
+std::string measures_view(const std::array<BootMeasures, 2>& measures) {
+  std::string html = "<h2>Size and time</h2>\n<table class=measures>";
+  for (const auto& row : table_of(measures))
+    html += fmt::format("<tr><th scope=row>{}<td>{}<td>{}<td>{}\n", row[0], row[1], row[2], row[3]);
+  return html + "</table>\n";
+}
+
+// In a frame it keeps its own style. The base makes its links lead to its own lines.
+std::string timeline_view(std::string page) {
+  page.insert(page.find("<style>"), "<base href=about:srcdoc>");
+  return "<h2>Timeline of NEW</h2>\n<iframe title=Timeline srcdoc=\"" + escape_markup(page) +
+         "\"></iframe>\n";
+}
+
 class HtmlReport : public Report {
  public:
   HtmlReport(RunInfo run, const std::string& path) : run_(std::move(run)), destination_(path) {}
@@ -115,6 +129,8 @@ class HtmlReport : public Report {
     write_scripts_that_never_ran(summary, body);
     if (summary.findings) body.write(findings_view(*summary.findings));
     for (const Group& group : groups_) write_cases(group, body);
+    if (run_.measures) body.write(measures_view(*run_.measures));
+    if (!run_.timeline.empty()) body.write(timeline_view(run_.timeline));
     if (!run_.measured.empty()) {
       body.write(
           fmt::format("<h2>Coverage</h2>\n<p>{} ran {}. In each script, those that never ran are marked.\n",
@@ -191,6 +207,7 @@ class HtmlReport : public Report {
     for (const auto& [name, script] : summary.coverage.scripts()) {
       if (script.share().run == 0) names.push_back(name.path);
     }
+    if (run_.measures && run_.measured.empty()) return;
     if (names.empty()) return body.write("<p>Every script that was found was started.\n");
     body.write(fmt::format(
         "<details{}><summary><strong>{} never ran</strong>{}</summary><ul class=names>",

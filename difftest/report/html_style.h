@@ -46,6 +46,8 @@ del, ins { display: block; text-decoration: none } del { background: var(--red) 
   margin: 0 1em 0 -4em; text-align: right; opacity: .5 }
 .source mark { background: var(--red) } .source mark::before { content: "\2717  " counter(line); opacity: 1 }
 .source .ran { background: var(--green) }
+.measures { width: auto } .measures td { text-align: right; min-width: 6rem } .measures tr:first-child { font-weight: bold }
+iframe { width: 100%; height: 40rem; border: 1px solid var(--line); box-sizing: border-box }
 meter { width: 6rem; margin-right: .5rem }
 </style>
 )";

@@ -71,6 +71,13 @@ void from_json(const json& object, RunInfo& run) {
   run.options = object.value("options", run.options);
 }
 
+void to_json(json& object, const BootMeasures& measures) {
+  object = {{"raw_bytes", measures.raw_bytes},
+            {"packed_bytes", measures.packed_bytes},
+            {"processes", measures.processes ? json(*measures.processes) : json()},
+            {"seconds", measures.seconds ? json(*measures.seconds) : json()}};
+}
+
 void to_json(json& object, const Difference& difference) {
   object = {{"column", difference.column}, {"diff", difference.diff}};
 }
@@ -173,6 +180,8 @@ class JsonReport : public Report {
     body_.write("\n]");
     if (summary.findings) body_.write(",\n\"findings\":" + json(*summary.findings).dump());
     if (!summary.shortfalls.empty()) body_.write(",\n\"shortfalls\":" + json(summary.shortfalls).dump());
+    if (const auto& measures = run_.measures)
+      body_.write(",\n\"measures\":" + json{{"old", measures->front()}, {"new", measures->back()}}.dump());
     if (!run_.measured.empty()) write_coverage(summary.coverage, body_);
     destination_.publish(
         fmt::format(

@@ -111,6 +111,25 @@ std::vector<std::pair<std::string_view, std::size_t>> Tally::named_counts(const 
   return counts;
 }
 
+std::vector<std::array<std::string, 4>> table_of(const std::array<BootMeasures, 2>& measures) {
+  std::vector<std::array<std::string, 4>> rows{{"", "OLD", "NEW", "NEW/OLD"}};
+  const auto add = [&](const char* name, int decimals, std::optional<double> old_one,
+                       std::optional<double> new_one) {
+    const auto shown = [](std::optional<double> value, int digits) {
+      return value ? fmt::format("{:.{}f}", *value, digits) : "-";
+    };
+    const bool has_share = old_one > 0.0 && new_one;
+    rows.push_back({name, shown(old_one, decimals), shown(new_one, decimals),
+                    shown(has_share ? std::optional(*new_one / *old_one) : std::nullopt, 3)});
+  };
+  const auto& [before, after] = measures;
+  add("raw bytes", 0, before.raw_bytes, after.raw_bytes);
+  add("packed bytes", 0, before.packed_bytes, after.packed_bytes);
+  add("processes started", 0, before.processes, after.processes);
+  add("seconds from /init", 3, before.seconds, after.seconds);
+  return rows;
+}
+
 std::string overview(const RunInfo& run, const Summary& summary) {
   std::string text = counted(summary.cases, "case");
   if (run.shards > 1) text += fmt::format(" in shard {}/{}", run.shard, run.shards);

@@ -22,6 +22,14 @@ struct ShellLabel {
   std::string sha256;   // Of its program.
 };
 
+struct BootMeasures {
+  std::uint64_t raw_bytes = 0;
+  std::uint64_t packed_bytes = 0;
+  // From /init to the end, if the boot arrived.
+  std::optional<std::uint64_t> processes;
+  std::optional<double> seconds;
+};
+
 struct RunInfo {
   ShellLabel control;
   std::vector<ShellLabel> candidates;
@@ -39,7 +47,12 @@ struct RunInfo {
   std::vector<std::string> left_out;  // The scripts that were found, and are no case of the run.
   // All that can change a verdict and is not above, by the option's name. Shards must agree in it.
   std::map<std::string, std::string> options;
+  std::optional<std::array<BootMeasures, 2>> measures;  // Of real boots: OLD's and NEW's.
+  std::string timeline;                                 // Of NEW's: a page of HTML.
 };
+
+// A row for each measure: its name, OLD's, NEW's, and the second as a share of the first.
+std::vector<std::array<std::string, 4>> table_of(const std::array<BootMeasures, 2>& measures);
 
 // One case under one candidate.
 struct Cell : Judgement {

@@ -97,6 +97,10 @@ class TextReport : public Report {
     if (doubts_ > kNoticesNamed)
       text += fmt::format("INCONCLUSIVE: {} more; --verbose names them\n", doubts_ - kNoticesNamed);
     text += describe(summary.coverage);
+    if (run_.measures) {
+      for (const auto& row : table_of(*run_.measures))
+        text += fmt::format("{:<18} {:>11} {:>11} {:>8}\n", row[0], row[1], row[2], row[3]);
+    }
     for (const std::string& line : run_.notes) text += line + '\n';
     if (summary.findings) text += summary.findings->overview() + '\n';
     text += overview(run_, summary) + '\n';

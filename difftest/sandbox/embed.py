@@ -1,4 +1,4 @@
-"""Usage: embed.py PROGRAM OUTPUT. Writes C++ that defines stand_in_image() as the bytes of PROGRAM."""
+"""Usage: embed.py PROGRAM OUTPUT. Writes C++ that gives the bytes of PROGRAM, by a function named as OUTPUT."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,6 @@ literal = "".join(f"\\{byte:o}" for byte in image)
 Path(sys.argv[2]).write_text(
     "#include <string_view>\n"
     "namespace simi::difftest {\n"
-    f'std::string_view stand_in_image() {{ return {{"{literal}", {len(image)}}}; }}\n'
+    f'std::string_view {Path(sys.argv[2]).stem}() {{ return {{"{literal}", {len(image)}}}; }}\n'
     "}\n"
 )

@@ -14,8 +14,9 @@ namespace simi::difftest {
 struct TreeEntry {
   FileType type = FileType::kRegular;
   unsigned mode = 0;
-  std::string content;     // A file's bytes or a link's target.
+  std::string content;     // A file's bytes, a link's target, or after a real boot a device's numbers.
   bool is_digest = false;  // The file was too large to keep: `content` is its size and a checksum.
+  std::string owner;       // After a real boot: USER:GROUP, unless that is root's.
 
   bool operator==(const TreeEntry&) const = default;
 };

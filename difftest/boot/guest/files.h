@@ -1,0 +1,22 @@
+// What the boot did to files: all that process 1 can reach, on any file system that stores them.
+#pragma once
+
+#include "difftest/boot/guest/system.h"
+
+namespace simi::difftest::guest {
+
+inline constexpr size_t kLargestKeptFile = 1 << 20;
+
+// Valid until the next call. A file of more than kLargestKeptFile is cut there.
+Text read_whole(const Fd& file);
+
+// If process 1 has a new root, remembers the names in it, to tell later which were removed, and returns true.
+bool note_root();
+// A file has changed if its time says so, by any setting that the clock has had.
+void note_clock();
+
+// Also the mounts and the kernel's log, and in a recorded boot what may be scripts.
+void report_files();
+void report_script(Text path);
+
+}  // namespace simi::difftest::guest
