@@ -12,7 +12,7 @@ import page
 import presenting
 from measuring import BenchError
 
-BOOT = boots.Boot("tiny", "tiny.img", cmdline="root=/dev/vda", limit=0.60)
+BOOT = boots.Boot("tiny", "tiny", cmdline="root=/dev/vda", limit=0.60)
 MEASURES = {"old": {"seconds": 2.0, "processes": 1200}, "new": {"seconds": 1.5, "processes": 700}}
 
 

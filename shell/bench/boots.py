@@ -11,6 +11,7 @@ from measuring import BenchError
 from workload_set import TOP
 
 LAB = TOP / "build" / "bin" / "simi-difftest"
+MAKE_IMAGES = TOP / "packaging" / "boot" / "make-images"
 IMAGES = TOP / "build" / "boot"
 UTILITIES_ON = "SIMI_UTILITIES=on"
 
@@ -18,17 +19,16 @@ UTILITIES_ON = "SIMI_UTILITIES=on"
 @dataclass(frozen=True)
 class Boot:
     name: str
-    image: str
+    image: str  # Its name for make-images.
     disk: str = ""
     cmdline: str = ""
-    until: str = ""
     limit: float | None = None  # The goal for simi's time over the old shell's.
 
 
 BOOTS = (
-    Boot("openrc", "openrc.img", limit=0.60),
-    Boot("busybox-init", "busybox-init.img"),
-    Boot("initramfs-tools", "stock.img", disk="disk.ext4"),
+    Boot("openrc", "openrc", limit=0.60),
+    Boot("busybox-init", "busybox-init"),
+    Boot("initramfs-tools", "stock", disk="disk.ext4", cmdline="root=LABEL=simi-root ro"),
 )
 
 
@@ -60,11 +60,10 @@ def compare(boot: Boot, setting: str, shell: Path, lab: Path = LAB) -> BootRow:
         "--kernel": IMAGES / "vmlinuz",
         "--disk": boot.disk and IMAGES / boot.disk,
         "--cmdline": f"{boot.cmdline} {setting}".strip(),
-        "--until": boot.until,
         "--shell": shell,
     }
     given = [f"{option}={value}" for option, value in options.items() if value]
-    command = [str(lab), "boot", *given, "--json=-", str(IMAGES / boot.image)]
+    command = [str(lab), "boot", *given, "--json=-", str(IMAGES / f"{boot.image}.img")]
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     if done.returncode != 0:
         raise BenchError(f"{name}: the boot did not pass (status {done.returncode})\n{done.stdout}")
@@ -74,6 +73,6 @@ def compare(boot: Boot, setting: str, shell: Path, lab: Path = LAB) -> BootRow:
 
 
 def measure(names: Collection[str], shell: Path) -> list[BootRow]:
-    subprocess.run([TOP / "packaging" / "boot" / "make-images"], stdout=sys.stderr, check=True)
     chosen = [boot for boot in BOOTS if boot.name in names]
+    subprocess.run([MAKE_IMAGES, *(boot.image for boot in chosen)], stdout=sys.stderr, check=True)
     return [compare(boot, setting, shell) for boot in chosen for setting in ("", UTILITIES_ON)]
