@@ -15,14 +15,15 @@ std::string_view helper_for_armv7();
 
 namespace {
 
-// With an Intel processor Linux would switch page tables at each system call, which is slow to emulate.
-constexpr Board kBoards[] = {
-    {"x86-64", EM_X86_64, "qemu-system-x86_64", "qemu-system-x86",
-     "-machine pc -cpu qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt", "ttyS0", helper_for_x86_64},
-    {"aarch64", EM_AARCH64, "qemu-system-aarch64", "qemu-system-arm", "-machine virt -cpu cortex-a57",
-     "ttyAMA0", helper_for_aarch64},
-    {"armv7", EM_ARM, "qemu-system-arm", "qemu-system-arm", "-machine virt,highmem=off -cpu cortex-a15",
-     "ttyAMA0", helper_for_armv7}};
+// With an Intel processor Linux would switch page tables at each system call, which is slow to emulate. Its
+// tests of the timers spin for a fifth of a second, and that would take longer than the rest of its start.
+constexpr Board kBoards[] = {{"x86-64", EM_X86_64, "qemu-system-x86_64", "qemu-system-x86",
+                              "-machine pc -cpu qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt", "ttyS0",
+                              "nolapic_timer no_timer_check", helper_for_x86_64},
+                             {"aarch64", EM_AARCH64, "qemu-system-aarch64", "qemu-system-arm",
+                              "-machine virt -cpu cortex-a57", "ttyAMA0", "", helper_for_aarch64},
+                             {"armv7", EM_ARM, "qemu-system-arm", "qemu-system-arm",
+                              "-machine virt,highmem=off -cpu cortex-a15", "ttyAMA0", "", helper_for_armv7}};
 
 // By the headers that the kernel's documentation gives for booting each processor.
 unsigned machine_of(std::string_view head) {

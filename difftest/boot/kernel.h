@@ -13,6 +13,7 @@ struct Board {
   std::string_view debian_package;  // That has this qemu.
   std::string_view arguments;       // For it.
   std::string_view console;
+  std::string_view parameters;   // For the kernel.
   std::string_view (*helper)();  // The program for the guest; empty if this build has none.
 };
 

@@ -128,8 +128,8 @@ void Machine::complete_command_line() {
   if (has_disk() && !parameter(line, "root"))
     line += fmt::format(" root=/dev/{}", kControllers[controllers_[0]].first_disk);
   // The kernel's lines are known by their time stamps. Its self-tests only take time.
-  line += fmt::format(" console={} printk.time=1 printk.devkmsg=on cryptomgr.notests rdinit={}",
-                      board_.console, guest::kHelperPath);
+  line += fmt::format(" console={} printk.time=1 printk.devkmsg=on cryptomgr.notests rdinit={} {}",
+                      board_.console, guest::kHelperPath, board_.parameters);
   command_line_ = trim(line + given.substr(dashes));
 }
 
