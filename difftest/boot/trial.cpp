@@ -109,17 +109,29 @@ Judgement BootTrial::compare(bool with_files) const {
   };
   Alignment alignment(old_.states[0]);
   for (const BootState* again : repeats_of(old_)) alignment.learn(*again);
-  const auto runs_of = [&](const Side& side, const char* name) {
+  const auto aligned = [&](const Side& side) {
     std::vector<Observation> all{alignment.aligned(side.states[0])};
     for (const BootState* again : repeats_of(side)) all.push_back(alignment.aligned(*again));
     for (Observation& seen : all) {
       if (!with_files) seen.tree.clear();
     }
-    return Runs(name, std::move(all));
+    return all;
   };
-  Runs control = runs_of(old_, "OLD");
-  Runs candidate = runs_of(new_, "NEW");
-  Judgement judgement = judge(Case(), control, candidate);
+  Runs control("OLD", aligned(old_));
+  const auto judged = [&](std::vector<Observation> runs) {
+    Runs candidate("NEW", std::move(runs));
+    return judge(Case(), control, candidate);
+  };
+  const std::vector<Observation> candidates = aligned(new_);
+  Judgement judgement = judged(candidates);
+  // A line that differs from OLD's may also hold a process id, and is no less a divergence for that.
+  if (candidates.size() > 1 && judgement.verdict != Verdict::kPass) {
+    judgement = judged({candidates[0]});
+    if (judged({candidates[1]}).verdict == Verdict::kPass) {
+      judgement.verdict = Verdict::kUnstable;
+      judgement.detail = "booted again, NEW agrees with OLD";
+    }
+  }
   for (Difference& difference : judgement.differences)
     difference.column = difference.column == "tree" ? "files" : "console";
   return judgement;

@@ -133,6 +133,8 @@ void Variation::learn(const Lines& again, const Lines& side_by_side) {
       const bool are_numbers = is_number(first.words[word]) && is_number(seen.words[word]);
       kinds[word] = std::max(kinds[word], are_numbers ? Word::kAnyNumber : Word::kAny);
     }
+    // Among hexadecimal words, some have only digits by chance.
+    if (std::ranges::count(kinds, Word::kAny) > 1) std::ranges::replace(kinds, Word::kAnyNumber, Word::kAny);
   }
   if (keeps_order(pairing)) return;
   std::string in_first_order;
@@ -157,7 +159,31 @@ Variation::Pairing Variation::counterparts(const Lines& seen) const {
     }
     return steady;
   });
+  pair_encoded(keys, pairing);
   return pairing;
+}
+
+// A random value in base 64 may have had no punctuation in the control's boots, by chance.
+void Variation::pair_encoded(const Lines& keys, Pairing& pairing) const {
+  const auto fits = [](unsigned char shape, unsigned char byte) {
+    return shape != 0 ? shape == byte : std::isalnum(byte) != 0 || std::string_view("+/-_").find(byte) != std::string::npos;
+  };
+  const std::vector<bool> taken = taken_by(pairing, keys_.size());
+  for (std::size_t line = 0, tried = 0; line < keys_.size() && tried < kMostRivals; ++line) {
+    if (taken[line] || std::ranges::count(words_[line], Word::kAny) == 0) continue;
+    ++tried;
+    std::string shape = keys_[line];
+    const std::vector<std::string_view> words = Words(keys_[line]).words;
+    for (std::size_t word = 0; word < words.size(); ++word) {
+      if (words_[line][word] == Word::kAny)
+        std::fill_n(&shape[words[word].data() - keys_[line].data()], words[word].size(), '\0');
+    }
+    for (std::size_t seen = 0; seen < keys.size(); ++seen) {
+      if (pairing[seen] || !std::ranges::equal(shape, keys[seen], fits)) continue;
+      pairing[seen] = line;
+      break;
+    }
+  }
 }
 
 // By the lines' texts, since equal lines may have been paired crosswise.

@@ -35,6 +35,7 @@ class Variation {
   [[nodiscard]] Pairing pair_equal(const Lines& keys) const;
   // Adds pairs of lines that have the same punctuation and the best score, which must not be negative.
   void pair_similar(const Lines& keys, Pairing& pairing, const auto& score) const;
+  void pair_encoded(const Lines& keys, Pairing& pairing) const;
   [[nodiscard]] bool keeps_order(const Pairing& pairing) const;
   [[nodiscard]] bool is_interleaving(const Lines& seen, const Pairing& pairing) const;
 
