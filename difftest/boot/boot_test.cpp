@@ -159,11 +159,14 @@ TEST_CASE("the wording of a shell's message is forgiven, and a message too many 
 }
 
 TEST_CASE("temporary files are paired in the order in which they were made") {
-  const BootState first = state_with({{"/tmp/tmp.zzz", "1\n"}, {"/tmp/tmp.aaa", "2\n"}, {"/run/pid", "80\n"}});
+  const BootState first =
+      state_with({{"/tmp/tmp.zzz", "1\n"}, {"/tmp/tmp.aaa", "2\n"}, {"/run/pid", "80\n"}});
   Alignment alignment(first);
   alignment.learn(state_with({{"/tmp/tmp.bbb", "1\n"}, {"/tmp/tmp.ccc", "2\n"}, {"/run/pid", "117\n"}}));
   const auto tree = [&](const std::string& second) {
-    return alignment.aligned(state_with({{"/tmp/tmp.yyy", "1\n"}, {"/tmp/tmp.ddd", second}, {"/run/pid", "7\n"}})).tree;
+    return alignment
+        .aligned(state_with({{"/tmp/tmp.yyy", "1\n"}, {"/tmp/tmp.ddd", second}, {"/run/pid", "7\n"}}))
+        .tree;
   };
   CHECK(tree("2\n") == first.seen.tree);
   CHECK(tree("3\n") != first.seen.tree);
@@ -184,17 +187,20 @@ TEST_CASE("simi must have run a script") {
   CHECK_FALSE(ShellsUsed({{"/bin/sh", {"-sh"}, true}}).proves_simi());
   CHECK(ShellsUsed({command}).proves_simi());
   CHECK_FALSE(ShellsUsed({command, in_ash}).proves_simi());
-  const ShellsUsed both({{"/bin/sh", {"/bin/sh", "-e", "/init"}, true}, in_ash, {"/bin/ssh", {"ssh", "host"}}});
+  const ShellsUsed both(
+      {{"/bin/sh", {"/bin/sh", "-e", "/init"}, true}, in_ash, {"/bin/ssh", {"ssh", "host"}}});
   CHECK(both.proves_simi());
-  CHECK(both.notes() ==
-        std::vector<std::string>{"simi ran 1 script (/init)", "still ran in another shell: /etc/rc (busybox)"});
+  CHECK(both.notes() == std::vector<std::string>{"simi ran 1 script (/init)",
+                                                 "still ran in another shell: /etc/rc (busybox)"});
 }
 
 TEST_CASE("the helper's entries make a tree") {
   GuestReport report;
-  report.add(R"([["file","/a%20%22b",33188,5,0,9,1,"x%0A%00"],["file","/etc",16877,0,0,2,0,0,0],["kept","/etc"],)"
-             R"(["removed","/old"],["log","<6>[ 1.000000] the kernel%0A<30>[ 2.000000] dracut: up%0A"],["whole"]])");
-  CHECK(report.tree.at("/a \"b") == TreeEntry{FileType::kRegular, 0644, std::string("x\n\0", 3), false, "5:0"});
+  report.add(
+      R"([["file","/a%20%22b",33188,5,0,9,1,"x%0A%00"],["file","/etc",16877,0,0,2,0,0,0],["kept","/etc"],)"
+      R"(["removed","/old"],["log","<6>[ 1.000000] the kernel%0A<30>[ 2.000000] dracut: up%0A"],["whole"]])");
+  CHECK(report.tree.at("/a \"b") ==
+        TreeEntry{FileType::kRegular, 0644, std::string("x\n\0", 3), false, "5:0"});
   CHECK(report.tree.at("/old").type == FileType::kRemoved);
   CHECK(report.tree.at(kLogFile).content == "dracut: up\n");
   CHECK_FALSE(report.tree.contains("/etc"));

@@ -166,7 +166,8 @@ Variation::Pairing Variation::counterparts(const Lines& seen) const {
 // A random value in base 64 may have had no punctuation in the control's boots, by chance.
 void Variation::pair_encoded(const Lines& keys, Pairing& pairing) const {
   const auto fits = [](unsigned char shape, unsigned char byte) {
-    return shape != 0 ? shape == byte : std::isalnum(byte) != 0 || std::string_view("+/-_").find(byte) != std::string::npos;
+    return shape != 0 ? shape == byte
+                      : std::isalnum(byte) != 0 || std::string_view("+/-_").find(byte) != std::string::npos;
   };
   const std::vector<bool> taken = taken_by(pairing, keys_.size());
   for (std::size_t line = 0, tried = 0; line < keys_.size() && tried < kMostRivals; ++line) {

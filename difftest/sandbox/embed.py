@@ -1,4 +1,4 @@
-"""Usage: embed.py PROGRAM OUTPUT. Writes C++ that gives the bytes of PROGRAM, by a function named as OUTPUT."""
+"""Usage: embed.py PROGRAM OUTPUT. Writes C++ with a function, named as OUTPUT, that gives its bytes."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`simi-difftest boot` up to the start of the machine, with a stand-in for qemu. `./dev boot` has real boots."""
+"""`simi-difftest boot` with a stand-in for qemu. `./dev boot` has real boots."""
 
 import os
 import signal
@@ -47,7 +47,9 @@ class BootTest(LabTest):
 
     def test_a_missing_qemu_is_named_with_its_package(self):
         self.environment["PATH"] = "/nowhere"
-        self.assert_refused(self.boot(), "qemu-system-x86_64 is not installed; Debian has it in qemu-system-x86")
+        self.assert_refused(
+            self.boot(), "qemu-system-x86_64 is not installed; Debian has it in qemu-system-x86"
+        )
 
     def test_what_is_no_kernel_is_refused(self):
         self.write("kernel", "some text\n")
@@ -60,14 +62,18 @@ class BootTest(LabTest):
         self.assert_refused(self.boot(images=("notes",)), "notes")
         self.assert_refused(self.boot(images=("absent",)), "absent: no such image or folder")
         self.assert_refused(self.boot("--disk", "root"), "root is no disk image")
-        self.assert_refused(self.boot(images=("root", "root/bin")), "root/bin has neither /init nor /sbin/init")
+        self.assert_refused(
+            self.boot(images=("root", "root/bin")), "root/bin has neither /init nor /sbin/init"
+        )
 
     def test_an_image_for_another_processor_is_refused(self):
         self.write("root/bin/sh", b"\x7fELF\1\1\1" + bytes(11) + b"\x28\0" + bytes(100), 0o755)
         self.assert_refused(self.boot(), "and the kernel for x86-64")
 
     def test_a_refused_swap_is_passed_on(self):
-        self.assert_refused(self.boot("--shell", "kernel", images=("root",)), "simi-initramfs makes no NEW of root")
+        self.assert_refused(
+            self.boot("--shell", "kernel", images=("root",)), "simi-initramfs makes no NEW of root"
+        )
 
     def test_a_silent_kernel_is_blamed_for_its_console(self):
         self.qemu("exit 0")
@@ -103,7 +109,10 @@ class BootTest(LabTest):
         note = self.folder / "bin/qemu-system-x86_64.pid"
         command = [DIFFTEST, "boot", "--kernel", "kernel", "--jobs", "1", "root", "root"]
         with subprocess.Popen(
-            ["env", "--default-signal", *command], cwd=self.folder, env=self.environment, stderr=subprocess.DEVNULL
+            ["env", "--default-signal", *command],
+            cwd=self.folder,
+            env=self.environment,
+            stderr=subprocess.DEVNULL,
         ) as lab:
             deadline = time.monotonic() + 120
             while not note.exists() and lab.poll() is None and time.monotonic() < deadline:

@@ -43,9 +43,6 @@ Timespec time_of(Clock clock) {
 
 }  // namespace
 
-volatile Mailbox* mailbox;
-long proc;
-
 long raw_call(Call number, long a, long b, long c, long d, long e, long f) {
 #if defined(__x86_64__)
   register long r10 asm("r10") = d, r8 asm("r8") = e, r9 asm("r9") = f;

@@ -210,8 +210,8 @@ void sleep(uint32_t milliseconds);
 long mount_privately(const char* type);
 
 // These are set before any process is started.
-extern volatile Mailbox* mailbox;
-extern long proc;  // The top of a private procfs.
+inline volatile Mailbox* mailbox = nullptr;
+inline long proc = -1;  // The top of a private procfs.
 
 // A file in the folder of one process.
 Path proc_path(uint32_t pid, Text name);
