@@ -5,7 +5,12 @@ unoptimized = {'override_options': ['optimization=0']}
 
 leak_check_dep = declare_dependency()
 if get_option('b_sanitize').contains('address')
-  leak_check_dep = declare_dependency(sources: files('leak_check.cpp'), link_args: '-Wl,--wrap=_exit')
+  # The tests start the shell thousands of times, so it is spared the loading of libraries and the relocations.
+  quick_start = []
+  if cpp.get_id() == 'gcc'
+    quick_start = ['-no-pie', '-static-libasan', '-static-libubsan', '-static-libstdc++', '-static-libgcc']
+  endif
+  leak_check_dep = declare_dependency(sources: files('leak_check.cpp'), link_args: ['-Wl,--wrap=_exit', quick_start])
 endif
 
 if with_tests
