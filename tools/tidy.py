@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Usage: tidy.py BUILD_DIR FILE...
 
-Runs clang-tidy on each file with the flags of the build. clang cannot read the headers that GCC has
-precompiled there, so it first precompiles its own.
+Runs clang-tidy on the files with the flags of the build. Most of its time goes into headers, so the files
+of one folder and target are checked as one. They are joined as text, because some checks skip included files.
+If that finds anything, each is checked alone, which gives the verdict and messages with the right places.
 """
 
 import json
@@ -13,88 +14,86 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
+Flags = tuple[str, ...]
+
 # Versions before 22 match every check against the system's headers too, which takes three times as long.
-CLANG, CLANG_TIDY = "clang++-22", "clang-tidy-22"
+CLANG_TIDY = "clang-tidy-22"
+CONFIGURATION = Path(__file__).resolve().parent.parent / ".clang-tidy"
 # It takes libstdc++'s own use of what it deprecates for ours; the compilers still warn of ours.
 OWN_FLAGS = ["-fno-caret-diagnostics", "-Wno-deprecated-declarations"]
+# clang cannot read the header that GCC has precompiled.
 LEFT_OUT_WITH_VALUE = {"-MQ", "-MF", "-o", "-c", "-include"}
 LEFT_OUT = {"-MD", "-fpch-preprocess"}
-# This check takes a fifth of the time on any file, and has something to say only about a forward declaration.
-DECLARATION_CHECK = "bugprone-forward-declaration-namespace"
-FORWARD_DECLARATION = re.compile(r"\b(?:class|struct|union) \w+;")
-TOP = Path(__file__).resolve().parent.parent
+# Huge pages for its heap save a tenth of its time.
+ENVIRONMENT = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ}
+MESONS_BATCH = re.compile(r"-unity\d+\.cpp$")
+USING_DECLARATION = re.compile(r"^using [\w:]+::(\w+);", re.MULTILINE)
+COMMENT_OR_LITERAL = re.compile(r"""//.*|R"(\w*)\((?s:.*?)\)\1"|'(?:\\.|[^'\\])'|"(?:\\.|[^"\\\n])*\"""")
 
 
-@dataclass
-class Compilation:
-    source: Path
-    target: str
-    flags: list[str]
-
-
-def compilations(build: Path) -> list[Compilation]:
-    found = []
+def flags_by_source(build: Path) -> dict[Path, Flags]:
+    found = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         words = words[next(at for at, word in enumerate(words) if word.startswith("-")) :]
-        flags = [
+        flags = tuple(
             word
             for before, word in zip(["", *words], words, strict=False)
             if word not in LEFT_OUT | LEFT_OUT_WITH_VALUE and before not in LEFT_OUT_WITH_VALUE
-        ]
-        found.append(Compilation((build / entry["file"]).resolve(), os.path.dirname(entry["output"]), flags))
+        )
+        names = [entry["file"]]
+        if MESONS_BATCH.search(entry["file"]):
+            names = re.findall(r"<(.*)>", (build / entry["file"]).read_text())
+        found |= {(build / name).resolve(): flags for name in names}
     return found
 
 
-def with_forward_declarations(files: list[Path]) -> set[Path]:
-    """The files that have one, and for each header that has one, its own file or another that includes it."""
-    chosen = {file for file in files if FORWARD_DECLARATION.search(file.read_text())}
-    users: dict[Path, Path] = {}
+def may_have_unused_using(file: Path) -> bool:
+    """Among other files, their uses of the name would hide that."""
+    code = COMMENT_OR_LITERAL.sub("", file.read_text())
+    return not all(
+        re.search(rf"(?<![.:/])(?<!->)\b{name}\b", code) for name in USING_DECLARATION.findall(code)
+    )
+
+
+def batches(build: Path, files: list[Path]) -> list[tuple[Flags, list[Path]]]:
+    known = flags_by_source(build)
+    # The files that only other builds compile belong to the shell.
+    fallback = next(flags for source, flags in known.items() if source.name == "shell.cpp")
+    groups: dict[tuple[Flags, Path], list[Path]] = {}
     for file in files:
-        pending = [file]
-        while pending:
-            for name in re.findall(r'^#include "(.*)"', pending.pop().read_text(), re.MULTILINE):
-                header = TOP / name
-                if header not in users and header.exists():
-                    users[header] = (
-                        header.with_suffix(".cpp") if header.with_suffix(".cpp") in files else file
-                    )
-                    pending.append(header)
-    return chosen | {file for header, file in users.items() if FORWARD_DECLARATION.search(header.read_text())}
+        is_alone = file not in known or may_have_unused_using(file)
+        groups.setdefault((known.get(file, fallback), file if is_alone else file.parent), []).append(file)
+    return [(flags, group) for (flags, _), group in groups.items()]
 
 
 def main() -> int:
     build = Path(sys.argv[1])
-    known = compilations(build)
-    by_source = {each.source: each for each in known}
+    work = batches(build, [Path(name).resolve() for name in sys.argv[2:]])
     # The largest first, so that no core waits long at the end.
-    files = sorted((Path(name).resolve() for name in sys.argv[2:]), key=lambda file: -file.stat().st_size)
-    targets = {by_source[file].target for file in files if file in by_source}
-    headers = [each for each in known if each.source.suffix == ".h" and each.target in targets]
-    declaring = with_forward_declarations(files)
-    fallback = next(each for each in known if each.source.name == "shell.cpp")
+    work.sort(key=lambda batch: -sum(file.stat().st_size for file in batch[1]))
 
-    def succeeds(*command: str | Path) -> bool:
-        return subprocess.run(command, cwd=build, check=False).returncode == 0
+    def is_clean(flags: Flags, file: Path, quietly: bool = False) -> bool:
+        options = ["--quiet", f"--config-file={CONFIGURATION}"]
+        command = [CLANG_TIDY, *options, str(file), "--", *flags, *OWN_FLAGS]
+        done = subprocess.run(command, cwd=build, env=ENVIRONMENT, capture_output=quietly, check=False)
+        return done.returncode == 0
 
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        precompiled = {each.target: f"{folder}/{number}.pch" for number, each in enumerate(headers)}
+    def check(batch: tuple[Flags, list[Path]]) -> bool:
+        flags, files = batch
+        if len(files) > 1:
+            with tempfile.NamedTemporaryFile(suffix=".cpp") as joined:
+                Path(joined.name).write_text("\n".join(file.read_text() for file in files))
+                if is_clean(flags, Path(joined.name), quietly=True):
+                    return True
+            print(f"tidy: checking the files of {files[0].parent} one by one", flush=True)
+        verdicts = [is_clean(flags, file) for file in files]
+        return all(verdicts)
 
-        def precompile(header: Compilation) -> bool:
-            output = ("-fpch-instantiate-templates", "-o", precompiled[header.target])
-            return succeeds(CLANG, *header.flags, *OWN_FLAGS, *output, "-x", "c++-header", header.source)
-
-        def check(file: Path) -> bool:
-            # The files that only other builds compile belong to the shell.
-            own = by_source.get(file) or Compilation(file, "", fallback.flags)
-            use = ["-include-pch", precompiled[own.target]] if own.target in precompiled else []
-            checks = [] if file in declaring else [f"--checks=-{DECLARATION_CHECK}"]
-            return succeeds(CLANG_TIDY, "--quiet", *checks, file, "--", *own.flags, *OWN_FLAGS, *use)
-
-        return 0 if all(list(pool.map(precompile, headers))) and all(list(pool.map(check, files))) else 1
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return 0 if all(list(pool.map(check, work))) else 1
 
 
 if __name__ == "__main__":

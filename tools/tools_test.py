@@ -1,6 +1,7 @@
 """The closing count and the coverage report give the right figures and can fail, and a time limit holds."""
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -56,6 +57,37 @@ class TimeLimit(unittest.TestCase):
         command = ["sh", "-c", "sleep 1000 & sleep 1000"]
         for options in ({}, {"stdout": subprocess.PIPE}):
             self.assertIsNone(confinement.run(command, 0.1, **options).status)
+
+
+@unittest.skipUnless(shutil.which("clang-tidy-22"), "there is no clang-tidy-22")
+class Tidy(ToolTest):
+    def tidy(self, first, second):
+        folder = self.file.parent
+        texts = {"shell.cpp": first, "second.cpp": second}
+        for name, text in texts.items():
+            (folder / name).write_text(text)
+        commands = [{"file": name, "command": f"c++ -std=c++20 -c {name}"} for name in texts]
+        (folder / "compile_commands.json").write_text(json.dumps(commands))
+        command = [sys.executable, TOOLS / "tidy.py", folder, *texts]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60, check=False)
+        return done.returncode, done.stdout
+
+    def test_a_finding_is_told_with_its_own_file_and_line(self):
+        self.assertEqual(self.tidy("int a;\n", "int* b = nullptr;\n"), (0, ""))
+        status, output = self.tidy("int a;\n", "int* b = 0;\n")
+        self.assertEqual(status, 1)
+        self.assertRegex(output, "second.cpp:1:.*modernize-use-nullptr")
+
+    def test_a_name_in_two_files_is_no_finding(self):
+        self.assertEqual(self.tidy("static int a;\n", "static int a;\n")[0], 0)
+
+    def test_a_use_in_another_file_hides_no_unused_declaration(self):
+        header = self.file.with_suffix(".h")
+        header.write_text("namespace n { void f(); }\n")
+        declaration = f'#include "{header}"\nusing n::f;\n'
+        status, output = self.tidy(declaration + "// f\n", declaration + "void g() { f(); }\n")
+        self.assertEqual(status, 1)
+        self.assertRegex(output, "shell.cpp:.*misc-unused-using-decls")
 
 
 class Coverage(ToolTest):
