@@ -12,7 +12,7 @@
 namespace simi {
 namespace {
 
-enum CharacterClass : uint8_t {
+enum ByteClass : uint8_t {
   kQuoting = 1,      // Special in every context.
   kEndsWord = 2,     // Blanks and operators.
   kEndsOperand = 4,  // Ends or divides what is inside ${ } or $(( )).
@@ -22,9 +22,9 @@ enum CharacterClass : uint8_t {
   kEndsPiece = 64,  // Of the text between backquotes.
 };
 
-constexpr auto kClasses = [] {
+constexpr auto kByteClasses = [] {
   std::array<uint8_t, 256> classes{kQuoting | kEndsPiece};
-  const auto mark = [&](std::string_view characters, CharacterClass bit) {
+  const auto mark = [&](std::string_view characters, ByteClass bit) {
     for (const char c : characters) classes[c] |= bit;
   };
   mark("\\'\"$`", kQuoting);
@@ -37,7 +37,7 @@ constexpr auto kClasses = [] {
   return classes;
 }();
 
-uint8_t class_of(char c) { return kClasses[static_cast<unsigned char>(c)]; }
+uint8_t class_of(char c) { return kByteClasses[static_cast<unsigned char>(c)]; }
 
 size_t ordinary_run(const char* text, uint8_t stops) {
   size_t size = 0;

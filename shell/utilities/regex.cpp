@@ -6,7 +6,7 @@
 namespace simi::utilities {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
+constexpr size_t kNowhere = std::string_view::npos;
 
 std::string in_lower_case(std::string_view text) {
   std::string lower(text);
@@ -51,9 +51,10 @@ Result<> Regex::assign(std::string_view source, RegexDialect dialect) {
 size_t Regex::find_literal(std::string_view text, size_t from) const {
   const std::string_view literal = facts_.literal;
   if (!facts_.is_literal || !(facts_.anchors_start || facts_.anchors_end)) return text.find(literal, from);
-  if (text.size() < from + literal.size()) return kNone;
+  if (text.size() < from + literal.size()) return kNowhere;
   const size_t at = facts_.anchors_end ? text.size() - literal.size() : 0;
-  return at >= from && !(facts_.anchors_start && at > 0) && drop(text, at).starts_with(literal) ? at : kNone;
+  return at >= from && !(facts_.anchors_start && at > 0) && drop(text, at).starts_with(literal) ? at
+                                                                                                : kNowhere;
 }
 
 std::string_view Regex::clue() const {
@@ -66,7 +67,7 @@ Result<bool> Regex::search(std::string_view text, size_t from, RegexGroups* grou
   SIMI_TRY(effort.spend((text.size() - from) / 16 * (facts_.literal.size() / 64)));
   const size_t found =
       dialect_.ignores_case ? find_literal(in_lower_case(text), from) : find_literal(text, from);
-  if (found == kNone) return false;
+  if (found == kNowhere) return false;
   if (facts_.is_literal) {
     if (groups) (*groups)[0] = slice(text, found, found + facts_.literal.size());
     return true;
