@@ -6,8 +6,6 @@
 
 namespace simi {
 
-using enum Step::Kind;
-
 Channel& Step::keep(std::string_view text) {
   document = std::make_unique<Channel>();
   document->text.append(text);
@@ -15,32 +13,35 @@ Channel& Step::keep(std::string_view text) {
 }
 
 Result<> Step::open() {
-  if (kind < kInput) return {};
-  if (kind == kInput && channel->pipe.get() >= 0) {
+  if (kind < Step::Kind::kInput) return {};
+  if (kind == Step::Kind::kInput && channel->pipe.get() >= 0) {
     file.adopt(sys::Fd(channel->pipe.release()));
   } else {
     const std::unique_ptr<Channel> poured = std::move(document);
-    if (kind == kInput && channel->unread().size() <= sys::kPipeCapacity) keep(channel->unread());
-    Result<sys::Pipe> pipe = kind == kCapture ? sys::make_pipe(true) : channel->pour();
+    if (kind == Step::Kind::kInput && channel->unread().size() <= sys::kPipeCapacity) keep(channel->unread());
+    Result<sys::Pipe> pipe = kind == Step::Kind::kCapture ? sys::make_pipe(true) : channel->pour();
     SIMI_TRY(pipe);
-    if (kind != kInput) channel->pipe.adopt(std::move(pipe->reader));
-    file.adopt(std::move(kind == kInput ? pipe->reader : pipe->writer));
+    if (kind != Step::Kind::kInput) channel->pipe.adopt(std::move(pipe->reader));
+    file.adopt(std::move(kind == Step::Kind::kInput ? pipe->reader : pipe->writer));
   }
-  kind = kFile;
+  kind = Step::Kind::kFile;
   return {};
 }
 
-bool Stream::is_open() const { return step_ ? step_->kind != kClose : fd_ >= 0 && sys::is_open(fd_); }
+bool Stream::is_open() const {
+  return step_ ? step_->kind != Step::Kind::kClose : fd_ >= 0 && sys::is_open(fd_);
+}
 
 Channel* Stream::input_in_memory() const {
-  return step_ && step_->kind == kInput && step_->channel->pipe.get() < 0 ? step_->channel : nullptr;
+  return step_ && step_->kind == Step::Kind::kInput && step_->channel->pipe.get() < 0 ? step_->channel
+                                                                                      : nullptr;
 }
 
 bool Stream::can_absorb(size_t size, bool is_one_write) const {
   if (fd_ >= 0) return sys::is_null_open_for(fd_, O_WRONLY);
   // A stage with a process would wait at a full pipe, and could be ended by SIGPIPE there.
-  return step_ && (step_->kind == kCapture ||
-                   (step_->kind == kOutput && step_->channel->has_room_for(size, is_one_write)));
+  return step_ && (step_->kind == Step::Kind::kCapture ||
+                   (step_->kind == Step::Kind::kOutput && step_->channel->has_room_for(size, is_one_write)));
 }
 
 void Stream::absorb(std::string_view text) const {
@@ -63,7 +64,7 @@ void DeferredRedirections::drop(const Redirections& owner) {
 Stream DeferredRedirections::find(int fd, const Redirections* ignored) const {
   for (Step* step = latest_.get(); step; step = step->earlier.get()) {
     if (step->fd != fd || step->owner == ignored) continue;
-    if (step->kind != kCopy) return Stream(*step);
+    if (step->kind != Step::Kind::kCopy) return Stream(*step);
     fd = step->source;
   }
   return Stream(sys::PrivateFd::is_private(fd) ? -1 : fd);
@@ -89,7 +90,7 @@ Result<> DeferredRedirections::plan_for_program(List<sys::DescriptorChange>& cha
     SIMI_TRY(sys::PrivateFd::vacate(step->fd));
   }
   for (const Step* step = latest_.get(); step; step = step->earlier.get()) {
-    changes.push_back({step->kind == kFile ? step->file.get() : step->source, step->fd});
+    changes.push_back({step->kind == Step::Kind::kFile ? step->file.get() : step->source, step->fd});
   }
   std::reverse(changes.begin(), changes.end());
   return {};

@@ -5,7 +5,7 @@
 namespace simi::utilities {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
+constexpr size_t kAbsent = std::string_view::npos;
 constexpr std::string_view kNul{"\0", 1};
 
 // One busybox serves for all utilities, and takes long to read.
@@ -22,7 +22,7 @@ std::string identity_of(const sys::FileStatus& status) {
 
 // Each mark is given in two pieces, lest this shell's own file have it.
 bool has_mark(std::string_view constants, std::string_view start, std::string_view end) {
-  return constants.find(join({start, end})) != kNone;
+  return constants.find(join({start, end})) != kAbsent;
 }
 
 // The rising run of texts around the one that begins at `at`, with the NUL on either side.
@@ -49,7 +49,7 @@ std::string_view rising_run(std::string_view constants, size_t at, size_t& count
 std::string_view table_of_applets(std::string_view constants, std::string_view entry) {
   constexpr size_t kFewestApplets = 8;  // So many texts in order are no accident.
   // NULs are common, so the search begins with the letter.
-  for (size_t at = 0; (at = constants.find(drop(entry, 1), at + 1)) != kNone;) {
+  for (size_t at = 0; (at = constants.find(drop(entry, 1), at + 1)) != kAbsent;) {
     size_t count = 0;
     const std::string_view run = constants[at - 1] == '\0' ? rising_run(constants, at, count) : "";
     if (count >= kFewestApplets) return run;
@@ -68,14 +68,14 @@ Result<Maker> look_inside(CString path, const sys::FileStatus& status, std::stri
     const std::string_view constants = buffer.view();
     if (!has_mark(constants, "BusyBox", " v1.3")) {
       const bool is_gnu = !purpose.empty() && has_mark(constants, "License GPLv3+", ": GNU GPL") &&
-                          constants.find(purpose) != kNone;
+                          constants.find(purpose) != kAbsent;
       return is_gnu ? Maker::kGnu : Maker::kUnknown;
     }
     const std::string_view applets = table_of_applets(constants, entry);
     if (applets.empty()) return Maker::kUnknown;
     *busybox = {identity_of(status), std::string(applets)};
   }
-  return busybox->applets.find(entry) != kNone ? Maker::kBusybox : Maker::kUnknown;
+  return busybox->applets.find(entry) != kAbsent ? Maker::kBusybox : Maker::kUnknown;
 }
 
 }  // namespace
