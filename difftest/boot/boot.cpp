@@ -83,6 +83,8 @@ Request parse_request(const std::vector<std::string>& arguments) {
       {"evidence", "DIR", "unless they pass, keep the consoles and files as compared",
        store(request.evidence)}};
   add_comparing_options(options, request.lab);
+  request.lab.jobs +=
+      request.lab.jobs == 2;  // Three boots on two cores end sooner side by side than in two rounds.
   add_report_options(options, request.reports);
   request.images = parse_options(arguments, kUsage, options);
   if (machine.kernel.empty()) throw UsageError("--kernel is needed");

@@ -127,8 +127,9 @@ void Machine::complete_command_line() {
   init_ = parameter(line, "rdinit").value_or("");
   if (has_disk() && !parameter(line, "root"))
     line += fmt::format(" root=/dev/{}", kControllers[controllers_[0]].first_disk);
-  // The kernel's lines are known by their time stamps. Its self-tests only take time.
-  line += fmt::format(" console={} printk.time=1 printk.devkmsg=on cryptomgr.notests rdinit={} {}",
+  // The kernel's lines are known by their time stamps. Its self-tests only take time. qemu translates a
+  // program anew for each address that it is loaded at, so random ones would double the time of a boot.
+  line += fmt::format(" console={} printk.time=1 printk.devkmsg=on cryptomgr.notests norandmaps rdinit={} {}",
                       board_.console, guest::kHelperPath, board_.parameters);
   command_line_ = trim(line + given.substr(dashes));
 }

@@ -41,7 +41,7 @@ BootTrial::BootTrial(const Machine& machine, const BootRules& rules, const LabOp
 }
 
 void BootTrial::boot_all(std::vector<BootPlan> plans) {
-  if (wants_record_ && !recorded_boot_ && !old_.boots.empty()) plans.push_back({Which::kNew, 0, true});
+  if (wants_record_ && !recorded_boot_) plans.push_back({Which::kNew, 0, true});
   std::vector<std::future<Boot>> boots;
   for (std::size_t done = 0; done < plans.size(); ++done) {
     while (boots.size() < std::min<std::size_t>(plans.size(), done + lab_.jobs))
@@ -140,9 +140,11 @@ Judgement BootTrial::compare(bool with_files) const {
 Judgement BootTrial::judge_arrivals() {
   Judgement judgement = compare(has_all_files());
   const auto confirmations = static_cast<unsigned>(lab_.confirmations);
-  for (unsigned round = 1; round <= confirmations && judgement.verdict != Verdict::kPass; ++round) {
-    std::vector<BootPlan> plans{{Which::kOld, round}};
-    if (round == std::min(2U, confirmations)) plans.push_back({Which::kNew, 1});
+  for (unsigned round = 2; round <= std::max(2U, confirmations) && judgement.verdict != Verdict::kPass;
+       ++round) {
+    std::vector<BootPlan> plans;
+    if (round <= confirmations) plans.push_back({Which::kOld, round});
+    if (round == 2) plans.push_back({Which::kNew, 1});
     boot_all(plans);
     judgement = compare(has_all_files());
   }
@@ -168,7 +170,7 @@ Judgement BootTrial::judge_other_ending() {
   const Boot& seen = first(Which::kNew);
   const bool hangs = seen.end == BootEnd::kTimeout;
   wants_record_ |= hangs;
-  boot_all({{Which::kOld, 1}});
+  boot_all({});
   Judgement judgement{hangs                            ? Verdict::kTimeout
                       : seen.end == BootEnd::kOverflow ? Verdict::kOverflow
                                                        : Verdict::kDiverge};
@@ -183,7 +185,8 @@ Judgement BootTrial::judge_other_ending() {
 }
 
 Comparison BootTrial::run() {
-  boot_all({{Which::kOld}, {Which::kNew}});
+  // Hardly any boot is without a process id or a time, so one that shows where they are is always needed.
+  boot_all({{Which::kOld}, {Which::kNew}, {Which::kOld, 1}});
   const Boot& control = first(Which::kOld);
   Judgement judgement{Verdict::kInconclusive};
   if (!control.has_arrived) {
@@ -193,7 +196,6 @@ Comparison BootTrial::run() {
   } else {
     judgement = first(Which::kNew).end == control.end ? judge_arrivals() : judge_other_ending();
   }
-  boot_all({});
   return {{judgement}, {old_.states[0].seen, new_.states[0].seen}};
 }
 
