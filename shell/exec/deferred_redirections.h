@@ -54,6 +54,11 @@ class Stream {
   [[nodiscard]] bool is_open() const;
   // Null unless it is an input that is all in memory.
   [[nodiscard]] Channel* input_in_memory() const;
+  // Whether it is a stored file or /dev/null that a light subshell has opened, so that nobody shares its
+  // offset.
+  [[nodiscard]] bool is_own_file() const {
+    return step_ && step_->kind == Step::Kind::kFile && !step_->channel;
+  }
   // Whether no other process can tell that so many bytes are written now: they stay in memory, where a pipe
   // would have taken them without a wait, or they go to /dev/null.
   [[nodiscard]] bool can_absorb(size_t size, bool is_one_write) const;

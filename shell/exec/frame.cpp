@@ -9,10 +9,6 @@ namespace {
 
 constexpr int kMostFrames = 16;  // They must fit on a console, above the kernel's panic.
 
-void append(std::string& text, Pieces pieces) {
-  for (const std::string_view piece : pieces) text += piece;
-}
-
 }  // namespace
 
 void note_failure(Shell& shell, Failure::Cause cause, int status) {
@@ -22,12 +18,11 @@ void note_failure(Shell& shell, Failure::Cause cause, int status) {
   if (shell.pid != 1 || shell.in_subshell) return;
 
   std::string& text = shell.last_words();
-  text.clear();
-  append(text, {"simi: process 1 ends with status ", Decimal(status), ", because of ",
-                cause == Failure::Cause::kErrexit ? "set -e" : "an error", "\n"});
+  text = join({"simi: process 1 ends with status ", Decimal(status), ", because of ",
+               cause == Failure::Cause::kErrexit ? "set -e" : "an error", "\n"});
   int count = 0;
   for (const Frame* frame = shell.frame; frame && count++ < kMostFrames; frame = frame->caller) {
-    append(text, {count == 1 ? "  at " : "  called from ", frame->file.empty() ? shell.name : frame->file,
+    text += join({count == 1 ? "  at " : "  called from ", frame->file.empty() ? shell.name : frame->file,
                   ":", Decimal(line), frame->name.empty() ? "" : ", in ", frame->name, "\n"});
     line = frame->line;
   }

@@ -1,4 +1,5 @@
 // The gateway's reading and writing.
+#include <algorithm>
 #include <cerrno>
 
 #include "shell/base/text.h"
@@ -17,7 +18,8 @@ namespace simi {
   // Endless recursion must get its message without a process for each of thousands of levels.
   const Subshell* const light = shell_.light_subshell;
   const int fd = light && light->is_nested_deeply() ? shell_.deferred.find(2).fd() : -1;
-  if (fd >= 0 && shell_.is_under_way() && text.size() <= sys::kPipeCapacity && sys::takes_output_now(fd)) {
+  if (fd >= 0 && shell_.is_under_way() && text.size() <= sys::kPipeCapacity &&
+      sys::takes_output_within(fd, 0)) {
     (void)sys::write_all(fd, text);
   } else {
     (void)write(2, text);
@@ -54,13 +56,22 @@ Result<> Gateway::write(int fd, std::string_view text) {
 Result<bool> Gateway::read_record(int fd, char delimiter, Buffer& out, size_t limit, int64_t deadline) {
   if (shell_.light_subshell || shell_.is_abandoned() || !shell_.deferred.empty()) {
     SIMI_TRY(shell_.is_under_way());
-    if (Channel* const input = shell_.deferred.find(fd).input_in_memory()) {
+    if (shell_.deferred.find(fd).is_own_file()) SIMI_TRY(begin_work(Subshell::kBytesInPathLookup));
+    const Stream stream = shell_.deferred.find(fd);
+    if (Channel* const input = stream.input_in_memory()) {
       const std::string_view rest = input->unread().substr(0, limit);
       const size_t end = rest.find(delimiter);
       const std::string_view record = end == std::string_view::npos ? rest : slice(rest, 0, end + 1);
       out.append(record);
       input->taken += record.size();
       return end != std::string_view::npos || record.size() == limit;
+    }
+    if (shell_.light_subshell && stream.is_own_file() && deadline == 0 && !sys::any_signal_pending()) {
+      // The rest of a long record is too much work without a process.
+      const size_t most = std::min(limit, sys::kPipeCapacity);
+      const Result<bool> read = sys::read_record(stream.fd(), delimiter, out, most);
+      if (!read || !*read || most == limit || out.view().back() == delimiter) return read;
+      limit -= most;
     }
     SIMI_TRY(shell_.take_process());
   }

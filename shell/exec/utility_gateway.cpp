@@ -26,7 +26,18 @@ bool is_known_to_be_plain(CString path) {
   const std::string name = join({" ", path.from(path.rfind('/') + 1), " "});
   const bool is_in_proc = path.starts_with("/proc/") && path.rfind('/') == path.find('/', 1);
   const std::string_view values = is_in_proc ? kValuesInProc : path.starts_with("/sys/") ? kValuesInSys : "";
-  return values.find(name) != std::string_view::npos || sys::stores_files(path.c_str());
+  if (values.find(name) != std::string_view::npos) return true;
+  const Result<sys::FileSystem> kind = sys::file_system_of(path.c_str());
+  return kind && *kind == sys::FileSystem::kStored;
+}
+
+// These lead through a process, but show a shell what they would show its child, which has its mounts and its
+// root.
+bool is_table_of_mounts(CString path) {
+  constexpr std::string_view kTables = " mounts self/mounts self/mountinfo 1/mounts 1/mountinfo ";
+  constexpr std::string_view kProc = "/proc/";
+  return path.starts_with(kProc) && !contains(path, ' ') &&
+         kTables.find(join({" ", path.from(kProc.size()), " "})) != std::string_view::npos;
 }
 
 }  // namespace
@@ -63,9 +74,11 @@ Result<> UtilityGateway::get_status(CString path, sys::FileStatus& status, bool 
 
 Result<> UtilityGateway::read_file(CString path, Buffer& text, size_t most) {
   sys::FileStatus status;
-  SIMI_TRY(get_status(path, status, true));
+  const bool has_mounts = is_table_of_mounts(path);
+  SIMI_TRY(has_mounts ? shell_.gateway.begin_work(Subshell::kBytesInPathLookup) : use_path(path));
+  SIMI_TRY(sys::get_status(path.c_str(), status));
   if (sys::is_null_device(status)) return sys::open_at_once(path.c_str(), O_RDONLY, status);
-  if (!S_ISREG(status.st_mode) || (status.st_blocks == 0 && !is_known_to_be_plain(path))) {
+  if (!S_ISREG(status.st_mode) || (status.st_blocks == 0 && !has_mounts && !is_known_to_be_plain(path))) {
     return error(path, "not a plain file");
   }
   if (status.st_size > static_cast<off_t>(most)) return Error{EFBIG};

@@ -1,7 +1,6 @@
 #include "shell/sys/appending.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <unistd.h>
 
 #include "shell/sys/call.h"
@@ -10,14 +9,6 @@
 #include "shell/sys/signals.h"
 
 namespace simi::sys {
-namespace {
-
-bool is_ready(int fd, short event, int milliseconds) {
-  pollfd request{fd, event};
-  return ::poll(&request, 1, milliseconds) > 0 && !(request.revents & POLLERR);
-}
-
-}  // namespace
 
 Result<> append_lines(const char* path, bool is_device, std::string_view& text) {
   constexpr int kPatience = 2000;  // Milliseconds, for a slow serial port.
@@ -36,7 +27,7 @@ Result<> append_lines(const char* path, bool is_device, std::string_view& text) 
     const int failure = count < 0 ? errno : ENOSPC;
     if (count > 0) {
       text.remove_prefix(count);
-    } else if (failure != EAGAIN || !is_ready(file.get(), POLLOUT, kPatience)) {
+    } else if (failure != EAGAIN || !takes_output_within(file.get(), kPatience)) {
       guard.discard_signal();
       return Error{failure};
     }
@@ -57,7 +48,8 @@ bool is_ready_soon(int fd, bool for_writing) {
   if (FileStatus status; ++last.uses == 2) {
     last.is_regular = get_status(fd, status) && S_ISREG(status.st_mode) && status.st_blocks > 0;
   }
-  return last.is_regular || is_ready(fd, for_writing ? POLLOUT : POLLIN, kMoment);
+  if (last.is_regular) return true;
+  return for_writing ? takes_output_within(fd, kMoment) : wait_until_readable(fd, kMoment).value_or(false);
 }
 
 }  // namespace simi::sys

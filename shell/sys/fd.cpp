@@ -121,9 +121,9 @@ Result<size_t> pipe_capacity(int fd) {
   return static_cast<size_t>(size);
 }
 
-bool takes_output_now(int fd) {
+bool takes_output_within(int fd, int milliseconds) {
   pollfd request{fd, POLLOUT};
-  return ::poll(&request, 1, 0) > 0 && request.revents == POLLOUT;
+  return ::poll(&request, 1, milliseconds) > 0 && request.revents == POLLOUT;
 }
 
 bool is_always_ready(int fd) {

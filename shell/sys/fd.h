@@ -70,8 +70,9 @@ bool is_null_open_for(int fd, int access);
 bool has_standard_descriptors();
 // How many bytes this pipe holds.
 Result<size_t> pipe_capacity(int fd);
-// Whether a write of up to kPipeCapacity bytes would neither wait nor raise SIGPIPE.
-bool takes_output_now(int fd);
+// Whether, by the end of that time, a write of up to kPipeCapacity bytes would neither wait nor raise
+// SIGPIPE.
+bool takes_output_within(int fd, int milliseconds);
 // Whether a file of the kernel is no stream, such as /proc/kmsg: one of those is never ready for writing.
 bool is_always_ready(int fd);
 // Clears O_NONBLOCK.

@@ -12,6 +12,7 @@
 #include "shell/sys/call.h"
 #include "shell/sys/fd.h"
 #include "shell/sys/process.h"
+#include "shell/sys/resources.h"
 
 namespace simi::sys {
 namespace {
@@ -19,10 +20,17 @@ namespace {
 // The magic numbers are those of statfs(2).
 Result<FileSystem> identify(int result, const struct statfs& status) {
   SIMI_TRY(checked(result));
-  return status.f_type == 0x9fa0       ? FileSystem::kProc
-         : status.f_type == 0x62656572 ? FileSystem::kSys
-         : status.f_blocks == 0        ? FileSystem::kOtherMadeUp
-                                       : FileSystem::kStored;
+  switch (static_cast<uint32_t>(status.f_type)) {
+    case 0x9fa0:
+      return FileSystem::kProc;
+    case 0x62656572:
+      return FileSystem::kSys;
+    case 0x01021994:  // tmpfs and ramfs may have no limit, and then no blocks.
+    case 0x858458f6:
+      return FileSystem::kStored;
+    default:
+      return status.f_blocks > 0 ? FileSystem::kStored : FileSystem::kOtherMadeUp;
+  }
 }
 
 bool is_member_of(gid_t group) {
@@ -83,6 +91,15 @@ Result<FileSystem> file_system_of(const char* path) {
 Result<FileSystem> file_system_of(int fd) {
   struct statfs status;
   return identify(uninterrupted([&] { return ::fstatfs(fd, &status); }), status);
+}
+
+bool can_store(int fd, size_t size) {
+  const Result<Limit> limit = get_limit(RLIMIT_FSIZE);
+  if (!limit || limit->rlim_cur != RLIM_INFINITY) return false;
+  struct statfs disk;
+  const Result<FileSystem> kind = identify(::fstatfs(fd, &disk), disk);
+  return kind && *kind == FileSystem::kStored &&
+         (disk.f_blocks == 0 || uint64_t{disk.f_bavail} * disk.f_bsize >= size);
 }
 
 Directory::Directory(const char* path) {

@@ -40,10 +40,12 @@ bool mode_allows(const FileStatus& status, Access access);
 // The error is EINVAL if the file is no symbolic link.
 Result<std::string> read_link(const char* path);
 
-// A made-up one has no room of its own: the kernel writes its files as they are read.
+// A stored one keeps what is written to its files. The kernel makes up those of the others as they are read.
 enum class FileSystem : uint8_t { kProc, kSys, kOtherMadeUp, kStored };
 Result<FileSystem> file_system_of(const char* path);
 Result<FileSystem> file_system_of(int fd);
+// Whether this regular file is a stored one, with room for `size` more bytes under any limit.
+bool can_store(int fd, size_t size);
 
 class Directory : Pinned {
  public:

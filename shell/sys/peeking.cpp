@@ -2,26 +2,15 @@
 
 #include <sys/syscall.h>
 #include <sys/uio.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "shell/sys/call.h"
 #include "shell/sys/fd.h"
-#include "shell/sys/resources.h"
 #include "shell/sys/signals.h"
 
 namespace simi::sys {
-namespace {
-
-// The two in memory may have no limit, and then no blocks. Their magic numbers are those of statfs(2).
-bool stores_files(const struct statfs& disk) {
-  const auto type = static_cast<uint32_t>(disk.f_type);
-  return disk.f_blocks > 0 || type == 0x01021994 || type == 0x858458f6;
-}
-
-}  // namespace
 
 Result<> peek_at_file(int fd, const FileStatus& status, Buffer& out, size_t most) {
   off_t offset = ::lseek(fd, 0, SEEK_CUR);
@@ -39,18 +28,6 @@ Result<> peek_at_file(int fd, const FileStatus& status, Buffer& out, size_t most
     if (count == 0 || is_at_end) return {};
   }
   return Error{EFBIG};
-}
-
-bool stores_files(const char* path) {
-  struct statfs disk;
-  return ::statfs(path, &disk) == 0 && stores_files(disk);
-}
-
-bool can_store(int fd, size_t size) {
-  const Result<Limit> limit = get_limit(RLIMIT_FSIZE);
-  struct statfs disk;
-  return limit && limit->rlim_cur == RLIM_INFINITY && ::fstatfs(fd, &disk) == 0 && stores_files(disk) &&
-         (disk.f_blocks == 0 || uint64_t{disk.f_bavail} * disk.f_bsize >= size);
 }
 
 // Asking first whether there is room would not do, since another writer may then take it.

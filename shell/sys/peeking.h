@@ -13,10 +13,6 @@ namespace simi::sys {
 // Appends all that is left to read. More than `most` bytes give EFBIG.
 Result<> peek_at_file(int fd, const FileStatus& status, Buffer& out, size_t most);
 
-// Whether the file system keeps what is written to its files, as a disk does. /proc and /sys act on it.
-bool stores_files(const char* path);
-// Whether it does so for this regular file, and has room for `size` bytes under any limit.
-bool can_store(int fd, size_t size);
 // Writes all of `text`, at most kPipeCapacity bytes, to a pipe, or else nothing. It raises no signal.
 Result<> write_at_once(int fd, std::string_view& text);
 

@@ -1,6 +1,5 @@
 #include "shell/sys/process.h"
 
-#include <link.h>
 #include <sys/auxv.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
@@ -13,13 +12,10 @@
 
 #include "shell/sys/call.h"
 #include "shell/sys/files.h"
+#include "shell/sys/own_program.h"
 #include "shell/sys/record_locks.h"
 #include "shell/sys/record_reader.h"
 #include "shell/sys/signals.h"
-
-// The linker puts it at the program's own ELF header.
-extern "C" const ElfW(Ehdr)
-    __ehdr_start;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace simi::sys {
 namespace {
@@ -49,10 +45,9 @@ Result<> prepare_for_child() {
 // As in `ld.so ./simi`, where the process's file is the loader's. The kernel has then mapped no loader,
 // though the program names one.
 bool was_started_by_loader() {
-  const char* const file = reinterpret_cast<const char*>(&__ehdr_start);
-  const auto* const headers = reinterpret_cast<const ElfW(Phdr)*>(file + __ehdr_start.e_phoff);
-  const auto names_loader = [](const ElfW(Phdr) & header) { return header.p_type == PT_INTERP; };
-  return ::getauxval(AT_BASE) == 0 && std::any_of(headers, headers + __ehdr_start.e_phnum, names_loader);
+  const std::span segments = own_segments();
+  const auto names_loader = [](const Segment& segment) { return segment.p_type == PT_INTERP; };
+  return ::getauxval(AT_BASE) == 0 && std::any_of(segments.begin(), segments.end(), names_loader);
 }
 
 // The child shares our memory, so this goes past all that the shell remembers of its descriptors.

@@ -1,6 +1,5 @@
 #include "shell/sys/program_file.h"
 
-#include <link.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,15 +7,10 @@
 #include <span>
 
 #include "shell/sys/call.h"
-
-// The linker puts it at the program's own ELF header.
-extern "C" const ElfW(Ehdr)
-    __ehdr_start;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+#include "shell/sys/own_program.h"
 
 namespace simi::sys {
 namespace {
-
-using Segment = ElfW(Phdr);
 
 constexpr size_t kMostSegments = 16;
 // Where constants share a segment with the code, they come last.
@@ -35,8 +29,8 @@ Result<> read_exactly(int fd, void* place, size_t size, off_t offset) {
 }
 
 bool is_like_our_own(const ElfW(Ehdr) & file) {
-  return std::memcmp(file.e_ident, __ehdr_start.e_ident, EI_OSABI) == 0 &&
-         file.e_machine == __ehdr_start.e_machine && (file.e_type == ET_EXEC || file.e_type == ET_DYN) &&
+  return std::memcmp(file.e_ident, own_header().e_ident, EI_OSABI) == 0 &&
+         file.e_machine == own_header().e_machine && (file.e_type == ET_EXEC || file.e_type == ET_DYN) &&
          file.e_phoff == sizeof file && file.e_phentsize == sizeof(Segment) && file.e_phnum <= kMostSegments;
 }
 

@@ -35,6 +35,7 @@ ALLOWED = {
     r"|openat\(.*, O_(WRONLY|RDWR)\|O_NOCTTY(\|O_APPEND)?\|O_NONBLOCK"
     r"|pipe2\(.*O_CLOEXEC|fcntl\(PRIVATE[^,]*, F_(DUPFD_CLOEXEC|SETFD|SETFL)"
     r"|(pread64|getdents64|lseek|close)\(PRIVATE\b|write\(PRIVATE<pipe:",
+    "a file that it has opened itself": r"read\(PRIVATE</(?!proc/|sys/)",
     "starting its process": r"(v?fork|clone3?|rt_sigprocmask)\(|rt_sigaction\(SIGCHLD|wait4\(\d+, NULL",
     "a signal's arrival": r"rt_sigreturn\(|--- |\+\+\+ ",
     "the message for endless recursion": r'write\([^,]+, ".*nested too deeply',
@@ -152,6 +153,8 @@ class LightCalls(unittest.TestCase):
             "close(5</lock>) = 0",
             'write(1</log>, "a", 1) = 1',
             'read(0</file>, "a", 1) = 1',
+            'read(4<pipe:[7]>, "a", 1) = 1',
+            'read(4</proc/kmsg>, "a", 1) = 1',
             'openat(AT_FDCWD</>, "f", O_RDONLY|O_NOCTTY|O_NONBLOCK|O_CLOEXEC) = 0</f>',
             'openat(AT_FDCWD</>, "f", O_WRONLY|O_NOCTTY|O_NONBLOCK|O_CLOEXEC) = 3</f>',
             "poll([{fd=0, events=POLLIN}], 1, -1) = 1",

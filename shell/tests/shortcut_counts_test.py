@@ -67,6 +67,9 @@ class Processes(unittest.TestCase):
             "(echo a; echo b >&2) >/dev/null 2>&1",
             "x=$({ echo a >&3; } 3>&1 >&- <lines)",
             "x=$(read v <<END\na\nEND\necho $v)",
+            "x=$(while read line; do echo $line; done <lines)",
+            "echo lines | while read name; do read line <$name; done",
+            "(read x </dev/null) || :",
             "trap : INT TERM; x=$(printf %s a)",
         )
 
@@ -91,6 +94,10 @@ class Processes(unittest.TestCase):
             (1, 0),
             "(echo a)",
             "(read x) || :",
+            "exec <lines; (read x)",
+            "(read -t 1 x <lines)",
+            "printf '%5000s\\n' >long; (read x <long)",
+            "(read x </proc/uptime)",
             "(: >>lines)",
             "([ -e /proc/self ])",
             "([ -e /dev/stdin ])",
@@ -138,6 +145,8 @@ class Utilities(unittest.TestCase):
             "x=$( (uname -n) 2>/dev/null | sed 1q)",
             "printf %20000s >long; x=$(cat long lines | grep -q ' ') y=$( (set) 2>&1 | sed -n /^IFS/p)",
             "sed s/a/b/ </dev/null >copy; grep not-in-there /bin/cat >/dev/null || :",
+            "grep -qw proc /proc/filesystems; grep -qw roc /proc/version; :",
+            "grep -q proc /proc/mounts; x=$(grep -c . /proc/self/mountinfo); :",
             "printf %400000s >large; sed 's/ *$/x/' large >short; :",
         )
 
@@ -146,6 +155,10 @@ class Utilities(unittest.TestCase):
             (0, 1),
             "cat -n lines >/dev/null; :",
             "cat /proc/self/stat >/dev/null; :",
+            "x=$(readlink -f /proc/mounts)",
+            "x=$(cat /proc/self/mountstats)",
+            "echo ab a >words; grep -qw a words; :",
+            "grep -qw a. lines; :",
             "x=$(sed --version)",
             "printf '\\351\\n' >latin; x=$(grep . latin)",
             "printf %200000s >large; wc -c large >count; :",

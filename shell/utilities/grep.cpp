@@ -71,7 +71,21 @@ class Search {
     return !text.empty();
   }
 
+  // Programs may differ on where they look next after a match that is only part of a word.
+  Result<bool> has_word(std::string_view line) {
+    Regex& word = *patterns_[0];
+    Result<bool> found = word.search(line, 0, &groups_, effort_);
+    if (!found || !*found) return found;
+    const size_t start = groups_[0].data() - line.data();
+    const size_t end = start + groups_[0].size();
+    if ((start == 0 || !is_name_char(line[start - 1])) && (end == line.size() || !is_name_char(line[end])))
+      return true;
+    const Result<bool> again = word.search(line, start + 1, nullptr, effort_);
+    return again && *again ? kForProgram : again;
+  }
+
   Result<bool> matches(std::string_view line) {
+    if (wants_word_) return has_word(line);
     for (const std::unique_ptr<Regex>& pattern : patterns_) {
       const Result<bool> found = pattern->search(line, 0, is_whole_ ? &groups_ : nullptr, effort_);
       if (!found || (*found && (!is_whole_ || groups_[0].size() == line.size()))) return found;
@@ -84,6 +98,7 @@ class Search {
   Patterns& patterns_;
   const bool names_files_;
   const bool is_whole_ = options_.has('x');
+  const bool wants_word_ = options_.has('w');
   const bool inverts_ = options_.has('v');
   const bool numbers_lines_ = options_.has('n');
   // What every selected line holds.
@@ -97,7 +112,7 @@ class Search {
 
 Decision grep(Run& run) {
   OptionList options;
-  SIMI_TRY(options.parse(run.arguments, "EFce:hinqsvx"));
+  SIMI_TRY(options.parse(run.arguments, "EFce:hinqsvwx"));
   Arguments operands = options.operands;
   std::string list;
   for (const OptionList::Option& option : options.given) {
@@ -105,6 +120,11 @@ Decision grep(Run& run) {
   }
   if (list.empty() && !operands.empty()) list = join({std::exchange(operands, operands.subspan(1))[0], "\n"});
   if (list.empty() || (options.has('E') && options.has('F')) || (options.has('c') && options.has('q'))) {
+    return kForProgram;
+  }
+  // Only for one plain word.
+  if (options.has('w') &&
+      (options.has('x') || list.size() == 1 || !std::all_of(list.begin(), list.end() - 1, is_name_char))) {
     return kForProgram;
   }
   const Result<Patterns*> patterns =

@@ -1,22 +1,18 @@
 // Makes the tables of pointers read-only once start-up has relocated them (RELRO). That is a dynamic loader's
 // job, and musl leaves it undone in a static program.
-#include <link.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <span>
 #include <string_view>
 
-// The linker's name for the start of the program in memory.
-extern "C" ElfW(Ehdr) __ehdr_start;
+#include "shell/sys/own_program.h"
 
 namespace {
 
 [[gnu::constructor]] void protect_relocated_data() {
-  char* const base = reinterpret_cast<char*>(&__ehdr_start);
-  const auto* const table = reinterpret_cast<const ElfW(Phdr)*>(base + __ehdr_start.e_phoff);
-  for (const auto& segment : std::span(table, __ehdr_start.e_phnum)) {
+  char* const base = const_cast<char*>(simi::sys::own_start());
+  for (const simi::sys::Segment& segment : simi::sys::own_segments()) {
     if (segment.p_type != PT_GNU_RELRO) continue;
     // lld gives these data pages of their own, whatever the size of a page.
     const size_t into_page = segment.p_vaddr % ::getauxval(AT_PAGESZ);

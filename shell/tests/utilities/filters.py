@@ -1,5 +1,6 @@
 """Arguments, all but the files, for the utilities that read text. `lines` is the text that they will get."""
 
+import re
 from collections.abc import Callable
 
 from dice import E_ACUTE, Dice
@@ -85,6 +86,8 @@ def grep(dice: Dice, lines: list[str], own: Files) -> list[str]:
         line = dice.pick(lines)
         if dice.oddly(0.05):
             return dice.pick(("", "a\nb", "a\n", "\\"))
+        if "-w" in flags and dice.chance(0.8):
+            return dice.pick(re.findall(r"\w+", line, re.ASCII) or ["a"])[: dice.pick((1, 2, 99, 99))]
         if kind == "-F" or dice.chance(0.15):
             return line[dice.pick((0, 0, 1, 3)) :][: dice.pick((2, 4, 99))] or "a"
         text = Expression(dice, line, kind == "-E").text
@@ -92,7 +95,7 @@ def grep(dice: Dice, lines: list[str], own: Files) -> list[str]:
         return swapped if dice.chance(0.03) and "\\" not in text and "[:" not in text else text
 
     flags = [
-        dice.word("-v -v -q -q -c -i -i -n -l -s -x", "-w -o -h -H -L -a -m1 -A1 -b -z -r --color=never")
+        dice.word("-v -v -q -q -c -i -i -n -l -s -w -x", "-o -h -H -L -a -m1 -A1 -b -z -r --color=never")
         for _ in range(dice.pick((0, 0, 1, 1, 1, 2, 3)))
     ]
     options = [kind] * bool(kind) + flags
