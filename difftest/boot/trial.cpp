@@ -9,9 +9,20 @@
 #include "difftest/boot/shells_used.h"
 #include "difftest/cases/text.h"
 #include "difftest/compare/judge.h"
+#include "liveness/cancel.h"
 
 namespace simi::difftest {
 namespace {
+
+// After a failure the other boots are not waited for.
+Boot result_of(std::future<Boot>& boot) {
+  try {
+    return boot.get();
+  } catch (...) {
+    liveness::cancel();
+    throw;
+  }
+}
 
 std::string last_words(const Boot& boot) {
   std::vector<std::string_view> lines = split_lines(boot.console);
@@ -55,12 +66,13 @@ void BootTrial::boot_all(std::vector<BootPlan> plans) {
             "progress: {} done; booting {}{}", counted(old_.boots.size() + new_.boots.size(), "boot"),
             plan.which == Which::kOld ? "OLD" : "NEW", plan.records ? " with the recorder" : ""));
     }
+    Boot seen = result_of(boots[done]);
     if (plan.records) {
-      recording_.emplace(recorded_boot_.emplace(boots[done].get()).guest,
+      recording_.emplace(recorded_boot_.emplace(std::move(seen)).guest,
                          machine_.image(Which::kNew).contents());
     } else {
       Side& own = plan.which == Which::kOld ? old_ : new_;
-      own.states.push_back(state_of(own.boots.emplace_back(boots[done].get())));
+      own.states.push_back(state_of(own.boots.emplace_back(std::move(seen))));
     }
   }
   status_.clear();

@@ -6,6 +6,7 @@
 namespace simi::difftest::guest {
 namespace {
 
+constexpr size_t kLargestKeptFile = 1 << 20;
 constexpr uint64_t kContentBudget = 16 << 20;
 constexpr int64_t kSlack = 2;  // Seconds: no file system's times are coarser.
 
@@ -89,7 +90,7 @@ void remember(Text bytes) {
 
 uint64_t checksum_of(const Fd& file) {
   uint64_t sum = 0;
-  for (Text piece; (piece = read_whole(file)).size > 0;) sum = piece.hash(sum);
+  for (Text piece; (piece = file.read(contents)).size > 0;) sum = piece.hash(sum);
   return sum;
 }
 
@@ -109,7 +110,7 @@ void report_file(const Found& found) {
   } else if (!status.is_regular()) {
     add_field(status.own_major), add_field(status.own_minor);
   } else if (status.size <= kLargestKeptFile && (content_spent += status.size) <= kContentBudget) {
-    add_field(read_whole(file));
+    add_field(file.read(contents));
   } else {
     add_field(status.size), add_field(checksum_of(file));
   }
@@ -139,8 +140,6 @@ void report_old_names() {
 }
 
 }  // namespace
-
-Text read_whole(const Fd& file) { return file.read(contents); }
 
 bool note_root() {
   Status root;
@@ -177,7 +176,7 @@ void report_files() {
   Status root;
   if (root.read(proc, "1/root") < 0) return add_entry("unread", Text("/"));
   note_clock();
-  add_entry("mounts", read_whole(Fd(proc, "1/mounts")));
+  add_entry("mounts", Fd(proc, "1/mounts").read(contents));
   const long length = call(Call::kSyslog, kReadLog, contents, sizeof contents);
   add_entry("log", Text(contents, length > 0 ? length : 0));
   walk_root(root, [](const Found& found) {
@@ -198,7 +197,7 @@ void report_script(Text path) {
   const Fd file(call(Call::kOpenat2, Fd(proc, "1/root").get(), path.data, how, sizeof how));
   Status status;
   if (status.read(file.get(), "") == 0 && status.is_regular() && status.size <= kLargestKeptFile)
-    add_entry("script", path, read_whole(file));
+    add_entry("script", path, file.read(contents));
 }
 
 }  // namespace simi::difftest::guest

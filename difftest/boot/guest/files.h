@@ -5,11 +5,6 @@
 
 namespace simi::difftest::guest {
 
-inline constexpr size_t kLargestKeptFile = 1 << 20;
-
-// Valid until the next call. A file of more than kLargestKeptFile is cut there.
-Text read_whole(const Fd& file);
-
 // If process 1 has a new root, remembers the names in it, to tell later which were removed, and returns true.
 bool note_root();
 // A file has changed if its time says so, by any setting that the clock has had.

@@ -8,7 +8,6 @@ namespace simi::difftest::guest {
 namespace {
 
 void open_mailbox() {
-  constexpr long kReadAndWrite = 3, kShared = 1;
   const Fd system(mount_privately("sysfs"));
   if (!system) give_up("the kernel is older than Linux 5.9, or lacks CONFIG_SYSFS");
   const Fd devices(system.get(), "bus/pci/devices");
@@ -18,10 +17,9 @@ void open_mailbox() {
     char buffer[128];
     if (!Fd(device.get(), "modalias").read(buffer).starts_with("pci:v00001AF4d00001110")) continue;
     call(Call::kWrite, Fd(device.get(), "enable", kWriteOnly).get(), "1", 1);
-    const long address = call(Call::kMmap, 0, kMailboxBytes, kReadAndWrite, kShared,
-                              Fd(device.get(), "resource2", kReadWrite).get());
-    if (address < 0 && address > -4096) break;
-    mailbox = reinterpret_cast<Mailbox*>(address);  // NOLINT(performance-no-int-to-ptr)
+    const Text memory = map(Fd(device.get(), "resource2", kReadWrite).get(), kMailboxBytes, true);
+    if (memory.size == 0) break;
+    mailbox = reinterpret_cast<Mailbox*>(const_cast<char*>(memory.data));
     return;
   }
   give_up("the kernel finds no PCI device; it needs CONFIG_PCI, and on ARM CONFIG_PCI_HOST_GENERIC");
@@ -40,9 +38,19 @@ void seed_random_values() {
   call(Call::kIoctl, random.get(), kReseed);
 }
 
+// Two images never take the same room. The file has no name, and lasts as long as the watcher.
+void take_up_memory() {
+  static char zeros[1 << 16];
+  const long file = call(Call::kOpenat, kHere, kHelperPath, kWriteOnly | kCreate | kCloseOnExec);
+  call(Call::kUnlinkat, kHere, kHelperPath);
+  for (uint32_t piece = 0; piece < 50 * (mailbox->variation % 16); ++piece)
+    call(Call::kWrite, file, zeros, sizeof zeros);
+}
+
 void vary() {
   constexpr long kLikeVfork = 0x4000 | kSigchld;
   seed_random_values();
+  take_up_memory();
   for (uint32_t used = 0; used < 37 * mailbox->variation; ++used) {
     const long child = call(Call::kClone, kLikeVfork);
     if (child == 0) call(Call::kExitGroup);

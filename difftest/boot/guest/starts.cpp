@@ -31,9 +31,10 @@ bool is_simi(uint32_t pid) {
   if (status.read(program.get(), "") < 0) return false;
   // A file may take the place of one that was removed.
   const uint64_t identity = status.identity() + (status.size << 32);
-  if (known.add(identity) && status.size <= kLargestKeptFile) {
-    const Text bytes = read_whole(program);
+  if (known.add(identity)) {
+    const Text bytes = map(program.get(), status.size);
     if (bytes.has("SIMI_SHORTCUTS") && bytes.has("simi ")) simis.add(identity);
+    call(Call::kMunmap, bytes.data, bytes.size);
   }
   return simis.has(identity);
 }
@@ -128,12 +129,9 @@ long record_file() {
 }
 
 void report_record() {
-  constexpr long kRead = 1, kShared = 1;
   Status status;
-  if (record < 0 || status.read(record, "") < 0 || status.size == 0) return;
-  const long address = call(Call::kMmap, 0, status.size, kRead, kShared, record);
-  if (address < 0 && address > -4096) return;
-  Text text(reinterpret_cast<const char*>(address), status.size);  // NOLINT(performance-no-int-to-ptr)
+  if (record < 0 || status.read(record, "") < 0) return;
+  Text text = map(record, status.size);
   add_entry("record", text, record_before_switch);
   while (text.size > 0) {
     // @simi1 PID SEQ F ID CALLER LINE NAME FILE *SUM

@@ -161,10 +161,17 @@ void sleep(uint32_t milliseconds) {
   call(Call::kNanosleep, &time);
 }
 
+Text map(long fd, size_t size, bool is_writable) {
+  constexpr long kRead = 1, kWrite = 2, kShared = 1;
+  const long address = call(Call::kMmap, 0, size, is_writable ? kRead | kWrite : kRead, kShared, fd);
+  if (address < 0 && address > -4096) return {};
+  return {reinterpret_cast<const char*>(address), size};  // NOLINT(performance-no-int-to-ptr)
+}
+
 long mount_privately(const char* type) {
-  constexpr long kCreate = 6, kOwnCloseOnExec = 1;
+  constexpr long kMake = 6, kOwnCloseOnExec = 1;
   const Fd context(call(Call::kFsopen, type, kOwnCloseOnExec));
-  call(Call::kFsconfig, context.get(), kCreate);
+  call(Call::kFsconfig, context.get(), kMake);
   return call(Call::kFsmount, context.get(), kOwnCloseOnExec);
 }
 

@@ -22,7 +22,6 @@ constexpr long by_processor([[maybe_unused]] long x86_64, [[maybe_unused]] long 
 
 // Where a processor lacks a call, it has the number of one that does the same.
 enum class Call : long {
-  kChdir = by_processor(80, 49, 12),
   kClockGettime = by_processor(228, 113, 263),
   kClockNanosleep = by_processor(230, 115, 265),
   kClockNanosleep64 = by_processor(230, 115, 407),
@@ -39,11 +38,11 @@ enum class Call : long {
   kGetpid = by_processor(39, 172, 20),
   kIoctl = by_processor(16, 29, 54),
   kKill = by_processor(62, 129, 37),
-  kLseek = by_processor(8, 62, 19),
   kMemfdCreate = by_processor(319, 279, 385),
   kMknodat = by_processor(259, 33, 324),
   kMmap = by_processor(9, 222, 192),
   kMount = by_processor(165, 40, 21),
+  kMunmap = by_processor(11, 215, 91),
   kNanosleep = by_processor(35, 101, 162),
   kOpen = by_processor(2, 56, 5),
   kOpenat = by_processor(257, 56, 322),
@@ -69,7 +68,7 @@ enum class Call : long {
 };
 
 inline constexpr long kHere = -100;  // AT_FDCWD.
-inline constexpr long kWriteOnly = 01, kReadWrite = 02, kNoTerminal = 0400, kAppend = 02000;
+inline constexpr long kWriteOnly = 01, kReadWrite = 02, kCreate = 0100, kNoTerminal = 0400, kAppend = 02000;
 inline constexpr long kNoBlock = 04000, kPathOnly = 010000000;
 inline constexpr long kCloseOnExec = 02000000, kLargeFile = by_processor(0, 0, 0400000);
 inline constexpr long kNoSuchFile = -2, kNotAFolder = -20;
@@ -205,6 +204,9 @@ enum class Clock : long { kDate = 0, kUptime = 1, kOwnWork = 2 };
 uint64_t microseconds(Clock clock = Clock::kUptime);
 int64_t seconds(Clock clock);
 void sleep(uint32_t milliseconds);
+
+// Empty if it fails.
+Text map(long fd, size_t size, bool is_writable = false);
 
 // A file system of the kernel's, which is in no table of mounts.
 long mount_privately(const char* type);
