@@ -47,6 +47,21 @@ class Tally(ToolTest):
         self.assertEqual(self.tally(*runs), (0, "2 skipped: 1 in a, 1 in b\n5 passed, 0 failed"))
 
 
+class Steps(unittest.TestCase):
+    def run_steps(self, steps):
+        command = ["sh", "-uc", f". ./steps.sh; {steps}; conclude"]
+        return subprocess.run(command, cwd=TOOLS, capture_output=True, text=True, timeout=60, check=False)
+
+    def test_each_step_runs_and_is_listed_at_the_end(self):
+        done = self.run_steps("step false one; step echo two")
+        self.assertEqual(done.returncode, 1)
+        table = r"\nFAILED +\d+ s  false one\nok +\d+ s  echo two\nall +\d+ s\n1 passed, 1 failed\n\Z"
+        self.assertRegex(done.stdout, table)
+
+    def test_they_pass_if_each_does(self):
+        self.assertEqual(self.run_steps("step true; step true").returncode, 0)
+
+
 class TimeLimit(unittest.TestCase):
     def test_a_command_that_ends_gives_its_status_and_output(self):
         done = confinement.run(["sh", "-c", "echo out; exit 3"], stdout=subprocess.PIPE)
