@@ -2,10 +2,14 @@
 
 A fault is found if within two minutes there are one to three findings, each of at most five lines. The check
 passes if four fifths of the faults are found, and simi itself gives no finding.
+
+The search goes by the clock. One that misses a fault while other programs take much of the processors'
+time is made again, with its time stretched to make up for that.
 """
 
 import argparse
 import json
+import os
 import resource
 import shlex
 import subprocess
@@ -19,6 +23,8 @@ import tomllib
 
 SHELL = Path(__file__).resolve().parents[1] / "shell"
 MOST_SECONDS, MOST_GROUPS, MOST_LINES = 120, 3, 5
+USUAL_BUDGET = 60  # Seconds; that of `fuzz --findings`.
+BUSY = 1.5  # A crowding from which a miss says nothing.
 
 
 class Fault(NamedTuple):
@@ -36,12 +42,13 @@ class Fault(NamedTuple):
 class Hunt(NamedTuple):
     seconds: float
     cpu_seconds: float
+    crowding: float  # The CPU time of all programs over the search's own.
     groups: list[list[str]]  # The lines of each group's script.
     fails: bool
 
-    def is_success(self) -> bool:
+    def is_success(self, stretch: float = 1) -> bool:
         is_brief = 0 < len(self.groups) <= MOST_GROUPS and max(map(len, self.groups)) <= MOST_LINES
-        return is_brief and self.seconds <= MOST_SECONDS
+        return is_brief and self.seconds <= MOST_SECONDS * stretch
 
     def __str__(self) -> str:
         lines = [len(script) for script in self.groups]
@@ -63,7 +70,8 @@ def build(tree: Path, fault: Fault, program: Path) -> None:
     entry = next(command for command in commands if command["file"].endswith(f"/shell/{fault.file}"))
     compiling = shlex.split(entry["command"])
     flags = compiling[: compiling.index("-MD")]
-    subprocess.run([*flags, "-w", "-O0", "-c", source, "-o", target], cwd=tree, check=True)
+    # Under other flags than the tree's, the compiler would refuse its precompiled header.
+    subprocess.run([*flags, "-w", "-c", source, "-o", target], cwd=tree, check=True)
     listed = subprocess.check_output(["ninja", "-t", "commands", "-s", "shell/simi"], cwd=tree, text=True)
     linking = [word for word in shlex.split(listed) if word != entry["output"]]
     output = linking.index("-o") + 1
@@ -78,14 +86,35 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def hunt(tree: Path, shell: Path, folder: Path, options: list[str]) -> Hunt:
-    command = [str(tree / "difftest/simi-difftest"), "fuzz", "--findings", str(folder), "--json", "-"]
-    start, cpu_start = time.monotonic(), cpu_seconds()
-    done = subprocess.run([*command, f"--candidate=simi={shell}", *options], stdout=subprocess.PIPE)
+def machine_cpu_seconds() -> float:
+    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+    return (user + nice + system) / os.sysconf("SC_CLK_TCK")
+
+
+def hunt(tree: Path, shell: Path, options: list[str]) -> Hunt:
+    command = [str(tree / "difftest/simi-difftest"), "fuzz", f"--candidate=simi={shell}", "--json", "-"]
+    start, cpu_start, machine_start = time.monotonic(), cpu_seconds(), machine_cpu_seconds()
+    with tempfile.TemporaryDirectory() as folder:
+        done = subprocess.run([*command, "--findings", folder, *options], stdout=subprocess.PIPE)
     if done.returncode not in (0, 1):
         sys.exit("the lab failed")
     groups = [group["script"] for group in json.loads(done.stdout)["findings"]["groups"]]
-    return Hunt(time.monotonic() - start, cpu_seconds() - cpu_start, groups, done.returncode == 1)
+    own = cpu_seconds() - cpu_start
+    crowding = (machine_cpu_seconds() - machine_start) / own
+    return Hunt(time.monotonic() - start, own, crowding, groups, done.returncode == 1)
+
+
+def is_found(tree: Path, shell: Path, title: str, options: list[str]) -> bool:
+    result, stretch = hunt(tree, shell, options), 1.0
+    has_budget = any(option.startswith("--budget") for option in options)
+    if not result.is_success() and result.crowding >= BUSY and not has_budget:
+        stretch = result.crowding
+        print(f"busy {title}: {result}; again with {stretch:.1f} times as long", flush=True)
+        result = hunt(tree, shell, [f"--budget={USUAL_BUDGET * stretch:.0f}", *options])
+    print(f"{'found' if result.is_success(stretch) else 'MISSED'} {title}: {result}", flush=True)
+    for script in result.groups:
+        print("  | " + "\n    ".join(script))
+    return result.is_success(stretch)
 
 
 def main() -> int:
@@ -97,18 +126,12 @@ def main() -> int:
     tree, faults = arguments.tree.resolve(), read_faults(arguments.faults)
     subprocess.run(["ninja", "-C", tree, "shell/simi", "difftest/simi-difftest"], check=True)
     found = 0
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+    with tempfile.TemporaryDirectory() as folder:
+        faulty = Path(folder, "simi")
         for title, fault in faults.items():
-            build(tree, fault, folder / "simi")
-            result = hunt(tree, folder / "simi", folder / f"findings-{title}", arguments.options)
-            found += result.is_success()
-            print(
-                f"{'found' if result.is_success() else 'MISSED'} {fault.file}, {title}: {result}", flush=True
-            )
-            for script in result.groups:
-                print("  | " + "\n    ".join(script))
-        sound = hunt(tree, tree / "shell/simi", folder / "findings", arguments.options)
+            build(tree, fault, faulty)
+            found += is_found(tree, faulty, f"{fault.file}, {title}", arguments.options)
+    sound = hunt(tree, tree / "shell/simi", arguments.options)
     print(f"without a fault: {sound}")
     print(f"{found} of {len(faults)} faults found")
     return 0 if 5 * found >= 4 * len(faults) and not sound.fails else 1
