@@ -33,8 +33,8 @@ def check_suite(target: str, shell: Shell, suite: Suite, only: str) -> tuple[int
     return passed, failed
 
 
-def check_dynamic(target: str) -> bool:
-    program = build(target, dynamic=True)
+def check_dynamic(target: str, unity: bool) -> bool:
+    program = build(target, dynamic=True, unity=unity)
     problem = bare_root.problem_with(program, processor_of(target))
     size = program.stat().st_size
     print(
@@ -43,16 +43,16 @@ def check_dynamic(target: str) -> bool:
     return not problem
 
 
-def check_all(targets: list[str], only: str) -> bool:
+def check_all(targets: list[str], only: str, unity: bool) -> bool:
     suites = [SCRIPT_TESTS, OUTSIDE_SUITES] if OUTSIDE.is_dir() else [SCRIPT_TESTS]
     if OUTSIDE_SUITES not in suites:
         print(f"the outside suites are not run: there is no {OUTSIDE}")
     counts, dynamic = [], []
     for target in targets:
         if target in WITH_GCC:
-            dynamic.append(check_dynamic(target))
+            dynamic.append(check_dynamic(target, unity))
         # The suites get a static shell, so that the emulator needs no folder of libraries.
-        program = build(target)
+        program = build(target, unity=unity)
         print(f"{target}: {program.relative_to(TOP)}, {program.stat().st_size:,} bytes", flush=True)
         shell = emulated(target, program)
         counts += [check_suite(target, shell, suite, only) for suite in suites]
@@ -72,6 +72,9 @@ def main() -> int:
         f" with clang and musl: {', '.join(SMALL)}",
     )
     add("--only", default="", metavar="REGEX", help="run the cases whose names match")
+    add(
+        "--unity", action="store_true", help="test a shell that is compiled in batches, which takes less time"
+    )
     task = parser.add_mutually_exclusive_group().add_argument
     task("--build", action="store_true", help="only build, and print each shell's path")
     task(
@@ -90,7 +93,9 @@ def main() -> int:
         if arguments.build:
             print(*map(build, targets), sep="\n")
             return 0
-        return 0 if (sizes.check(targets) if arguments.sizes else check_all(targets, arguments.only)) else 1
+        if arguments.sizes:
+            return 0 if sizes.check(targets) else 1
+        return 0 if check_all(targets, arguments.only, arguments.unity) else 1
     except (RunnerError, OSError, subprocess.CalledProcessError) as error:
         print(f"ports: {error}", file=sys.stderr)
         return 1

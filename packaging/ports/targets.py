@@ -73,13 +73,15 @@ def set_up_small(processor: Processor, tree: Path, options: list[str]) -> None:
     quietly("meson", "setup", *options, tree, TOP, compiler=compiler)
 
 
-def build(target: str, *, without: tuple[str, ...] = (), dynamic: bool = False) -> Path:
+def build(target: str, *, without: tuple[str, ...] = (), dynamic: bool = False, unity: bool = False) -> Path:
     """Returns the shell. `without` names options to turn off. Only GCC's can be dynamic."""
     require("meson", "ninja-build")
     tree = PORTS / target
     options = [
         "-Dwerror=true",
         "-Db_pch=true",
+        f"-Dunity={'on' if unity else 'off'}",
+        "-Dunity_size=36",
         *(
             f"-D{part}={str(part not in without).lower()}"
             for part in ("interactive", "utilities", "recorder")
