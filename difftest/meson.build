@@ -6,7 +6,7 @@ stand_in = executable(
   '../script_reader/printable.cpp',
   include_directories: root_include,
   link_args: ['-static', '-Wl,--gc-sections', '-s'],
-  override_options: ['b_sanitize=none'],
+  override_options: batched + ['b_sanitize=none'],
 )
 stand_in_image = custom_target(
   input: ['sandbox/embed.py', stand_in],
@@ -27,7 +27,8 @@ difftest_uses = [
   recorder_dep, dependency('yaml-0.1'),
 ]
 
-# The folders below add their sources and their tests. All is one library, so its headers are precompiled once.
+# The folders below add their sources and their tests.
+embedded_programs = [stand_in_image]
 difftest_sources = files(
   'cases/brush.cpp',
   'cases/case.cpp',
@@ -116,21 +117,29 @@ subdir('survey')
 subdir('boot')
 
 # Every run passes through this file twice, so it alone is worth the time that optimising takes.
-channel_library = static_library('channel', 'sandbox/job.cpp', dependencies: difftest_uses)
-difftest_library = static_library(
-  'difftest',
-  difftest_sources,
-  stand_in_image,
-  cpp_args: '-DSIMI_DATA_FROM_BINDIR="@0@"'.format('/'.join(bindir_to_prefix) / data_folder),
-  cpp_pch: '../tools/pch/lab.h',
-  link_with: channel_library,
-  dependencies: difftest_uses,
-  kwargs: lightly_optimized,
-)
+difftest_libraries = [static_library('channel', 'sandbox/job.cpp', embedded_programs, dependencies: difftest_uses)]
+
+# Each folder is a library, so that a batch of sources never spans two folders.
+fs = import('fs')
+sources_by_folder = {}
+foreach source : difftest_sources
+  folder = fs.name(fs.parent(source))
+  sources_by_folder += {folder: sources_by_folder.get(folder, []) + [source]}
+endforeach
+foreach folder, sources : sources_by_folder
+  difftest_libraries += static_library(
+    folder,
+    sources,
+    folder == 'survey' ? differences_header : [],
+    cpp_args: '-DSIMI_DATA_FROM_BINDIR="@0@"'.format('/'.join(bindir_to_prefix) / data_folder),
+    dependencies: difftest_uses,
+    kwargs: lightly_optimized,
+  )
+endforeach
 difftest_exe = executable(
   'simi-difftest',
   'cli/main.cpp',
-  link_whole: difftest_library,  # Nothing calls a subcommand by name: each registers itself.
+  link_whole: difftest_libraries,  # Nothing calls a subcommand by name: each registers itself.
   dependencies: difftest_uses,
   kwargs: lightly_optimized,
   link_args: '-Wl,-z,now',  # Or every sandbox, being a fresh fork, looks the same symbols up again.
@@ -143,8 +152,7 @@ if with_tests
     executable(
       'difftest_test',
       difftest_test_sources,
-      cpp_pch: '../tools/pch/tests.h',
-      link_with: difftest_library,
+      link_with: difftest_libraries,
       dependencies: [difftest_uses, doctest_main_dep],
       kwargs: lightly_optimized,
     ),

@@ -12,7 +12,6 @@ observer_dep = declare_dependency(
     'spawn_plan.cpp',
     'streams.cpp',
     'supervise.cpp',
-    cpp_pch: '../tools/pch/lab_with_json.h',
     dependencies: [liveness_dep, json_dep],
     kwargs: lightly_optimized,
   ),
@@ -58,7 +57,6 @@ liveness_rules_dep = declare_dependency(
   link_with: static_library(
     'liveness_rules',
     liveness_rule_sources,
-    cpp_pch: '../tools/pch/lab.h',
     dependencies: script_reader_dep,
     kwargs: lightly_optimized,
   ),

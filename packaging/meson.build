@@ -29,7 +29,6 @@ initramfs_exe = executable(
     dependency('libarchive'), dependency('liblz4'), dependency('liblzma'), dependency('libzstd'), dependency('zlib'),
     cpp.find_library('bz2'),
   ],
-  cpp_pch: '../tools/pch/lab.h',
   kwargs: lightly_optimized,
   install: true,
 )

@@ -14,7 +14,6 @@ recorder_dep = declare_dependency(
     'text_report.cpp',
     include_directories: root_include,
     dependencies: script_reader_dep,
-    cpp_pch: '../tools/pch/lab.h',
     kwargs: lightly_optimized,
   ),
   dependencies: script_reader_dep,

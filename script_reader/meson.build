@@ -19,7 +19,6 @@ script_reader_dep = declare_dependency(
     'vocabulary.cpp',
     include_directories: root_include,
     dependencies: [syntax_dep, fmt_dep, json_dep, re2_dep],
-    cpp_pch: '../tools/pch/lab.h',
     kwargs: lightly_optimized,
   ),
   dependencies: [syntax_dep, fmt_dep, re2_dep],

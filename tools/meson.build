@@ -1,7 +1,11 @@
 # Keyword arguments for targets. The lab spends its time in the kernel and in other programs, and a test runs once,
 # so optimising them costs far more time than it saves.
-lightly_optimized = {'override_options': get_option('optimization') in ['0', 'plain'] ? [] : ['optimization=g']}
-unoptimized = {'override_options': ['optimization=0']}
+# Their sources are compiled in batches, which share the work on headers and templates. So no two files of one
+# target may give the same name to different things, even in an unnamed namespace.
+batched = ['unity=on', 'unity_size=12']
+is_optimized = get_option('optimization') not in ['0', 'plain']
+lightly_optimized = {'override_options': batched + (is_optimized ? ['optimization=g'] : [])}
+unoptimized = {'override_options': batched + ['optimization=0']}
 
 leak_check_dep = declare_dependency()
 if get_option('b_sanitize').contains('address')

@@ -26,7 +26,7 @@ foreach name, target : {'x86_64': 'x86_64-linux-gnu', 'aarch64': 'aarch64-linux-
       include_directories: root_include,
       cpp_args: helper_flags,
       link_args: helper_link_flags,
-      override_options: ['b_sanitize=none', 'b_coverage=false', 'b_pie=false'],
+      override_options: batched + ['b_sanitize=none', 'b_coverage=false', 'b_pie=false'],
     )
   elif has_cross_tools
     helper = custom_target(
@@ -44,7 +44,7 @@ foreach name, target : {'x86_64': 'x86_64-linux-gnu', 'aarch64': 'aarch64-linux-
   else
     helper = '/dev/null'
   endif
-  difftest_sources += custom_target(
+  embedded_programs += custom_target(
     output: 'helper_for_@0@.cpp'.format(name),
     command: [find_program('python3'), files('../sandbox/embed.py'), helper, '@OUTPUT@'],
   )

@@ -7,7 +7,7 @@
 namespace simi::difftest {
 namespace {
 
-constexpr const char* kUsage = R"(Usage: simi-difftest merge [OPTION...] REPORT.json...
+constexpr const char* kMergeUsage = R"(Usage: simi-difftest merge [OPTION...] REPORT.json...
 
 Joins the --json reports of all the shards of a run, and gives the reports and the exit status that the whole run
 would have given. A shard that is missing, repeated, from another run or made with other options is refused.
@@ -19,7 +19,7 @@ int merge_main(const std::vector<std::string>& arguments) {
   ReportOptions wanted;
   std::vector<Option> options;
   add_report_options(options, wanted);
-  const std::vector<std::string> files = parse_options(arguments, kUsage, options);
+  const std::vector<std::string> files = parse_options(arguments, kMergeUsage, options);
   if (files.empty()) throw UsageError("name the JSON reports to merge");
   wanted.check();
   const Shards shards(files);

@@ -14,7 +14,7 @@ namespace {
 // Every run of pieces in a word is tried, so their length is bounded to keep the number of cuts linear.
 constexpr std::size_t kLongestRun = 12;
 // Up to this many lines, every pair is tried as well: the two ends of a construct that does not parse.
-constexpr std::size_t kFewLines = 16;
+constexpr std::size_t kMostLinesForPairs = 16;
 constexpr std::size_t kMostLoopCuts = 100;
 
 enum class Grain : std::uint8_t { kCommands, kWords, kPieces };
@@ -246,7 +246,8 @@ std::vector<Cut> line_cuts(std::string_view text, const Script& parsed) {
   }
   std::vector<Cut> cuts;
   remove_runs(lines, cuts);
-  for (std::size_t one = 0; parsed.error() && lines.size() <= kFewLines && one < lines.size(); ++one) {
+  for (std::size_t one = 0; parsed.error() && lines.size() <= kMostLinesForPairs && one < lines.size();
+       ++one) {
     for (std::size_t other = one + 1; other < lines.size(); ++other)
       cuts.push_back({{lines[one]}, {lines[other]}});
   }

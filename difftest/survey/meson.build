@@ -2,7 +2,7 @@ difftest_sources += files(
   'calls.cpp', 'census.cpp', 'command_signs.cpp', 'finding.cpp', 'flow_signs.cpp', 'script_facts.cpp', 'survey.cpp',
   'swap_check.cpp',
 )
-difftest_sources += custom_target(
+differences_header = custom_target(
   input: ['differences.py', 'differences.toml'],
   output: 'differences.h',
   command: [find_program('python3'), '@INPUT0@', 'header', '@OUTPUT@'],

@@ -8,6 +8,7 @@ environment. So one build, with the build tree's own commands, serves them all.
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -121,27 +122,26 @@ def mutated(file):
             continue
         assert text.count(anchor) == 1, f"{name}: {file} must hold {anchor!r} once"
         text = text.replace(anchor, insertion.replace("ON", f'fault("{name}")') + " " + anchor)
-    return PRELUDE + text
+    return text
 
 
 def build_mutant(folder):
     commands = json.loads((BUILD / "compile_commands.json").read_text())
-    objects = []
-    for file in {fault[0] for fault in FAULTS.values()}:
-        copy = folder / Path(file).name
-        copy.write_text(mutated(file))
-        words = shlex.split(next(c["command"] for c in commands if c["file"].endswith(f"observer/{file}")))
-        objects.append(copy.with_suffix(".o"))
-        subprocess.run(
-            [*words[: words.index("-MD")], "-w", "-c", copy, "-o", objects[-1]], cwd=BUILD, check=True
-        )
+    batches = [command for command in commands if "/libobserver.a.p/" in command["file"]]
+    listed = "".join((BUILD / batch["file"]).read_text() for batch in batches)
+    files = [str(Path(path).resolve().relative_to(SOURCES)) for path in re.findall(r"<(.*)>", listed)]
+    assert {fault[0] for fault in FAULTS.values()} <= set(files)
+    source, compiled = folder / "library.cpp", folder / "library.o"
+    source.write_text(PRELUDE + "".join(map(mutated, files)))
+    words = shlex.split(batches[0]["command"])
+    subprocess.run([*words[: words.index("-MD")], "-w", "-c", source, "-o", compiled], cwd=BUILD, check=True)
     steps = subprocess.check_output(
         ["ninja", "-t", "commands", "observer/simi-observer"], cwd=BUILD, text=True
     )
     link = shlex.split(steps.splitlines()[-1])
     output = link.index("-o") + 1
-    # The copies come first, so the libraries' own versions are never pulled in.
-    link[output : output + 1] = [folder / "mutant", *objects]
+    # The copy comes first, so the library's own version is never pulled in.
+    link[output : output + 1] = [folder / "mutant", compiled]
     subprocess.run(link, cwd=BUILD, check=True)
 
 

@@ -20,7 +20,7 @@ test(
   # Tests derive from classes of the shell, which has no type information.
   executable(
     'shell_units', unit_test_sources,
-    cpp_args: '-fno-rtti', cpp_pch: '../../tools/pch/tests.h', dependencies: [shell_dep, doctest_main_dep],
+    cpp_args: '-fno-rtti', dependencies: [shell_dep, doctest_main_dep],
     kwargs: lightly_optimized,
   ),
   timeout: 600,
