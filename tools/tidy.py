@@ -2,7 +2,7 @@
 """Usage: tidy.py BUILD_DIR FILE...
 
 Runs clang-tidy on the files with the flags of the build. Most of its time goes into headers, so the files
-of one folder and target are checked as one. They are joined as text, because some checks skip included files.
+of one target are checked as one. They are joined as text, because some checks skip included files.
 If that finds anything, each is checked alone, which gives the verdict and messages with the right places.
 """
 
@@ -28,6 +28,7 @@ LEFT_OUT_WITH_VALUE = {"-MQ", "-MF", "-o", "-c", "-include"}
 LEFT_OUT = {"-MD", "-fpch-preprocess"}
 # Huge pages for its heap save a tenth of its time.
 ENVIRONMENT = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ}
+BATCH_SIZE = 36
 MESONS_BATCH = re.compile(r"-unity\d+\.cpp$")
 USING_DECLARATION = re.compile(r"^using [\w:]+::(\w+);", re.MULTILINE)
 COMMENT_OR_LITERAL = re.compile(r"""//.*|R"(\w*)\((?s:.*?)\)\1"|'(?:\\.|[^'\\])'|"(?:\\.|[^"\\\n])*\"""")
@@ -62,11 +63,16 @@ def batches(build: Path, files: list[Path]) -> list[tuple[Flags, list[Path]]]:
     known = flags_by_source(build)
     # The files that only other builds compile belong to the shell.
     fallback = next(flags for source, flags in known.items() if source.name == "shell.cpp")
-    groups: dict[tuple[Flags, Path], list[Path]] = {}
-    for file in files:
-        is_alone = file not in known or may_have_unused_using(file)
-        groups.setdefault((known.get(file, fallback), file if is_alone else file.parent), []).append(file)
-    return [(flags, group) for (flags, _), group in groups.items()]
+    joinable = {file for file in files if file in known and not may_have_unused_using(file)}
+    found = [(known.get(file, fallback), [file]) for file in files if file not in joinable]
+    # The flags name the target's own folder, so they tell targets apart.
+    targets: dict[Flags, list[Path]] = {}
+    for source, flags in known.items():
+        if source in joinable:
+            targets.setdefault(flags, []).append(source)
+    for flags, sources in targets.items():
+        found += [(flags, sources[at : at + BATCH_SIZE]) for at in range(0, len(sources), BATCH_SIZE)]
+    return found
 
 
 def main() -> int:
@@ -88,7 +94,7 @@ def main() -> int:
                 Path(joined.name).write_text("\n".join(file.read_text() for file in files))
                 if is_clean(flags, Path(joined.name), quietly=True):
                     return True
-            print(f"tidy: checking the files of {files[0].parent} one by one", flush=True)
+            print(f"tidy: checking {files[0].name} and {len(files) - 1} more one by one", flush=True)
         verdicts = [is_clean(flags, file) for file in files]
         return all(verdicts)
 
