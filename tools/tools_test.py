@@ -62,6 +62,23 @@ class Steps(unittest.TestCase):
         self.assertEqual(self.run_steps("step true; step true").returncode, 0)
 
 
+class OutsideCases(ToolTest):
+    def prepare(self, name, script):
+        self.file.write_text(json.dumps({"id": name, "script": script, "stdout": "sleep 0.1"}) + "\n")
+        return self.run_tool("outside_cases.py")
+
+    def test_only_the_pauses_of_a_listed_case_change(self):
+        name, script = "busybox-ash/signals/signal2", "sleep 0.1; echo 0.1; sleep 1"
+        longer = {"id": name, "script": "sleep 1; echo 0.1; sleep 2", "stdout": "sleep 0.1"}
+        self.assertEqual(json.loads(self.prepare(name, script).stdout), longer)
+        self.assertEqual(json.loads(self.prepare("other", script).stdout)["script"], script)
+
+    def test_a_listed_case_with_other_pauses_is_refused(self):
+        done = self.prepare("busybox-ash/signals/signal2", "sleep 0.1; sleep 1; sleep 0.5")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertIn("the pauses of busybox-ash/signals/signal2 are not", done.stderr)
+
+
 class TimeLimit(unittest.TestCase):
     def test_a_command_that_ends_gives_its_status_and_output(self):
         done = confinement.run(["sh", "-c", "echo out; exit 3"], stdout=subprocess.PIPE)

@@ -14,6 +14,7 @@ sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
 import confinement
 
 OUTSIDE = TOP.parent / "shared" / "suites"
+OUTSIDE_CASES = PORTS / "outside-cases.jsonl"
 # The outside suites' sandbox shows only the system's folders, so the shell is mounted in an unused one.
 MOUNT = "/usr/games"
 # Cases start the shell again, and need one program for that. A script in between would change the
@@ -96,11 +97,17 @@ SCRIPT_TESTS = Suite(
 )
 OUTSIDE_SUITES = Suite(
     "outside suites",
-    (OUTSIDE / "run-suites", *sorted(OUTSIDE.glob("*.jsonl")), "--timeout=30", "--show", "--shell"),
+    (OUTSIDE / "run-suites", OUTSIDE_CASES, "--timeout=30", "--show", "--shell"),
     r"FAIL (\S+)",
     outside_case_names,
     confines_its_cases=True,
 )
+
+
+def prepare_outside_cases() -> None:
+    PORTS.mkdir(parents=True, exist_ok=True)
+    command = [Path(sys.executable), TOP / "tools" / "outside_cases.py", *sorted(OUTSIDE.glob("*.jsonl"))]
+    OUTSIDE_CASES.write_bytes(subprocess.check_output(command))
 
 
 def emulated(target: str, program: Path) -> Shell:

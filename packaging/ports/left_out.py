@@ -36,11 +36,6 @@ LEFT_OUT = (
     ),
     LeftOut(
         OUTSIDE_SUITES,
-        "it orders its jobs by 10 ms, which is less than qemu-user takes to translate their code",
-        ("oils/background:85",),
-    ),
-    LeftOut(
-        OUTSIDE_SUITES,
         "qemu-user writes a message of its own when a signal dumps core",
         (
             "yash-posix/kill2:13",

@@ -7,7 +7,16 @@ import sys
 
 import bare_root
 import sizes
-from emulation import OUTSIDE, OUTSIDE_SUITES, SCRIPT_TESTS, RunnerError, Shell, Suite, emulated
+from emulation import (
+    OUTSIDE,
+    OUTSIDE_SUITES,
+    SCRIPT_TESTS,
+    RunnerError,
+    Shell,
+    Suite,
+    emulated,
+    prepare_outside_cases,
+)
 from left_out import LEFT_OUT
 from targets import SMALL, TOP, WITH_GCC, build, processor_of
 
@@ -45,7 +54,9 @@ def check_dynamic(target: str, unity: bool) -> bool:
 
 def check_all(targets: list[str], only: str, unity: bool) -> bool:
     suites = [SCRIPT_TESTS, OUTSIDE_SUITES] if OUTSIDE.is_dir() else [SCRIPT_TESTS]
-    if OUTSIDE_SUITES not in suites:
+    if OUTSIDE_SUITES in suites:
+        prepare_outside_cases()
+    else:
         print(f"the outside suites are not run: there is no {OUTSIDE}")
     counts, dynamic = [], []
     for target in targets:
