@@ -35,7 +35,7 @@ COMMENT_OR_LITERAL = re.compile(r"""//.*|R"(\w*)\((?s:.*?)\)\1"|'(?:\\.|[^'\\])'
 
 
 def flags_by_source(build: Path) -> dict[Path, Flags]:
-    found = {}
+    found: dict[Path, Flags] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         words = words[next(at for at, word in enumerate(words) if word.startswith("-")) :]
