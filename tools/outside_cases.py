@@ -28,7 +28,7 @@ OPERAND = re.compile(r"(?<=\bsleep )[\d.]+(?:\$\w+)?")
 
 
 def with_longer_pauses(case: Case) -> Case:
-    pauses = LONGER_PAUSES.get(case["id"])
+    pauses = LONGER_PAUSES.get(case["id"], {})
     if not pauses:
         return case
     if set(OPERAND.findall(case["script"])) != pauses.keys():
