@@ -4,6 +4,7 @@ stand_in = executable(
   'sandbox/stand_in.cpp',
   'cases/quoting.cpp',
   '../script_reader/printable.cpp',
+  '../shell/base/utf8.cpp',
   include_directories: root_include,
   link_args: ['-static', '-Wl,--gc-sections', '-s'],
   override_options: batched + ['b_sanitize=none'],

@@ -204,8 +204,7 @@ bool DotCommand::admits(const std::string& path) const {
 }
 
 DotCommands dot_commands_in(std::string_view script) {
-  std::size_t parsed_again = 0;
-  const TolerantParse parse(with_plain_line_ends(script), parsed_again);
+  const TolerantParse parse(with_plain_line_ends(script));
   DotFinder finder(*parse.script);
   if (const std::string argument = shell_argument_of(script); argument.starts_with('/'))
     finder.found.commands.push_back({{argument}});

@@ -60,8 +60,7 @@ Acceptances::Acceptances(std::string_view script) {
     from = groups[2].data() + groups[2].size() - script.data();
   }
   if (candidates.empty()) return;
-  std::size_t parsed_again = 0;
-  const TolerantParse parse(std::string(script), parsed_again);
+  const TolerantParse parse{std::string(script)};
   WordFilter filter(candidates);
   for (const Command* command : parse.script->commands()) walk(*command, filter);
   Locator locator(script);

@@ -1,7 +1,5 @@
 #include "script_reader/first_line.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "script_reader/text.h"
@@ -16,7 +14,7 @@ constexpr std::string_view kLargerShells = "bash rbash ksh ksh93 mksh zsh";
 }  // namespace
 
 std::optional<Interpreter> interpreter_of(std::string_view script) {
-  static const RE2 kLine(R"(#![ \t]*([^ \t]+)[ \t]*(.*?)[ \t]*)", RE2::Latin1);
+  static const Regex kLine(R"(#![ \t]*([^ \t]+)[ \t]*(.*?)[ \t]*)");
   const std::string_view line = script.substr(0, std::min(script.find('\n'), kLongestLine));
   Interpreter interpreter;
   if (!RE2::FullMatch(line, kLine, &interpreter.program, &interpreter.argument)) return std::nullopt;
@@ -24,9 +22,8 @@ std::optional<Interpreter> interpreter_of(std::string_view script) {
 }
 
 std::string_view intended_program(std::string_view script) {
-  static const RE2 kLine(
-      R"(^(?:\xEF\xBB\xBF)?#![ \t]*(?:(?:\S*/)?(?:env|busybox|toybox|with-contenv)[ \t]+(?:(?:-\S*|\S+=\S*)[ \t]+)*(?:-S)?)*(\S+))",
-      RE2::Latin1);
+  static const Regex kLine(
+      R"(^(?:\xEF\xBB\xBF)?#![ \t]*(?:(?:\S*/)?(?:env|busybox|toybox|with-contenv)[ \t]+(?:(?:-\S*|\S+=\S*)[ \t]+)*(?:-S)?)*(\S+))");
   re2::StringPiece program;
   RE2::PartialMatch(script.substr(0, kLongestLine), kLine, &program);
   return {program.data(), program.size()};
@@ -40,8 +37,8 @@ std::string shell_argument_of(std::string_view script) {
 }
 
 Language language_of(std::string_view script) {
-  static const RE2 kRemark(
-      R"(^(?:\xEF\xBB\xBF)?(?:[ \t]*(?:#[^\n]*)?\r?\n)*?# *shellcheck [^\n]*shell=(\w+))", RE2::Latin1);
+  static const Regex kRemark(
+      R"(^(?:\xEF\xBB\xBF)?(?:[ \t]*(?:#[^\n]*)?\r?\n)*?# *shellcheck [^\n]*shell=(\w+))");
   std::string name(last_name(intended_program(script)));
   // A library may name a program that only keeps it from being run, and a template names none yet.
   if (name.empty() || is_listed("echo false true", name) || name.find('@') != std::string::npos) {
@@ -53,10 +50,9 @@ Language language_of(std::string_view script) {
 
 std::string_view binary_kind(std::string_view head) {
   // cpio; gzip, bzip2, xz, lzma, zstd, lz4 and lzop; squashfs; tar.
-  static const RE2 kImage(
+  static const Regex kImage(
       R"(\A(?:07070[127][0-9A-Fa-f]{70}|\x1F\x8B|BZh[1-9]1AY|\xFD7zXZ|\x5D\x00\x00|\x28\xB5\x2F\xFD|)"
-      R"(\x02\x21\x4C\x18|\x89LZO|hsqs[\x00-\xFF]{3}\x00|[\x00-\xFF]{256}\x00ustar))",
-      RE2::Latin1);
+      R"(\x02\x21\x4C\x18|\x89LZO|hsqs[\x00-\xFF]{3}\x00|[\x00-\xFF]{256}\x00ustar))");
   if (RE2::PartialMatch(head, kImage))
     return "an image or a compressed file; to run an image's scripts, name it with --root";
   if (head.starts_with("\177ELF")) return "a program";

@@ -1,8 +1,8 @@
 #include "script_reader/foreign_syntax.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
+
+#include "script_reader/text.h"
 
 namespace simi::reader {
 namespace {
@@ -13,46 +13,31 @@ constexpr std::size_t kLongestLookBack = 1024;
 // The first group of the expression is the syntax, and the second is what is overwritten. If that is an
 // opening bracket, all up to the closing one goes with it.
 struct Rule {
-  Rule(std::string_view feature, const char* expression, std::string_view text, char rest)
-      : name(feature), pattern(expression, RE2::Latin1), replacement(text), filler(rest) {}
-
   std::string_view name;
-  RE2 pattern;
+  Regex pattern;
   std::string_view replacement;
   char filler;
 };
 
 // One past the bracket that closes the one at `at`.
 std::size_t end_of_brackets(std::string_view text, std::size_t at) {
+  static const Regex kToken(R"((?s)\\.|'[^']*'?|"(?:\\.|[^"\\])*"?|[ \t\n]#(?:\\.|[^\n\\])*|([][()]))");
   const char opening = text[at];
   const char closing = opening == '(' ? ')' : ']';
-  char quote = 0;
-  for (std::size_t depth = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '\\' && quote != '\'') {
-      ++at;
-    } else if (quote != 0) {
-      if (c == quote) quote = 0;
-    } else if (c == '\'' || c == '"') {
-      quote = c;
-    } else if (c == '#' && std::string_view(" \t\n").find(text[at - 1]) != kNowhere) {
-      quote = '\n';
-    } else if (c == opening) {
-      ++depth;
-    } else if (c == closing && --depth == 0) {
-      return at + 1;
-    }
+  re2::StringPiece rest = text.substr(at);
+  std::string bracket;
+  for (int depth = 0; RE2::FindAndConsume(&rest, kToken, &bracket);) {
+    depth += bracket[0] == opening ? 1 : bracket[0] == closing ? -1 : 0;
+    if (depth == 0) return text.size() - rest.size();
   }
   return kNowhere;
 }
 
 // The parser stops right behind a token, which may be the first of the next line.
 std::size_t start_of_search(std::string_view script, std::size_t error) {
-  std::size_t start = error;
-  for (int newlines = 0; start > 0 && error - start < kLongestLookBack; --start) {
-    if (script[start - 1] == '\n' && ++newlines == 2) break;
-  }
-  return start;
+  const std::size_t least = error - std::min(error, kLongestLookBack);
+  const std::string_view before = script.substr(least, error - least);
+  return least + (before.substr(0, before.rfind('\n')).rfind('\n') + 1);
 }
 
 // Overwrites the syntax that caused the error at `error`, if it is known.
@@ -93,10 +78,10 @@ std::optional<ForeignSyntax> replace_foreign_syntax(std::string& script, std::si
 
 }  // namespace
 
-TolerantParse::TolerantParse(std::string source, std::size_t& parsed_again)
+TolerantParse::TolerantParse(std::string source, std::ptrdiff_t budget)
     : text(std::move(source)), script(std::make_unique<Script>(text)) {
   error = script->error();
-  for (; script->error() && parsed_again < kMostBytesParsedAgain; parsed_again += text.size()) {
+  for (; script->error() && budget > 0; budget -= std::ssize(text)) {
     const std::optional<ForeignSyntax> piece = replace_foreign_syntax(text, script->error()->offset);
     if (!piece) break;
     pieces.push_back(*piece);

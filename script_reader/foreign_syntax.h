@@ -16,15 +16,13 @@ struct ForeignSyntax {
   std::size_t offset;
 };
 
-// The script is parsed anew after each piece of foreign syntax. This bound keeps the time linear.
-inline constexpr std::size_t kMostBytesParsedAgain = 64 << 20;
-
 struct TolerantParse {
-  // `parsed_again` counts towards the bound.
-  TolerantParse(std::string source, std::size_t& parsed_again);
+  // The script is parsed anew after each piece, until `budget` bytes have been. That keeps the time linear.
+  explicit TolerantParse(std::string source, std::ptrdiff_t budget = kBudget);
+  static constexpr std::ptrdiff_t kBudget = 64 << 20;
 
-  std::string
-      text;  // With each piece overwritten by as many bytes that simi can parse, so that offsets stay.
+  // With each piece overwritten by as many bytes that simi can parse, so that offsets stay.
+  std::string text;
   std::vector<ForeignSyntax> pieces;
   std::optional<SyntaxError> error;  // Where simi stops.
   std::unique_ptr<Script> script;    // Its error, if any, is no known syntax of another shell.

@@ -1,7 +1,6 @@
 #include "script_reader/invocation.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "shell/syntax/script.h"
 
@@ -43,12 +42,8 @@ constexpr Wrapper kWrappers[] = {
 
 // The text before the first expansion.
 std::string literal_prefix(const Word& word) {
-  std::string text;
-  for (const WordPart& part : word.parts()) {
-    if (part.kind != PartKind::kLiteral) break;
-    text += part.text();
-  }
-  return text;
+  const std::string text = skeleton_of(word, '\0');
+  return text.substr(0, text.find('\0'));
 }
 
 bool is_option(const Word& word, const OptionSyntax& syntax) {
@@ -57,58 +52,26 @@ bool is_option(const Word& word, const OptionSyntax& syntax) {
 }
 
 // Takes one word of options from `words`, and the next too if it is a value.
-void take_option(std::span<const Word>& words, const OptionSyntax& syntax, std::vector<Option>& options) {
-  const std::string text = literal_prefix(words.front());
-  const bool is_whole = !words.front().has_expansion;
-  const std::uint32_t offset = words.front().span.begin;
+void take_option(Words& words, const OptionSyntax& syntax, std::vector<Option>& options) {
+  const Word* word = &words.front();
+  const std::string text = literal_prefix(*word);
   words = words.subspan(1);
-  const auto take_value = [&](Option& option, std::size_t start) {
-    const bool is_attached = !is_whole || start < text.size() || text[start - 1] == '=';
-    if (!is_attached && words.empty()) return;
-    option.value_start = is_attached ? text.substr(start) : literal_prefix(words.front());
-    option.value_offset = is_attached ? offset : words.front().span.begin;
-    if (is_attached ? is_whole : !words.front().has_expansion) option.value = option.value_start;
-    if (!is_attached) words = words.subspan(1);
-  };
+  std::size_t value = 0;  // Where in the word it begins, if the last option takes one.
   if (text.starts_with("--")) {
-    const std::size_t equals = text.find('=');
-    Option& option = options.emplace_back(Option{.spelling = text.substr(0, equals), .offset = offset});
-    if (equals != std::string::npos) {
-      take_value(option, equals + 1);
-    } else if (is_listed(syntax.names, text)) {
-      take_value(option, text.size());
-    }
-    return;
+    options.push_back({.spelling = text.substr(0, text.find('=')), .word = word});
+    value = is_listed(syntax.names, text) ? text.size() : text.find('=') + 1;
   }
-  for (std::size_t i = 1; i < text.size(); ++i) {
-    options.push_back({.spelling = {'-', text[i]}, .offset = offset});
-    if (syntax.letters.find(text[i]) == std::string_view::npos) continue;
-    take_value(options.back(), i + 1);
-    return;
+  for (std::size_t at = 1; at < text.size() && text[1] != '-' && value == 0; ++at) {
+    options.push_back({.spelling = {'-', text[at]}, .word = word});
+    if (syntax.letters.find(text[at]) != std::string_view::npos) value = at + 1;
   }
-}
-
-struct Unwrapped {
-  Words operands;  // The wrapper's own.
-  Words command;
-};
-
-Unwrapped unwrap(const Wrapper& wrapper, Words words) {
-  words = words.subspan(1);
-  std::vector<Option> options;
-  while (!words.empty() && literal_prefix(words.front()).starts_with('-'))
-    take_option(words, wrapper.options, options);
-  const auto is_inert = [&](const Option& option) { return is_listed(wrapper.inert, option.spelling); };
-  if (std::ranges::any_of(options, is_inert) || words.size() <= wrapper.operands) return {};
-  Words command = words.subspan(wrapper.operands);
-  while (!command.empty() && literal_prefix(command.front()).find('=') != std::string::npos)
-    command = command.subspan(1);
-  return {words.first(wrapper.operands), command};
-}
-
-const Wrapper* wrapper_named(std::string_view name) {
-  const Wrapper* wrapper = std::ranges::find(kWrappers, name, &Wrapper::name);
-  return wrapper == std::end(kWrappers) ? nullptr : wrapper;
+  const bool is_attached = word->has_expansion || value < text.size() || text.ends_with('=');
+  if (value == 0 || (!is_attached && words.empty())) return;
+  Option& option = options.back();
+  option.value_word = is_attached ? word : &words.front();
+  option.value_start = is_attached ? text.substr(value) : literal_prefix(words.front());
+  if (!option.value_word->has_expansion) option.value = option.value_start;
+  if (!is_attached) words = words.subspan(1);
 }
 
 }  // namespace
@@ -164,24 +127,21 @@ std::string skeleton_of(const Word& word, char mark) {
 }
 
 std::string program_name(const Word& word) {
-  std::string name;
-  bool known = true;
-  for (const WordPart& part : word.parts()) {
-    if (part.kind != PartKind::kLiteral) {
-      known = false;
-    } else if (const std::size_t slash = part.text().rfind('/'); slash != std::string_view::npos) {
-      name = part.text().substr(slash + 1);
-      known = true;
-    } else {
-      name += part.text();
-    }
-  }
-  return known ? name : "";
+  const std::string name(last_name(skeleton_of(word, '\0')));
+  return name.find('\0') == std::string::npos ? name : "";
 }
 
 Words wrapped_command(Words command) {
-  const Wrapper* wrapper = wrapper_named(program_name(command.front()));
-  return wrapper != nullptr ? unwrap(*wrapper, command).command : Words();
+  const Wrapper* wrapper = std::ranges::find(kWrappers, program_name(command.front()), &Wrapper::name);
+  if (wrapper == std::end(kWrappers)) return {};
+  Words words = command.subspan(1);
+  std::vector<Option> options;
+  while (!words.empty() && literal_prefix(words.front()).starts_with('-'))
+    take_option(words, wrapper->options, options);
+  const auto is_inert = [&](const Option& option) { return is_listed(wrapper->inert, option.spelling); };
+  if (std::ranges::any_of(options, is_inert) || words.size() <= wrapper->operands) return {};
+  const auto sets_variable = [](const Word& word) { return has(literal_prefix(word), "="); };
+  return {std::ranges::find_if_not(words.subspan(wrapper->operands), sets_variable), words.end()};
 }
 
 Words code_given_to(Words command) {
@@ -201,19 +161,16 @@ bool is_zero(const std::optional<std::string>& time) {
 }
 
 Invocation find_invocation(const SimpleCommand& command, std::string_view wanted) {
-  Invocation call{.words = command.words()};
-  while (!call.words.empty()) {
-    std::string name = program_name(call.words.front());
-    const Wrapper* wrapper = wrapper_named(name);
-    if (wrapper == nullptr || name == wanted) {
-      call.program = std::move(name);
-      break;
-    }
-    const auto [operands, inner] = unwrap(*wrapper, call.words);
-    call.under_timeout |= name == "timeout" && !operands.empty() && !is_zero(constant_text(operands[0]));
-    call.words = inner;
+  bool under_timeout = false;
+  for (Words words = command.words(); !words.empty();) {
+    const std::string name = program_name(words.front());
+    if (name == wanted || std::ranges::count(kWrappers, name, &Wrapper::name) == 0)
+      return {name, words, under_timeout};
+    words = wrapped_command(words);
+    // The time stands right before the command.
+    under_timeout |= name == "timeout" && !words.empty() && !is_zero(constant_text(*(words.data() - 1)));
   }
-  return call;
+  return {};
 }
 
 }  // namespace simi::reader

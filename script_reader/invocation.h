@@ -27,8 +27,8 @@ struct Option {
   std::string spelling;              // "-m" or "--max-time"
   std::optional<std::string> value;  // Absent if there is none, or if it holds an expansion.
   std::string value_start;           // The value up to its first expansion.
-  std::uint32_t offset = 0;          // Of its word.
-  std::uint32_t value_offset = 0;
+  const Word* word = nullptr;
+  const Word* value_word = nullptr;
 };
 
 struct Arguments {
@@ -43,6 +43,11 @@ struct Arguments {
 
 // The same for a command whose first word names a built-in, as simi's would read them.
 [[nodiscard]] Arguments read_builtin_arguments(Words command);
+
+// How a node is written in the text that it was parsed from.
+[[nodiscard]] inline std::string_view text_at(std::string_view script, Span span) {
+  return script.substr(std::min<std::size_t>(span.begin, script.size()), span.end - span.begin);
+}
 
 // The value of a word; empty for one with an expansion.
 [[nodiscard]] std::string text_of(const Word& word);
@@ -65,8 +70,8 @@ inline constexpr int kMostWrappers = 16;  // For callers that read the whole com
 [[nodiscard]] bool is_zero(const std::optional<std::string>& time);
 
 struct Invocation {
-  std::string program;          // Without its folder. Empty if none is run, or if an expansion names it.
-  std::span<const Word> words;  // The program's word and its arguments.
+  std::string program;  // Without its folder. Empty if none is run, or if an expansion names it.
+  Words words;          // The program's word and its arguments.
   bool under_timeout = false;
 };
 

@@ -2,21 +2,14 @@
 
 #include <elf.h>
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <algorithm>
-#include <cctype>
-#include <deque>
 #include <map>
+
+#include "script_reader/text.h"
 
 namespace simi::reader {
 namespace {
-
-using namespace std::string_view_literals;
-
-bool has(std::string_view program, std::string_view text) {
-  return program.find(text) != std::string_view::npos;
-}
 
 // Zero beyond the end.
 std::uint64_t number_at(std::string_view program, std::uint64_t offset, std::size_t size) {
@@ -58,27 +51,20 @@ std::optional<ElfLayout> read_layout(std::string_view program) {
 #undef SIMI_FIELD
 }
 
-bool is_name(std::string_view name) {
-  return !name.empty() && name.size() <= 32 && std::ranges::all_of(name, [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || "[._-"sv.find(byte) != std::string_view::npos;
-  });
-}
-
-// The sorted run of NUL-terminated names around one of them.
-std::deque<std::string_view> sorted_run_around(std::string_view bytes, std::string_view known) {
-  std::deque<std::string_view> run{known};
-  for (std::size_t end = known.data() - bytes.data(); end > 1; end -= run.front().size() + 1) {
-    const std::size_t start = bytes.rfind('\0', end - 2) + 1;
-    const std::string_view name = bytes.substr(start, end - 1 - start);
-    if (!is_name(name) || name >= run.front()) break;
-    run.push_front(name);
-  }
-  for (std::size_t start = known.data() - bytes.data() + known.size() + 1; start < bytes.size();
-       start += run.back().size() + 1) {
-    const std::string_view name = bytes.substr(start, bytes.find('\0', start) - start);
-    if (!is_name(name) || name <= run.back()) break;
-    run.push_back(name);
-  }
+// The sorted run of NUL-terminated names around the one at `at`.
+std::vector<std::string_view> sorted_run_around(std::string_view bytes, std::size_t at) {
+  static const Regex kName(R"([\w[.-]{1,32})");
+  const auto name_at = [&](std::size_t start) {
+    return bytes.substr(start, bytes.find('\0', start) - start);
+  };
+  const auto are_in_order = [](std::string_view first, std::string_view second) {
+    return first < second && RE2::FullMatch(first, kName) && RE2::FullMatch(second, kName);
+  };
+  const auto before = [&](std::size_t start) { return bytes.rfind('\0', start - 2) + 1; };
+  while (at > 1 && are_in_order(name_at(before(at)), name_at(at))) at = before(at);
+  std::vector<std::string_view> run{name_at(at)};
+  while ((at += run.back().size() + 1) < bytes.size() && are_in_order(run.back(), name_at(at)))
+    run.push_back(name_at(at));
   return run;
 }
 
@@ -112,7 +98,7 @@ bool is_busybox(std::string_view program) { return program.starts_with(ELFMAG) &
 
 // Every version has the variable, and the line that --version prints.
 bool is_simi(std::string_view program) {
-  static const RE2 kVersion(R"(simi \d+\.\d+\.\d+\S*\n)", RE2::Latin1);
+  static const Regex kVersion(R"(simi \d+\.\d+\.\d+\S*\n)");
   return program.starts_with(ELFMAG) && has(program, "SIMI_SHORTCUTS") &&
          RE2::PartialMatch(program, kVersion);
 }
@@ -128,13 +114,12 @@ std::vector<std::string_view> applets_of(std::string_view program, std::string_v
   constexpr std::size_t kFewestNames = 4;  // A shorter sorted run may be chance.
   if (!is_busybox(program)) return {};
   const std::string entry = fmt::format("{0}{1}{0}", '\0', shell);
-  std::deque<std::string_view> table;
+  std::vector<std::string_view> table;
   for (std::size_t at = program.find(entry); at != std::string::npos; at = program.find(entry, at + 1)) {
-    std::deque<std::string_view> run = sorted_run_around(program, program.substr(at + 1, shell.size()));
-    if (run.size() > table.size()) table = std::move(run);
+    const std::vector<std::string_view> run = sorted_run_around(program, at + 1);
+    if (run.size() > table.size() && run.size() >= kFewestNames) table = run;
   }
-  if (table.size() < kFewestNames) return {};
-  return {table.begin(), table.end()};
+  return table;
 }
 
 std::optional<bool> runs_applets_without_links(std::string_view program) {

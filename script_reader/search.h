@@ -2,15 +2,11 @@
 // takes its scripts from here.
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <map>
-#include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "script_reader/dot_commands.h"
 #include "script_reader/file_tree.h"
 
 namespace simi::reader {
@@ -42,9 +38,9 @@ struct SearchOptions {
   const FileTree* root = nullptr;  // If set, paths are those of this image. Otherwise they are the machine's.
   Links links = Links::kOnce;
   bool takes_named_files = true;  // Otherwise they are judged like those in a folder.
-  std::function<bool(std::string_view head)> is_also_script;
+  std::function<bool(std::string_view head)> is_also_script = [](auto) { return false; };
   std::string marker_to_skip;  // A folder inside that holds a file of this name is left out, as .git is.
-  std::function<void(const std::string& reason, const std::string& path)> pass_over;
+  std::function<void(const std::string& reason, const std::string& path)> pass_over = [](auto&&...) {};
 };
 
 enum class Role : std::uint8_t {
@@ -59,10 +55,9 @@ struct FoundScript {
   std::string path;  // As it is shown.
   std::string file;  // Absolute and without links.
   Role role = Role::kNamed;
-  bool is_read_by_sh =
-      false;  // It lies where sh reads files whatever their first line, as dracut's hooks do.
-  std::string text;
   std::string error;  // Why there is no text.
+  std::string text;
+  bool is_read_by_sh = false;  // It lies where sh reads files whatever their first line.
   bool is_binary = false;
 };
 
@@ -72,73 +67,13 @@ FoundScript read_script(const std::string& path, const FileTree* root = nullptr)
 // Throws if a path is neither a regular file nor a folder.
 void require_paths(const std::vector<std::string>& paths, const FileTree* root);
 
-// Gives one script at a time, in a fixed order, with the libraries last.
-class Search {
- public:
-  Search(const std::vector<std::string>& paths, SearchOptions options);
+// For each file, those that it surely reads, each with whether simi would get there.
+using Reads = std::map<std::string, std::map<std::string, bool>>;
 
-  std::optional<FoundScript> next();
-  // Has the files that this script reads sought too.
-  void follow(const FoundScript& script);
-
-  // The files that a file surely reads, each with whether simi would get there. Complete after the last
-  // script.
-  [[nodiscard]] const std::map<std::string, bool>& reads_of(const std::string& file) {
-    return readers_[file].reads;
-  }
-
- private:
-  struct Place {
-    std::string path;     // As it is shown.
-    std::string located;  // In the tree.
-  };
-  struct Folder {
-    Place place;
-    std::vector<std::string> names;  // Those still to come, the next one last.
-    std::string top;                 // The root of the system that it lies in, if it is known.
-  };
-  struct Reader {
-    Place folder;
-    DotCommands dots;
-    std::map<std::string, bool> reads;
-    std::set<std::string> neighbours;  // The files that it reads or is read by, whose variables it shares.
-  };
-  struct Match {
-    Place place;
-    bool is_sure;
-  };
-
-  [[nodiscard]] const FileTree& tree() const;
-  std::optional<FoundScript> visit(const Place& place, bool is_named);
-  std::optional<FoundScript> visit_file(const Place& place, const std::string& file);
-  std::optional<FoundScript> enter(const Place& place, bool is_named);
-  [[nodiscard]] bool points_into_image(const std::string& target) const;
-  FoundScript take(const std::string& path, const std::string& file, Role role);
-  void pass_over(const std::string& reason, const std::string& path) const;
-
-  std::optional<FoundScript> next_library();
-  void seek_libraries(const std::string& file);
-  Values complete(const Values& values, const std::string& file, int depth);
-  const std::vector<Match>& matches_of(const std::string& pattern, const Place& folder);
-  [[nodiscard]] std::vector<Place> expand(const Place& start, std::string_view pattern) const;
-
-  SearchOptions options_;
-  std::vector<Folder> open_;
-  std::deque<Place> links_;      // To files that the walk may yet meet.
-  std::set<std::string> taken_;  // By file, as are the next three.
-  std::map<std::string, std::string>
-      other_text_;  // The paths of files that are scripts only if one reads them.
-  std::map<std::string, Reader> readers_;
-  std::multimap<std::string, Place> met_;                    // Scripts and other text, by the last name.
-  std::map<std::string, std::vector<std::string>> callers_;  // The files that give each "FUNCTION POSITION".
-  std::deque<std::string> unsought_;                         // Readers.
-  int rounds_ = 0;
-  std::ptrdiff_t steps_left_ = 0;
-  std::map<std::string, std::vector<Match>> matches_;
-  std::map<std::string, std::vector<Place>> by_tail_;
-  std::set<std::pair<std::string, std::string>> tried_;  // Each file with the pattern that it fitted.
-  std::deque<std::pair<Match, bool>> libraries_;         // Each with whether a wildcard found it.
-};
+// Hands each script to `take`, in a fixed order, with the libraries last. `take` says whether the files that
+// this script reads are to be sought too.
+Reads search(const std::vector<std::string>& paths, const SearchOptions& options,
+             const std::function<bool(const FoundScript&)>& take);
 
 // All that a search finds, with who reads whom.
 struct Collection {

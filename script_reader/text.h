@@ -1,5 +1,7 @@
-// The text of a script: lists of words, line ends, and the line and column of an offset.
+// The text of a script: expressions, lists of words, line ends, and the line and column of an offset.
 #pragma once
+
+#include <re2/re2.h>
 
 #include <string>
 #include <string_view>
@@ -7,8 +9,17 @@
 
 namespace simi::reader {
 
+// A regular expression over bytes: a script need not be UTF-8.
+struct Regex : RE2 {
+  Regex(const char* expression) : RE2(expression, Latin1) {}
+};
+
 // Whether a list separated by spaces holds `word`.
 [[nodiscard]] bool is_listed(std::string_view list, std::string_view word);
+
+[[nodiscard]] inline bool has(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
 
 // The pieces between runs of the separators.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, std::string_view separators);

@@ -1,17 +1,14 @@
 #include "script_reader/usage.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <algorithm>
+#include <cctype>
+#include <utility>
 
 #include "script_reader/first_line.h"
 #include "script_reader/foreign_syntax.h"
 #include "script_reader/invocation.h"
-#include "script_reader/spelling.h"
-#include "script_reader/vocabulary.h"
-#include "shell/base/text.h"
-#include "shell/syntax/script.h"
 #include "shell/syntax/walk.h"
 
 namespace simi::reader {
@@ -21,204 +18,231 @@ using enum Category;
 
 constexpr int kDeepestEval = 8;  // Each level of `eval eval ...` is parsed anew.
 
-// What the counters of a script and of the code in its strings gather together.
-struct Gathered {
-  const CodeHandler& handler;
-  Usage usage;
-  std::set<std::string> holding_text;  // Variables that are given something other than a number, as "$NAME".
-  std::vector<Use> duplications;       // Each `>&$NAME`, by that name.
-  std::size_t parsed_again = 0;
-};
+std::string variable_named(const Symbol& name) { return fmt::format("${}", name.name()); }
+
+bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+
+std::size_t after(std::string_view source, char c, std::size_t from) {
+  return std::min(source.find(c, from), source.size()) + 1;
+}
+
+// One past the quote that closes $'...'.
+std::size_t after_escapes(std::string_view source, std::size_t at) {
+  while (at < source.size() && source[at] != '\'') at += source[at] == '\\' ? 2 : 1;
+  return at + 1;
+}
+
+// One past the expansion that begins at `at`. The tree knows where all that it holds ends.
+std::size_t end_of(const WordPart& part, std::string_view source, std::uint32_t at) {
+  if (part.kind == PartKind::kArithmetic) return part.arithmetic->word.span.end + 2;
+  if (part.kind >= PartKind::kCommand)
+    return after(source, source[at] == '`' ? '`' : ')', part.command ? part.command->span.end : at + 1);
+  if (part.kind == PartKind::kModified) {
+    const CompiledWord& last = part.modifier->second ? *part.modifier->second : part.modifier->operand;
+    return after(source, '}', std::max(at, last.word.span.end));
+  }
+  if (source.substr(at).starts_with("${")) return after(source, '}', at);
+  return at + 1 + (part.kind == PartKind::kVariable ? part.name->name().size() : 1);
+}
 
 class Counter final : public Visitor {
  public:
-  Counter(Gathered& gathered, std::string text, const Origin& origin)
-      : gathered_(gathered),
-        usage_(gathered.usage),
-        parse_(std::move(text), gathered.parsed_again),
-        origin_(origin) {}
+  Counter(Usage& usage, const CodeHandler& handler) : usage_(usage), handler_(handler) {}
 
-  void count_script() {
-    for (const ForeignSyntax& piece : parse_.pieces) count(kForeign, piece.name, piece.offset);
-    for (const Command* command : parse_.script->commands()) walk(*command, *this);
-    if (gathered_.handler) gathered_.handler(*parse_.script, text_, origin_);
-    if (origin_.depth > 0) return;
-    usage_.error = parse_.error;
-    usage_.stop = parse_.script->error();
+  // The whole script, or a string in it that will be run.
+  void count_script(std::string code, const Origin& origin) {
+    const TolerantParse parse(std::move(code), budget_);
+    budget_ -= std::ssize(parse.pieces) * std::ssize(parse.text);
+    const std::pair outer(std::exchange(text_, parse.text), std::exchange(origin_, origin));
+    for (const ForeignSyntax& piece : parse.pieces) count(kForeign, piece.name, piece.offset);
+    for (const Command* command : parse.script->commands()) walk(*command, *this);
+    if (handler_) handler_(*parse.script, text_, origin);
+    std::tie(text_, origin_) = outer;
+    if (origin.depth > 0) return;
+    usage_.error = parse.error;
+    usage_.stop = parse.script->error();
     std::set<std::size_t> lacking;
     for (const Use& use : usage_.uses) {
       if (use.category == kForeign && !is_silently_different(use.name)) lacking.insert(use.offset);
     }
-    usage_.unreached = Unreached(*parse_.script, lacking);
+    usage_.unreached = Unreached(*parse.script, lacking);
+    for (const auto& [variable, offset] : duplications_) {
+      if (holding_text_.contains(variable)) count(kExtension, ">&file", offset);
+    }
   }
 
   bool enter(const Command& command) override {
-    const Span span = command.span;
-    if (const auto feature = feature_of(command)) count(feature->category, feature->name, span.begin);
+    const std::vector<Feature> features = features_of(command, text_);
+    for (const Feature& feature : features) count(feature, command.span.begin);
     if (command.kind == CommandKind::kSimple) count_simple_command(command.as<SimpleCommand>());
-    if (command.kind == CommandKind::kPipeline && command.as<Pipeline>().negated)
-      count(kConstruct, "!", span.begin);
     if (command.kind == CommandKind::kFor) {
-      usage_.variables.insert(fmt::format("${}", command.as<ForLoop>().name->name()));
-      for (const Word& word : command.as<ForLoop>().words) count_braces(word);
+      usage_.variables.insert(variable_named(*command.as<ForLoop>().name));
+      for (const Word& word : command.as<ForLoop>().words) settings_[&word].has_brace_expansion = true;
     }
     if (command.kind == CommandKind::kCase) {
       for (const CaseCommand::Item& item : command.as<CaseCommand>().items) {
-        for (const CompiledWord& pattern : item.patterns) patterns_.insert(&pattern.word);
+        for (const CompiledWord& pattern : item.patterns) settings_[&pattern.word].is_pattern = true;
       }
     }
-    if (command.kind == CommandKind::kFunctionDefinition) {
-      static const RE2 keyword(R"(^function\s+[^\s(])", RE2::Latin1);
-      const std::string_view name = command.as<FunctionDefinition>().name;
-      usage_.functions.emplace(name);
-      if (!is_name(name) || is_special_builtin(name)) count(kExtension, "function name", span.begin);
-      if (RE2::PartialMatch(source_of(span), keyword)) count(kExtension, "function keyword", span.begin);
-    }
-    if (command.kind == CommandKind::kSubshell && is_arithmetic_command(command.as<Group>())) {
-      count(kForeign, "(( ))", span.begin);
-      return false;
-    }
-    return true;
+    if (command.kind == CommandKind::kFunctionDefinition)
+      usage_.functions.emplace(command.as<FunctionDefinition>().name);
+    return features.empty() || features.back().name != "(( ))";  // That holds no commands.
   }
 
   bool visit(const Word& word) override {
     if (word.may_glob && word.bare_text() != "[[" && word.bare_text() != "[")
       count(kConstruct, "pattern", word.span.begin);
-    const auto quoted = quoted_words_.extract(&word);
-    const Spelling spelling = spelling_of(word, text_, quoted ? quoted.mapped() : Surroundings::kNone);
-    count_dollar_forms(spelling);
-    const bool is_pattern = patterns_.erase(&word) > 0 || word.may_glob;
-    if (const std::size_t at = spelling.shape.find("[^"); is_pattern && at != std::string::npos)
-      count(kExtension, "[^...]", spelling.shape_offsets[at]);
-    for (std::size_t part = 0; part < word.count; ++part)
-      count_part(word.parts()[part], spelling.part_offsets[part]);
+    const auto known = settings_.extract(&word);
+    const Setting setting = known ? known.mapped() : Setting();
+    const std::string shape = count_expansions(word, setting);
+    if (const std::size_t at = shape.find("[^");
+        at != std::string::npos && (setting.is_pattern || word.may_glob))
+      count(kExtension, "[^...]", shape_offsets_[at]);
+    if (setting.has_brace_expansion && has(shape, "{")) count_braces(shape);
     return true;
   }
 
   bool visit(const Redirection& redirection) override {
-    static const RE2 descriptor(R"(\{[A-Za-z_]\w*\}$)", RE2::Latin1);
+    static const Regex descriptor(R"((?:^|[^$])(\{[A-Za-z_]\w*\})$)");
     constexpr std::uint32_t kLongestName = 64;
     const std::uint32_t begin = redirection.span.begin;
-    re2::StringPiece name;
-    const std::string_view before = source_of({begin - std::min(begin, kLongestName), begin});
-    if (descriptor.Match(before, 0, before.size(), RE2::UNANCHORED, &name, 1) &&
-        !before.substr(0, before.size() - name.size()).ends_with('$')) {
+    std::string name;
+    if (RE2::PartialMatch(source_of({begin - std::min(begin, kLongestName), begin}), descriptor, &name))
       count(kForeign, "{fd}>file", begin - name.size());
-    }
     const Feature feature = feature_of(redirection);
-    count(feature.category, feature.name, begin);
+    count(feature, begin);
     for (const WordPart& part : redirection.target.parts()) {
       if (redirection.kind == RedirectionKind::kDuplicateOutput && feature.category == kConstruct &&
           part.kind == PartKind::kVariable)
-        gathered_.duplications.push_back(
-            {kExtension, fmt::format("${}", part.name->name()), origin_.in_script(begin)});
+        duplications_.emplace_back(variable_named(*part.name), origin_.in_script(begin));
     }
     if (redirection.kind != RedirectionKind::kHereDocument) return true;
     // A body whose delimiter is quoted holds only text.
     if (source_of(redirection.span).find_first_of("'\"\\") != std::string_view::npos) return false;
-    quoted_words_[&redirection.target] = Surroundings::kHereDocument;
+    settings_[&redirection.target] = {.is_quoted = true, .is_here_document = true};
     return true;
   }
 
  private:
+  // Where a word stands, which the word itself does not say.
+  struct Setting {
+    bool is_quoted = false;
+    bool is_here_document = false;
+    bool is_pattern = false;
+    bool has_brace_expansion = false;  // In bash.
+  };
+
   void count(std::optional<Category> category, std::string_view name, std::size_t offset) {
-    if (category == kConstruct || category == kExtension || category == kForeign) {
-      usage_.uses.push_back({*category, std::string(name), origin_.in_script(offset)});
-    } else if (category) {
-      ++usage_[*category][std::string(name)];
-    }
+    if (category) usage_.uses.push_back({*category, std::string(name), origin_.in_script(offset)});
   }
-
-  [[nodiscard]] std::string_view source_of(Span span) const {
-    return text_.substr(std::min<std::size_t>(span.begin, text_.size()), span.end - span.begin);
+  void count(const std::optional<Feature>& feature, std::size_t offset) {
+    if (feature) count(feature->category, feature->name, offset);
   }
+  // What counts only if the vocabulary has it.
+  void look_up(const std::string& name, std::size_t offset) { count(dialect_of(name), name, offset); }
 
-  // `((a) | (b))` is two subshells in any shell.
-  [[nodiscard]] bool is_arithmetic_command(const Group& outer) const {
-    const Command& inner = *outer.body;
-    return inner.kind == CommandKind::kSubshell && inner.span.begin == outer.span.begin + 1 &&
-           source_of({inner.span.end - 1, outer.span.end}).starts_with("))");
-  }
+  [[nodiscard]] std::string_view source_of(Span span) const { return text_at(text_, span); }
 
-  void count_dollar_forms(const Spelling& spelling) {
+  // The tree keeps neither quotes nor where expansions begin, so this follows the source and the parts side
+  // by side. Returns the word's shape: its unquoted characters, with \1 for what is quoted and \2 for an
+  // expansion.
+  std::string count_expansions(const Word& word, const Setting& setting) {
+    const std::string_view source = text_.substr(0, word.span.end);
+    std::vector<std::size_t> part_offsets(word.count, word.span.begin);
+    std::string shape;
+    shape_offsets_.clear();
+    bool in_double_quotes = false;
     bool has_escapes = false;
-    for (const auto [second, offset] : spelling.dollar_forms) {
-      if (second == '[') count(kForeign, "$[ ]", offset);
-      if (second == '"') count(kForeign, "$\"...\"", offset);
-      if (second == '\'' && !std::exchange(has_escapes, true)) count(kConstruct, "$'...'", offset);
+    for (std::size_t at = word.span.begin, end = 0, part = 0; at < source.size();
+         at = std::max(end, at + 1)) {
+      const char c = source[at];
+      const char next = at + 1 < source.size() ? source[at + 1] : ' ';
+      const bool quoted = in_double_quotes || setting.is_quoted;
+      const bool expands =
+          std::isalnum(static_cast<unsigned char>(next)) != 0 || is_one_of(next, "_@*#?-$!{(");
+      char mark = '\1';
+      if (c == '\\') {
+        end = at + 2;
+        if (next == '\n') continue;
+      } else if (c == '\'' && !quoted) {
+        end = after(source, '\'', at + 1);
+      } else if (c == '$' && next == '\'' && !quoted) {
+        if (!std::exchange(has_escapes, true)) count(kConstruct, "$'...'", at);
+        end = after_escapes(source, at + 2);
+      } else if (c == '$' && (next == '[' || (next == '"' && !quoted))) {
+        count(kForeign, next == '[' ? "$[ ]" : "$\"...\"", at);
+      } else if (c == '`' || (c == '$' && expands) || (!quoted && is_one_of(c, "<>") && next == '(')) {
+        mark = '\2';
+        while (part < word.count && word.parts()[part].kind < PartKind::kVariable) ++part;
+        if (part < word.count) {
+          part_offsets[part] = at;
+          end = end_of(word.parts()[part++], source, at);
+        }
+      } else if (c == '"') {
+        in_double_quotes ^= !setting.is_here_document;
+      } else if (!quoted) {
+        mark = c;
+      }
+      shape += mark;
+      shape_offsets_.push_back(at);
     }
+    for (std::size_t part = 0; part < word.count; ++part) count_part(word.parts()[part], part_offsets[part]);
+    return shape;
   }
 
   void count_part(const WordPart& part, std::size_t offset) {
-    if (const auto feature = feature_of(part)) count(feature->category, feature->name, offset);
+    count(feature_of(part), offset);
     if (part.kind == PartKind::kArithmetic) {
-      quoted_words_[&part.arithmetic->word] = Surroundings::kDoubleQuotes;
+      settings_[&part.arithmetic->word].is_quoted = true;
       count_arithmetic(part.arithmetic->word, offset);
     }
     // ${UID:-0} provides for a shell that lacks the variable.
     const bool has_default =
         part.kind == PartKind::kModified && part.modifier->kind <= ModifierKind::kUseAlternative;
-    if (part.kind == PartKind::kModified && !has_default) patterns_.insert(&part.modifier->operand.word);
-    if (has_default && part.quoted) quoted_words_[&part.modifier->operand.word] = Surroundings::kDoubleQuotes;
+    if (part.kind == PartKind::kModified)
+      settings_[&part.modifier->operand.word] = {.is_quoted = has_default && part.quoted,
+                                                 .is_pattern = !has_default};
     const WordPart& subject = part.kind == PartKind::kModified ? part.modifier->subject : part;
     if (subject.kind != PartKind::kVariable || subject.name == nullptr) return;
-    const std::string_view name = subject.name->name();
-    if (has_default && part.modifier->kind == ModifierKind::kAssignDefault)
-      usage_.variables.insert(fmt::format("${}", name));
-    if (const std::optional<Category> dialect = dialect_of_variable(name); dialect && !has_default)
-      count(dialect, fmt::format("${}", name), offset);
+    if (!has_default) return look_up(variable_named(*subject.name), offset);
+    if (part.modifier->kind == ModifierKind::kAssignDefault)
+      usage_.variables.insert(variable_named(*subject.name));
   }
 
   void count_arithmetic(const Word& expression, std::size_t offset) {
-    static const RE2 variable(R"(\b([A-Za-z_]\w*)(\[?))", RE2::Latin1);
+    static const Regex variable(R"(\b([A-Za-z_]\w*\[?))");
     for (const WordPart& part : expression.parts()) {
-      if (part.kind != PartKind::kLiteral) continue;
-      const std::string_view text = part.text();
+      const std::string_view text = part.kind == PartKind::kLiteral ? part.text() : CString();
       for (std::string_view symbol : {"**", "++", "--", ",", "#"}) {
-        if (text.find(symbol) != std::string_view::npos)
-          count(kExtension, fmt::format("$(( {} ))", symbol), offset);
+        if (has(text, symbol)) count(kExtension, fmt::format("$(( {} ))", symbol), offset);
       }
       std::string name;
-      std::string bracket;
-      for (re2::StringPiece rest = text; RE2::FindAndConsume(&rest, variable, &name, &bracket);)
-        bracket.empty() ? count(dialect_of_variable(name), '$' + name, offset)
-                        : count(kForeign, "array", offset);
+      for (re2::StringPiece rest = text; RE2::FindAndConsume(&rest, variable, &name);)
+        name.ends_with('[') ? count(kForeign, "array", offset) : look_up('$' + name, offset);
     }
   }
 
-  void count_braces(const Word& word) {
-    static const RE2 braces(
-        R"(\{(?:[^{}]*(?:\{[^{}]*\}[^{}]*)*(,)[^{}]*(?:\{[^{}]*\}[^{}]*)*|(?:(?:-?\d+|\x02)\.\.(?:-?\d+|\x02)|[A-Za-z]\.\.[A-Za-z])(?:\.\.-?\d+)?)\})",
-        RE2::Latin1);
-    const auto has_brace = [](const WordPart& part) {
-      return part.kind == PartKind::kLiteral && !part.quoted &&
-             part.text().find('{') != std::string_view::npos;
-    };
-    if (std::ranges::none_of(word.parts(), has_brace)) return;
-    const Spelling spelling = spelling_of(word, text_, Surroundings::kNone);
-    const std::string& shape = spelling.shape;
-    re2::StringPiece groups[2];
-    for (std::size_t from = 0;
-         braces.Match(shape, from, shape.size(), RE2::UNANCHORED, groups, std::size(groups));) {
-      const std::size_t start = groups[0].data() - shape.data();
-      count(kForeign, groups[1].empty() ? "{1..9}" : "{a,b}", spelling.shape_offsets[start]);
-      from = start + groups[0].size();
-    }
+  void count_braces(std::string_view shape) {
+    static const Regex braces(
+        R"((\{(?:[^{}]*(?:\{[^{}]*\}[^{}]*)*(,)[^{}]*(?:\{[^{}]*\}[^{}]*)*|)"
+        R"((?:(?:-?\d+|\x02)\.\.(?:-?\d+|\x02)|[A-Za-z]\.\.[A-Za-z])(?:\.\.-?\d+)?)\}))");
+    re2::StringPiece whole;
+    std::string comma;
+    for (re2::StringPiece rest = shape; RE2::FindAndConsume(&rest, braces, &whole, &comma);)
+      count(kForeign, comma.empty() ? "{1..9}" : "{a,b}", shape_offsets_[whole.data() - shape.data()]);
   }
 
   void count_simple_command(const SimpleCommand& command) {
     for (const Assignment& assignment : command.assignments())
       note_assignment(assignment.value, command.word_count == 0);
     const Words words = command.words();
-    if (words.empty() || words[0].bare_text() != "[[") {
-      for (const Word& word : words) count_braces(word);
-    }
+    for (const Word& word : words) settings_[&word].has_brace_expansion = words[0].bare_text() != "[[";
     count_command(words);
   }
 
   // A script that sets $UID itself needs no shell to. SECONDS=0 only starts a clock, and RANDOM=1 seeds.
   void note_assignment(const Word& word, bool lasts = true) {
-    static const RE2 seed(R"(SECONDS=0|RANDOM=(?:\d+|\$\$))");
+    static const Regex seed(R"(SECONDS=0|RANDOM=(?:\d+|\$\$))");
     const std::string_view source = source_of(word.span);
     if (RE2::FullMatch(source, seed)) return;
     const std::string name = fmt::format("${}", source.substr(0, source.find('=')));
@@ -226,12 +250,12 @@ class Counter final : public Visitor {
     if (source.find('=') == std::string_view::npos) return;
     std::string value = skeleton_of(word, '$');
     if (value.starts_with(name.substr(1) + '=')) value.erase(0, name.size());
-    if (value.find_first_not_of("0123456789-$") != std::string::npos) gathered_.holding_text.insert(name);
+    if (value.find_first_not_of("0123456789-$") != std::string::npos) holding_text_.insert(name);
     if (name == "$PATH" && lasts) usage_.search_paths.insert(value);
   }
 
   bool count_foreign_assignment(const Word& word) {
-    static const RE2 assignment(R"(^[A-Za-z_]\w*(?:(\[[^]]*\])\+?|\+)=)", RE2::Latin1);
+    static const Regex assignment(R"(^[A-Za-z_]\w*(?:(\[[^]]*\])\+?|\+)=)");
     std::string index;
     if (!RE2::PartialMatch(source_of(word.span), assignment, &index)) return false;
     count(kForeign, index.empty() ? "v+=text" : "array", word.span.begin);
@@ -247,8 +271,10 @@ class Counter final : public Visitor {
       count(dialect_of_command(*name), *name, offset);
       count_code(code_given_to(words));
       if (!is_builtin(*name)) {
+        if (dialect_of_command(*name)) return;
         // `exec` and `command` pass over functions.
-        if (!dialect_of_command(*name)) ++(wrappers > 0 ? usage_[kExternal] : usage_.calls)[*name];
+        if (wrappers > 0) return count(kExternal, *name, offset);
+        ++usage_.calls[*name];
         return;
       }
       count(kBuiltin, *name, offset);
@@ -262,16 +288,15 @@ class Counter final : public Visitor {
 
   void count_options(const std::string& name, const std::vector<Option>& options) {
     for (const Option& option : options) {
-      if (option.spelling.size() == 2)
-        count(dialect_of_option(name, option.spelling[1]), name + ' ' + option.spelling, option.offset);
+      if (!option.spelling.starts_with("--")) look_up(name + ' ' + option.spelling, option.word->span.begin);
       if (name != "set" || !option.value) continue;
-      count(dialect_of_shell_option(*option.value), "set -o " + *option.value, option.value_offset);
-      if (option.value == "pipefail") count(kConstruct, "set pipefail", option.value_offset);
+      look_up("set -o " + *option.value, option.value_word->span.begin);
+      if (option.value == "pipefail") count(kConstruct, "set pipefail", option.value_word->span.begin);
     }
   }
 
   void count_operands(const std::string& name, std::span<const Word* const> operands, std::size_t offset) {
-    static const RE2 element(R"(^["']?[A-Za-z_]\w*\[)", RE2::Latin1);
+    static const Regex element(R"(^["']?[A-Za-z_]\w*\[)");
     if (name == "read" && operands.empty()) count(kExtension, "read without a name", offset);
     if (name == "." && operands.size() > 1) count(kExtension, ". with arguments", operands[1]->span.begin);
     if (name == "." || name == "source") usage_.shares_functions = true;
@@ -281,8 +306,7 @@ class Counter final : public Visitor {
     for (const Word* word : operands.subspan(name == "trap" && operands.size() > 1 ? 1 : 0)) {
       const std::string text = text_of(*word);
       const std::size_t at = word->span.begin;
-      if (const std::optional<Category> dialect = dialect_of_operand(name, text))
-        count(dialect, fmt::format("{} {}", name, text), at);
+      if (is_listed("kill local trap", name)) look_up(fmt::format("{} {}", name, text), at);
       if (name == "read" || name == "getopts") usage_.variables.insert('$' + text);
       if (is_listed("export local readonly", name) && !count_foreign_assignment(*word) &&
           (word->is_assignment || name == "local"))
@@ -295,7 +319,7 @@ class Counter final : public Visitor {
 
   // One that dash's `echo` acts on, and ash's prints.
   static bool has_escape(const WordPart& part) {
-    static const RE2 escape(R"(\\[abcfnrtv0\\])", RE2::Latin1);
+    static const Regex escape(R"(\\[abcfnrtv0\\])");
     return part.kind == PartKind::kLiteral && RE2::PartialMatch(std::string_view(part.text()), escape);
   }
 
@@ -308,23 +332,21 @@ class Counter final : public Visitor {
           at == 0 || is_at(at - 1, "! ( && ||") || (is_at(at - 1, "-a -o") && !is_at(at, "-a -o"));
       if (is_at(at + 1, "] ]]") || (is_first && is_at(at + 1, "= == !="))) continue;
       const std::string text = text_of(words[at]);
-      if (const std::optional<Category> dialect = dialect_of_test_operator(name, text, is_first))
-        count(dialect, fmt::format("{} {}", name, text), words[at].span.begin);
+      // An operator with a dash is one only before its operand, and any other only behind one.
+      if (is_first == text.starts_with('-')) look_up(fmt::format("{} {}", name, text), words[at].span.begin);
     }
   }
 
   void count_format(const Word& format) {
-    static const RE2 directive(R"((?s)\\(.)|%[-+ #0-9.*$']*(?:([qQ])|(\()[^)]*\)T|.?))", RE2::Latin1);
+    static const Regex directive(R"((?s)(\\.)|%[-+ #0-9.*$']*(?:([qQ]|\([^)]*\)T)|.?))");
     const std::string text = skeleton_of(format, 's');
     std::set<std::string> escapes;
     std::string escape;
-    std::string quoting;
-    std::string time;
-    for (re2::StringPiece rest = text; RE2::FindAndConsume(&rest, directive, &escape, &quoting, &time);) {
-      if (!quoting.empty()) count(kForeign, "printf %q", format.span.begin);
-      if (!time.empty()) count(kForeign, "printf %(...)T", format.span.begin);
-      if (is_listed("e x E u U", escape) && escapes.insert(escape).second)
-        count(is_listed("e x", escape) ? kExtension : kForeign, "printf \\" + escape, format.span.begin);
+    std::string foreign;
+    for (re2::StringPiece rest = text; RE2::FindAndConsume(&rest, directive, &escape, &foreign);) {
+      if (!foreign.empty())
+        count(kForeign, foreign[0] == '(' ? "printf %(...)T" : "printf %q", format.span.begin);
+      if (!escape.empty() && escapes.insert(escape).second) look_up("printf " + escape, format.span.begin);
     }
   }
 
@@ -342,18 +364,19 @@ class Counter final : public Visitor {
     const std::size_t start = source_of({words.front().span.begin, words.back().span.end}).find(code);
     const bool is_verbatim = origin_.is_verbatim && start != std::string_view::npos;
     const std::size_t offset = origin_.is_verbatim ? words.front().span.begin + (is_verbatim ? start : 0) : 0;
-    Counter(gathered_, std::move(code), {origin_.offset + offset, is_verbatim, origin_.depth + 1})
-        .count_script();
+    count_script(std::move(code), {origin_.offset + offset, is_verbatim, origin_.depth + 1});
   }
 
-  Gathered& gathered_;
   Usage& usage_;
-  TolerantParse parse_;
-  std::string_view text_ = parse_.text;
+  const CodeHandler& handler_;
+  std::ptrdiff_t budget_ = TolerantParse::kBudget;
+  std::set<std::string> holding_text_;  // Variables that are given something other than a number.
+  std::vector<std::pair<std::string, std::size_t>> duplications_;  // Each `>&$NAME`, by that name.
+  // Of the code that is being walked.
+  std::string_view text_;
   Origin origin_;
-  // Of the words that are about to be visited.
-  std::map<const Word*, Surroundings> quoted_words_;
-  std::set<const Word*> patterns_;
+  std::map<const Word*, Setting> settings_;  // Of the words that are about to be visited.
+  std::vector<std::size_t> shape_offsets_;   // For each character of the latest shape.
 };
 
 }  // namespace
@@ -374,22 +397,17 @@ bool Usage::is_lacking(const Use& use, bool is_for_bash) const {
 }
 
 Usage usage_of(std::string_view script, const CodeHandler& handler) {
-  Gathered gathered{handler};
-  Usage& usage = gathered.usage;
-  const std::string_view interpreter = last_name(intended_program(script));
-  usage.shares_functions = interpreter.empty();
-  usage[kInterpreter][std::string(interpreter.empty() ? "(none)" : interpreter)] = 1;
-  Counter(gathered, std::string(script), {}).count_script();
+  const std::string interpreter(last_name(intended_program(script)));
+  Usage usage{.uses = {{kInterpreter, interpreter.empty() ? "(none)" : interpreter, 0}},
+              .shares_functions = interpreter.empty()};
+  Counter(usage, handler).count_script(std::string(script), {});
   for (const std::string& function : usage.functions) usage.calls.erase(function);
   std::erase_if(usage.uses, [&](const Use& use) {
-    return usage.functions.contains(use.name) || usage.variables.contains(use.name);
+    return use.category >= kConstruct && use.category <= kForeign &&
+           (usage.functions.contains(use.name) || usage.variables.contains(use.name));
   });
-  for (const Use& use : gathered.duplications) {
-    if (gathered.holding_text.contains(use.name)) usage.uses.push_back({kExtension, ">&file", use.offset});
-  }
   std::ranges::stable_sort(usage.uses, {}, &Use::offset);
-  for (const Use& use : usage.uses) ++usage[use.category][use.name];
-  return std::move(usage);
+  return usage;
 }
 
 }  // namespace simi::reader

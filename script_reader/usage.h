@@ -1,7 +1,6 @@
 // What one script uses, as far as its text shows.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <map>
 #include <optional>
@@ -16,18 +15,16 @@
 
 namespace simi::reader {
 
-// One use of a construct, or of something that POSIX lacks.
 struct Use {
-  Category category;  // kConstruct, kExtension or kForeign.
+  Category category;
   std::string name;
   std::size_t offset;
 };
 
 struct Usage {
-  std::array<std::map<std::string, std::size_t>, kCategoryCount> counts;  // By category, then by name.
-  std::vector<Use> uses;                                                  // In the order of the text.
-  std::set<std::string> functions;                                        // Those that it defines.
-  std::set<std::string> variables;                                        // Those that it sets, as "$NAME".
+  std::vector<Use> uses;               // In the order of the text.
+  std::set<std::string> functions;     // Those that it defines.
+  std::set<std::string> variables;     // Those that it sets, as "$NAME".
   std::set<std::string> search_paths;  // What it sets PATH to for good, with `$` for each expansion.
   // Names that are neither built-ins nor its own functions: external commands, or another script's functions.
   std::map<std::string, std::size_t> calls;
@@ -43,10 +40,6 @@ struct Usage {
   // Whether simi would get to this use, and lacks it. What ash and dash also give a meaning of their own
   // counts only in a script that `is_for_bash`.
   [[nodiscard]] bool is_lacking(const Use& use, bool is_for_bash) const;
-
-  std::map<std::string, std::size_t>& operator[](Category category) {
-    return counts.at(static_cast<std::size_t>(category));
-  }
 };
 
 // Where a piece of code stands in its script: the whole, or a string for `eval`, `trap` or `sh -c`.

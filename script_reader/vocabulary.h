@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "shell/syntax/tree.h"
 
@@ -23,18 +24,13 @@ bool is_special_builtin(std::string_view command);  // As POSIX has them.
 
 // Each gives kExtension, kForeign, or nothing for what is in POSIX or in no shell.
 std::optional<Category> dialect_of_command(std::string_view command);
-std::optional<Category> dialect_of_variable(std::string_view variable);
-std::optional<Category> dialect_of_option(std::string_view command, char option);
-std::optional<Category> dialect_of_shell_option(std::string_view name);  // A name after `set -o`.
-std::optional<Category> dialect_of_operand(std::string_view command, std::string_view operand);
-std::optional<Category> dialect_of_test_operator(std::string_view command, std::string_view name,
-                                                 bool is_unary);
+std::optional<Category> dialect_of(std::string_view feature);  // Such as "$UID", "read -n" or "trap ERR".
 
 // Whether simi gives this foreign feature a meaning of its own, as ash and dash do, rather than an error.
 bool is_silently_different(std::string_view feature);
 
 // Nothing for syntax that is in every script.
-std::optional<Feature> feature_of(const Command& command);
+std::vector<Feature> features_of(const Command& command, std::string_view script);
 std::optional<Feature> feature_of(const WordPart& part);
 Feature feature_of(const Redirection& redirection);
 

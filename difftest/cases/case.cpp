@@ -1,13 +1,10 @@
 #include "difftest/cases/case.h"
 
-#include <fmt/core.h>
-
 #include <stdexcept>
 
-#include "difftest/cases/line_ends.h"
 #include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
-#include "script_reader/first_line.h"
+#include "script_reader/search.h"
 
 namespace simi::difftest {
 namespace {
@@ -20,12 +17,6 @@ Case plain_case(std::string name, std::string text) {
   if (!file_name.empty() && file_name != "." && file_name != "..")
     test.script.path = fs::path(kScriptFolder) / file_name;
   return test;
-}
-
-std::string read_script(const fs::path& file) {
-  if (const std::string_view kind = reader::binary_kind(read_head(file, reader::kHeadSize)); !kind.empty())
-    throw std::runtime_error(fmt::format("it is not a script but {}", kind));
-  return read_text(file);
 }
 
 bool is_oils_spec(std::string_view text) {
@@ -82,27 +73,21 @@ Case parse_case(std::string name, std::string text, const fs::path& folder) {
 }
 
 Case load_case(const fs::path& file, bool parse_only) {
-  Case test{.name = file};
-  try {
-    test = parse_only ? plain_case(file, read_script(file))
-                      : parse_case(file, read_script(file), file.parent_path());
-  } catch (const std::runtime_error& error) {
-    test.error = error.what();
-  }
+  reader::FoundScript script = reader::read_script(file);
+  Case test = parse_only ? plain_case(file, std::move(script.text))
+                         : parse_case(file, std::move(script.text), file.parent_path());
+  if (!script.error.empty()) test.error = script.error;
   test.script.origin = file;
   if (parse_only) test.parse_only();
   return test;
 }
 
 Case load_image_case(const std::string& path, const fs::path& file, bool parse_only) {
+  reader::FoundScript script = reader::read_script(file);
   Case test{.name = path,
-            .script = {.origin = path, .path = path, .is_in_place = true},
-            .policy = {.ignores = {.wording = true}, .must_succeed = path == "/init"}};
-  try {
-    test.script.text = read_script(file);
-  } catch (const std::runtime_error& error) {
-    test.error = error.what();
-  }
+            .script = {.text = std::move(script.text), .origin = path, .path = path, .is_in_place = true},
+            .policy = {.ignores = {.wording = true}, .must_succeed = path == "/init"},
+            .error = script.error};
   if (parse_only) {
     test.parse_only();
   } else {

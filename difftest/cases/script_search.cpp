@@ -1,11 +1,41 @@
 #include "difftest/cases/script_search.h"
 
 #include <algorithm>
+#include <deque>
 
 #include "difftest/cases/brush.h"
 #include "difftest/cases/line_ends.h"
+#include "difftest/cases/source.h"
 
 namespace simi::difftest {
+namespace {
+
+using enum reader::Role;
+
+bool is_suite(const reader::FoundScript& script, const SearchOptions& options) {
+  return script.role == kNamed && options.root == nullptr && is_brush_suite(script.path);
+}
+
+std::vector<Case> cases_of(const reader::FoundScript& script, const SearchOptions& options) {
+  if (script.role == kFolder)
+    return {{.name = script.path, .script = {.origin = script.path}, .error = script.error}};
+  if (is_suite(script, options)) {
+    BrushSuite suite = read_brush_suite(script.path);
+    std::ranges::for_each(suite.warnings, options.warn);
+    if (options.parse_only) std::ranges::for_each(suite.cases, &Case::parse_only);
+    return std::move(suite.cases);
+  }
+  // Running a library alone would prove nothing.
+  const bool parse_only = options.parse_only || script.role == kLibrary || script.role == kGuess;
+  const Case test = options.root != nullptr
+                        ? load_image_case(script.path, options.root->on_machine(script.file), parse_only)
+                        : load_case(script.path, parse_only);
+  if (test.script.text.find(kCrlf) != std::string::npos)
+    options.warn(script.path + ": it has CRLF line ends, and a shell takes the CR for part of the line");
+  return {test};
+}
+
+}  // namespace
 
 reader::SearchOptions search_for_cases(const RootFolder* root, PassedOver* passed_over) {
   const auto pass_over = [=](const std::string& reason, const std::string& path) {
@@ -20,49 +50,27 @@ reader::SearchOptions search_for_cases(const RootFolder* root, PassedOver* passe
           .pass_over = pass_over};
 }
 
-ScriptSearch::ScriptSearch(const std::vector<std::filesystem::path>& paths, const SearchOptions& options)
-    : options_(options),
-      search_({paths.begin(), paths.end()}, search_for_cases(options.root, options.passed_over)) {
-  reader::require_paths({paths.begin(), paths.end()}, options.root);
-}
-
-std::optional<Case> ScriptSearch::operator()() {
-  while (suite_.empty()) {
-    const std::optional<reader::FoundScript> script = search_.next();
-    if (!script) return std::nullopt;
-    if (script->role != reader::Role::kNamed || options_.root != nullptr || !is_brush_suite(script->path))
-      return case_of(*script);
-    read_suite(script->path);
-  }
-  Case test = std::move(suite_.front());
-  suite_.pop_front();
-  return test;
-}
-
-void ScriptSearch::read_suite(const std::string& path) {
-  BrushSuite suite = read_brush_suite(path);
-  if (options_.warn) std::ranges::for_each(suite.warnings, options_.warn);
-  for (Case& test : suite.cases) {
-    if (options_.parse_only) test.parse_only();
-    suite_.push_back(std::move(test));
-  }
-}
-
-Case ScriptSearch::case_of(const reader::FoundScript& script) {
-  using enum reader::Role;
-  if (script.role == kFolder)
-    return Case{.name = script.path, .script = {.origin = script.path}, .error = script.error};
-  const bool parse_only = options_.parse_only || script.role == kLibrary || script.role == kGuess;
-  Case test = options_.root != nullptr
-                  ? load_image_case(script.path, options_.root->on_machine(script.file), parse_only)
-                  : load_case(script.path, parse_only);
-  if (options_.warn && script.text.find(kCrlf) != std::string::npos)
-    options_.warn(script.path + ": it has CRLF line ends, and a shell takes the CR for part of the line");
-  // One that is named and executed reads its libraries itself, and a case with directives gets them from
-  // those.
-  if ((script.role != kNamed || parse_only) && (options_.root != nullptr || !has_case_marker(script.text)))
-    search_.follow(script);
-  return test;
+CaseSource cases_in(const std::vector<std::filesystem::path>& paths, const SearchOptions& options) {
+  if (options.passed_over != nullptr) *options.passed_over = {};
+  const std::vector<std::string> names(paths.begin(), paths.end());
+  reader::require_paths(names, options.root);
+  std::deque<reader::FoundScript> scripts;  // Without their texts.
+  reader::search(names, search_for_cases(options.root, options.passed_over), [&](const auto& script) {
+    scripts.push_back({script.path, script.file, script.role, script.error});
+    // One that is named and executed reads its libraries itself, and a case with directives gets them from
+    // those.
+    return (script.role != kNamed || (options.parse_only && !is_suite(script, options))) &&
+           (options.root != nullptr || !has_case_marker(script.text));
+  });
+  return
+      [options, scripts = std::move(scripts), cases = std::deque<Case>()]() mutable -> std::optional<Case> {
+        for (; cases.empty() && !scripts.empty(); scripts.pop_front())
+          std::ranges::move(cases_of(scripts.front(), options), std::back_inserter(cases));
+        if (cases.empty()) return std::nullopt;
+        Case test = std::move(cases.front());
+        cases.pop_front();
+        return test;
+      };
 }
 
 }  // namespace simi::difftest

@@ -4,11 +4,6 @@
 
 namespace simi::difftest {
 
-CaseSource cases_in(const std::vector<std::filesystem::path>& paths, const SearchOptions& options) {
-  if (options.passed_over != nullptr) *options.passed_over = {};
-  return ScriptSearch(paths, options);
-}
-
 CaseSource concatenate(std::vector<CaseSource> sources) {
   std::ranges::reverse(sources);
   return [sources = std::move(sources)]() mutable -> std::optional<Case> {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "difftest/cases/case.h"
 #include "difftest/cases/script_search.h"
 
 namespace simi::difftest {

@@ -21,6 +21,11 @@ TEST_CASE("an arithmetic operator is the same before a sign") {
   CHECK(group_by_cause({"echo $((1<<1))", "echo $((1<=1))", "echo $((a<<=1))"}).size() == 3);
 }
 
+TEST_CASE("a long option is one trait, and not one for each letter") {
+  CHECK(group_by_cause({"cat --number"}).at(0).trait == "cat --number");
+  CHECK(group_by_cause({"cat --number", "cat -n"}).size() == 2);
+}
+
 TEST_CASE("a construct is the cause if it is all that many different scripts share") {
   const std::vector<Group> groups =
       group_by_cause({"(cd /); echo a", "(umask 0); echo a", "(set -f); echo a", "(shift); echo a"});

@@ -30,7 +30,7 @@ constexpr std::array<Heading, kCategoryCount> kHeadings = {{
 
 }  // namespace
 
-void Census::add(const reader::FoundScript& script, reader::Usage usage,
+void Census::add(const reader::FoundScript& script, const reader::Usage& usage,
                  const std::set<std::string>& functions) {
   const std::string name = printable(script.path);
   if (!script.error.empty()) return failures_.push_back({name, 0, printable(script.error)});
@@ -38,16 +38,16 @@ void Census::add(const reader::FoundScript& script, reader::Usage usage,
     const char* hint = script.text.find("\r\n") != std::string::npos ? "; it has CRLF line ends" : "";
     failures_.push_back({name, usage.error->line, printable(usage.error->message) + hint});
   }
+  std::map<std::pair<reader::Category, std::string_view>, std::size_t> counts;
+  for (const reader::Use& use : usage.uses) ++counts[{use.category, use.name}];
   for (const auto& [command, uses] : usage.calls) {
     if (!usage.shares_functions || !functions.contains(command))
-      usage[reader::Category::kExternal][command] += uses;
+      counts[{reader::Category::kExternal, command}] += uses;
   }
-  for (std::size_t category = 0; category < kCategoryCount; ++category) {
-    for (const auto& [feature, uses] : usage.counts[category]) {
-      Tally& tally = tallies_[category][printable(feature)];
-      tally.uses += uses;
-      if (tally.scripts++ == 0) tally.example = name;
-    }
+  for (const auto& [feature, uses] : counts) {
+    Tally& tally = tallies_.at(static_cast<std::size_t>(feature.first))[printable(feature.second)];
+    tally.uses += uses;
+    if (tally.scripts++ == 0) tally.example = name;
   }
 }
 

@@ -16,7 +16,8 @@ namespace simi::difftest::survey {
 class Census {
  public:
   // `functions` are those of all the scripts.
-  void add(const reader::FoundScript& script, reader::Usage usage, const std::set<std::string>& functions);
+  void add(const reader::FoundScript& script, const reader::Usage& usage,
+           const std::set<std::string>& functions);
 
   [[nodiscard]] std::size_t failures() const { return failures_.size(); }
   void print_tables_and_failures() const;

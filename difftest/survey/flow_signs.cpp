@@ -22,12 +22,9 @@ std::string name_of(const Command& command) {
 // Whether `set` turns -e on or off; nothing if the command does neither.
 std::optional<bool> errexit_after(const Command& command) {
   if (name_of(command) != "set") return std::nullopt;
-  const Words words = words_of(command);
-  for (const reader::Option& option : reader::read_builtin_arguments(words).options) {
+  for (const reader::Option& option : reader::read_builtin_arguments(words_of(command)).options) {
     if (option.spelling != "-e" && option.value != "errexit") continue;
-    return text_of(*std::ranges::lower_bound(words, option.offset, {},
-                                             [](const Word& word) { return word.span.begin; }))
-        .starts_with('-');
+    return text_of(*option.word).starts_with('-');
   }
   return std::nullopt;
 }

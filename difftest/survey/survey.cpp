@@ -110,7 +110,7 @@ std::vector<Subject> subjects_of(const Request& request, const RootFolder* root,
     } else if (script.role == reader::Role::kNamed && root == nullptr && is_brush_suite(script.path)) {
       for (Case& test : read_brush_suite(script.path).cases)
         subjects.push_back(
-            {{.path = test.script.origin, .text = std::move(test.script.text), .error = test.error}});
+            {{.path = test.script.origin, .error = test.error, .text = std::move(test.script.text)}});
     } else {
       std::erase(script.text, '\0');  // As the shell does.
       subjects.push_back({std::move(script), reach[index] == Collection::Reach::kRead});
@@ -181,7 +181,7 @@ void survey_for_uses(const std::vector<Subject>& subjects, const Request& reques
         add_findings(script, std::move(hits), request, survey);
       }
     }
-    survey.census.add(script, std::move(usages[index]), definitions.functions);
+    survey.census.add(script, usages[index], definitions.functions);
   }
 }
 

@@ -26,20 +26,19 @@ Survey check(const std::vector<std::string>& paths, const Scope& scope, bool are
   const auto pass_over = [&](const std::string& reason, const std::string& path) {
     if (reason == reader::kUnreadable) give_up(path, "it cannot be read");
   };
-  reader::Search search(
-      paths, {.links = reader::Links::kSkip, .takes_named_files = are_named, .pass_over = pass_over});
-  while (const std::optional<reader::FoundScript> script = search.next()) {
-    if (script->role == reader::Role::kGuess) continue;
-    if (!script->error.empty() || scope.excludes(script->path)) {
-      give_up(script->path, script->error);
-      continue;
+  const reader::SearchOptions options{
+      .links = reader::Links::kSkip, .takes_named_files = are_named, .pass_over = pass_over};
+  reader::search(paths, options, [&](const reader::FoundScript& script) {
+    if (script.role == reader::Role::kGuess) return false;
+    if (!script.error.empty() || scope.excludes(script.path)) {
+      give_up(script.path, script.error);
+      return false;
     }
-    search.follow(*script);
-    std::vector<Finding> findings =
-        scan(script->path, reader::with_plain_line_ends(script->text), scope.rules);
-    if (findings.empty() || findings.front().kind != kUnchecked) survey.checked.push_back(script->path);
+    std::vector<Finding> findings = scan(script.path, reader::with_plain_line_ends(script.text), scope.rules);
+    if (findings.empty() || findings.front().kind != kUnchecked) survey.checked.push_back(script.path);
     std::ranges::move(findings, std::back_inserter(survey.findings));
-  }
+    return true;
+  });
   return survey;
 }
 
@@ -57,13 +56,8 @@ std::string git(std::vector<std::string> arguments) {
 
 std::string printable(std::string_view text) {
   std::string shown;
-  for (const unsigned char c : text) {
-    if (std::iscntrl(c) != 0) {
-      shown += fmt::format("\\x{:02x}", c);
-    } else {
-      shown += static_cast<char>(c);
-    }
-  }
+  for (const unsigned char c : text)
+    shown += std::iscntrl(c) != 0 ? fmt::format("\\x{:02x}", c) : std::string(1, static_cast<char>(c));
   return shown;
 }
 

@@ -67,12 +67,10 @@ Applets::Links Applets::missing_links(const std::string& home) const {
   for (const ShellScript& script : scripts_) {
     const std::string& path = script.found->path;
     for (const std::string& value : script.usage.search_paths) {
-      if (names_.empty() || value.find('$') != std::string::npos) continue;
-      std::vector<std::string> folders;
-      for (const std::string_view folder : reader::split(value, ":")) {
-        if (folder.starts_with('/')) folders.emplace_back(folder);
-      }
-      add_links(links, path == "/init" ? named_ : named_by(script), folders, home, path + " with its PATH");
+      if (names_.empty() || reader::has(value, "$")) continue;
+      const std::vector<std::string_view> folders = reader::split(value, ":");
+      add_links(links, path == "/init" ? named_ : named_by(script), {folders.begin(), folders.end()}, home,
+                path + " with its PATH");
     }
   }
   return links;
@@ -80,6 +78,7 @@ Applets::Links Applets::missing_links(const std::string& home) const {
 
 void Applets::add_links(Links& links, const Names& names, std::vector<std::string> folders,
                         const std::string& home, const std::string& user) const {
+  std::erase_if(folders, [](const std::string& folder) { return !folder.starts_with('/'); });
   std::ranges::stable_partition(folders, [](const std::string& folder) { return folder == "/bin"; });
   for (std::string& folder : folders) folder = tree_.resolve(folder);
   for (const std::string& name : names) {
