@@ -142,8 +142,10 @@ Judgement BootTrial::compare(bool with_files) const {
   if (candidates.size() > 1 && judgement.verdict != Verdict::kPass) {
     judgement = judged({candidates[0]});
     if (judged({candidates[1]}).verdict == Verdict::kPass) {
-      judgement.verdict = Verdict::kUnstable;
-      judgement.detail = "booted again, NEW agrees with OLD";
+      Runs first_boot("NEW", {candidates[0]});
+      Runs later_boot("NEW", {candidates[1]});
+      judgement = {Verdict::kUnstable, "only when booted again does NEW agree with OLD",
+                   judge(Case(), first_boot, later_boot).differences};
     }
   }
   for (Difference& difference : judgement.differences)
