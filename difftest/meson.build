@@ -174,6 +174,7 @@ if with_tests
     depends: difftest_programs,
     suite: ['release-only', 'static'],
     timeout: 1800,
+    priority: 1,  # It is the longest, and would otherwise end alone.
   )
   test(
     'light-calls',

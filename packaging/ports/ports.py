@@ -83,9 +83,7 @@ def main() -> int:
         f" with clang and musl: {', '.join(SMALL)}",
     )
     add("--only", default="", metavar="REGEX", help="run the cases whose names match")
-    add(
-        "--unity", action="store_true", help="test a shell that is compiled in batches, which takes less time"
-    )
+    add("--unity", action="store_true", help="compile the shell in batches, which takes less time")
     task = parser.add_mutually_exclusive_group().add_argument
     task("--build", action="store_true", help="only build, and print each shell's path")
     task(
@@ -102,7 +100,7 @@ def main() -> int:
     targets = arguments.targets or list(SMALL if arguments.sizes else WITH_GCC)
     try:
         if arguments.build:
-            print(*map(build, targets), sep="\n")
+            print(*(build(target, unity=arguments.unity) for target in targets), sep="\n")
             return 0
         if arguments.sizes:
             return 0 if sizes.check(targets) else 1
