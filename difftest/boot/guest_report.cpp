@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "difftest/boot/guest/mailbox.h"
 #include "difftest/cases/text.h"
 
 namespace simi::difftest {
@@ -56,6 +57,14 @@ std::string sorted_lines(const std::string& text) {
   return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
+std::string mount_at(const std::string& place, const std::string& mounts) {
+  std::string last;
+  for (const std::string_view line : split_lines(mounts)) {
+    if (line.substr(line.find(' ') + 1).starts_with(place + ' ')) last = std::string(line) + '\n';
+  }
+  return last;
+}
+
 // "file", path, mode, user, group, inode, whether it was written side by side, and then its text, or two
 // numbers: the size and the checksum, or those of a device.
 TreeEntry tree_entry(const json& entry) {
@@ -88,7 +97,7 @@ void GuestReport::add(const std::string& content) {
     const std::string kind = text_of(entry.at(0));
     const std::string first = entry.size() > 1 && entry[1].is_string() ? text_of(entry[1]) : "";
     if (kind == "file") {
-      tree.emplace(first, tree_entry(entry));
+      if (first != kLogFile) tree[first] = tree_entry(entry);
       inodes[first] = number_of(entry.at(5));
       if (number_of(entry.at(6)) != 0) written_side_by_side.insert(first);
     } else if (kind == "removed") {
@@ -97,6 +106,8 @@ void GuestReport::add(const std::string& content) {
       tree.erase(first);
     } else if (kind == "mounts") {
       tree[kMountsFile] = {.mode = 0444, .content = sorted_lines(first)};
+    } else if (kind == "unmounted") {
+      tree[first + guest::kUnmounted] = {.mode = 0444, .content = mount_at(first, text_of(entry.at(2)))};
     } else if (kind == "log") {
       tree[kLogFile] = {.mode = 0644, .content = programs_messages(first)};
       written_side_by_side.insert(kLogFile);

@@ -92,7 +92,8 @@ BootState BootTrial::state_of(const Boot& boot) const {
                   {},
                   boot.guest.written_side_by_side};
   // udevd tidies these up when it happens to be idle, so they tell only at which moment it was stopped.
-  static const Pattern kUdevsOwn(R"(\A/run/udev/(?:links|links\.lock|queue|watch)(?:/|\z))");
+  static const Pattern kUdevsOwn(
+      R"(\A/run(?: \(unmounted\))?/udev/(?:links|links\.lock|queue|watch)(?:/|\z))");
   for (const auto& [path, entry] : boot.guest.tree) {
     if (!is_the_swaps(path, entry) && !kUdevsOwn.found_in(path)) state.seen.tree.emplace(path, entry);
   }

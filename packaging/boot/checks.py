@@ -99,6 +99,11 @@ DIFFERENCES = (
     planted("console", "a difference on the console alone", differences={"console": r"\+a line too many"}),
     planted("file", "a difference in a file alone", differences={"files": r"(?s)run/state.*\+\s*failed"}),
     planted(
+        "unmounted",
+        "the same on a file system that is unmounted before the end",
+        differences={"files": r"(?s)run \(unmounted\)/state.*\+\s*failed"},
+    ),
+    planted(
         "mount", "a difference in a mount alone", differences={"files": r"(?s)proc/mounts.*/data .*noexec"}
     ),
     planted(

@@ -94,6 +94,20 @@ uint64_t checksum_of(const Fd& file) {
   return sum;
 }
 
+// All in a tmpfs is the boot's work. In /dev, the kernel's part of that may be older.
+bool is_the_boots(const Found& found) {
+  return (found.store == Store::kMemory && found.status.device != image_device) || is_changed(found.status);
+}
+
+// As the process would find it.
+long open_for(uint32_t pid, Text path, uint64_t flags) {
+  constexpr uint64_t kLinksStayInRoot = 0x10;
+  const bool is_absolute = path.starts_with("/");
+  const uint64_t how[] = {flags, 0, is_absolute ? kLinksStayInRoot : 0};
+  const Fd start(proc, proc_path(pid, is_absolute ? "root" : "cwd").string(), kPathOnly);
+  return call(Call::kOpenat2, start.get(), path.data, how, sizeof how);
+}
+
 void report_file(const Found& found) {
   const Status& status = found.status;
   const Fd file(status.is_regular() ? call(Call::kOpenat, found.folder, found.name, kLargeFile | kNoBlock)
@@ -180,21 +194,35 @@ void report_files() {
   const long length = call(Call::kSyslog, kReadLog, contents, sizeof contents);
   add_entry("log", Text(contents, length > 0 ? length : 0));
   walk_root(root, [](const Found& found) {
-    // All in a tmpfs is the boot's work. In /dev, the kernel's part of that may be older.
-    const bool is_in_tmpfs = found.store == Store::kMemory && found.status.device != image_device;
-    if (is_in_tmpfs || is_changed(found.status)) report_file(found);
+    if (is_the_boots(found)) report_file(found);
     if (mailbox->records != 0 && found.status.device != image_device) report_if_script(found);
     return true;
   });
   if (root.identity() == root_identity) report_old_names();
 }
 
+void report_before_unmounting(uint32_t pid, const Path& target) {
+  const Fd top(open_for(pid, target.text(), kPathOnly));
+  Status status;
+  if (status.read(top.get(), "") < 0 || !status.is_folder() || !status.is_top_of_mount()) return;
+  const Store store = store_at(top.get(), ".");
+  const long length =
+      call(Call::kReadlinkat, proc, (Path() << "self/fd/" << top.get()).string(), contents, sizeof contents);
+  if (store == Store::kNone || length < 0) return;
+  Path path;
+  path << Text(contents, length);
+  add_entry("unmounted", path.text(), Fd(proc, proc_path(pid, "mounts").string()).read(contents));
+  note_clock();
+  walk(top.get(), ".", path << kUnmounted, status.device, store, [](const Found& found) {
+    if (is_the_boots(found)) report_file(found);
+    return true;
+  });
+}
+
 void report_script(Text path) {
   static NumberSet<65536> reported;
   if (!path.starts_with("/") || !reported.add(path.hash())) return;
-  constexpr uint64_t kLinksStayInRoot = 0x10;
-  const uint64_t how[] = {kNoBlock, 0, kLinksStayInRoot};
-  const Fd file(call(Call::kOpenat2, Fd(proc, "1/root").get(), path.data, how, sizeof how));
+  const Fd file(open_for(1, path, kNoBlock));
   Status status;
   if (status.read(file.get(), "") == 0 && status.is_regular() && status.size <= kLargestKeptFile)
     add_entry("script", path, file.read(contents));

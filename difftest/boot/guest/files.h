@@ -12,6 +12,8 @@ void note_clock();
 
 // Also the mounts and the kernel's log, and in a recorded boot what may be scripts.
 void report_files();
+// What is on a file system would otherwise be out of sight at the end, as after any orderly shutdown.
+void report_before_unmounting(uint32_t pid, const Path& target);
 void report_script(Text path);
 
 }  // namespace simi::difftest::guest

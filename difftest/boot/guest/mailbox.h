@@ -13,6 +13,9 @@ inline constexpr char kComplaint[] = "simi-difftest's helper: ";
 // In a varied boot it writes this on the console in front of what a process prints while another is at work.
 inline constexpr char kSideBySide = '\x1e';
 
+// In the name of a file, this follows the place of a file system that is no longer mounted at the end.
+inline constexpr char kUnmounted[] = " (unmounted)";
+
 enum class Order : uint32_t {
   kGoOn,
   kStopAtRest,  // The line that was waited for has come.

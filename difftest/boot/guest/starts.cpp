@@ -113,14 +113,7 @@ void note_starts() {
   }
 }
 
-bool is_record(uint32_t pid, uint64_t address) {
-  const Text name = Text(kSetting).after("=");
-  char buffer[sizeof kSetting];
-  const Span ours{buffer, name.size + 1};
-  const long theirs[] = {static_cast<long>(address), static_cast<long>(ours.size)};
-  const long count = call(Call::kProcessVmReadv, pid, &ours, 1, theirs, 1, 0);
-  return count > 0 && Text(buffer, count).starts_with({name.data, ours.size});
-}
+bool is_record(Text path) { return path.size > 0 && Text(kSetting).after("=").hash() == path.hash(); }
 
 long record_file() {
   constexpr long kSetFlags = 4;

@@ -11,8 +11,8 @@ void follow_exec(uint32_t pid);
 // Reports those that have happened, and lets their processes go.
 void note_starts();
 
-// Whether this address of a process holds the name by which simi opens the record.
-bool is_record(uint32_t pid, uint64_t address);
+// Whether this is the name by which simi opens the record.
+bool is_record(Text path);
 // It is in memory, so that it needs no file system of the boot's.
 long record_file();
 // With the scripts that it names.

@@ -181,6 +181,17 @@ Path proc_path(uint32_t pid, Text name) {
   return path;
 }
 
+// Byte by byte, since the memory behind it may not be there.
+Path path_in(uint32_t pid, uint64_t address) {
+  Path path;
+  char letter = 0;
+  const long ours[] = {reinterpret_cast<long>(&letter), 1};
+  long theirs[] = {static_cast<long>(address), 1};
+  for (; call(Call::kProcessVmReadv, pid, ours, 1, theirs, 1, 0) == 1 && letter != '\0'; ++theirs[0])
+    path << Text(&letter, 1);
+  return path;
+}
+
 uint32_t kernel_count(Text word) {
   static char buffer[16384];
   return Fd(proc, "stat").read(buffer).after(word).from(1).number();

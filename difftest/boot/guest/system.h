@@ -61,6 +61,7 @@ enum class Call : long {
   kSigprocmask = by_processor(14, 135, 175),
   kStatx = by_processor(332, 291, 397),
   kSyslog = by_processor(103, 116, 103),
+  kUmount = by_processor(166, 39, 52),
   kUnlinkat = by_processor(263, 35, 328),
   kWait4 = by_processor(61, 260, 114),
   kWrite = by_processor(1, 64, 4),
@@ -158,7 +159,8 @@ struct Status {
     int64_t seconds;
     uint64_t rest;
   };
-  uint32_t unused_a[5];
+  uint64_t unused_a, attributes;
+  uint32_t links;
   uint32_t user, group;
   uint16_t mode;
   uint64_t inode, size, blocks, unused_b;
@@ -174,6 +176,7 @@ struct Status {
   [[nodiscard]] bool is_regular() const { return (mode & 0170000) == 0100000; }
   [[nodiscard]] bool is_link() const { return (mode & 0170000) == 0120000; }
   [[nodiscard]] bool is_character_device() const { return (mode & 0170000) == 0020000; }
+  [[nodiscard]] bool is_top_of_mount() const { return (attributes & 0x2000) != 0; }
   [[nodiscard]] uint64_t identity() const { return device * 0x9E3779B97F4A7C15U + inode; }
 };
 
@@ -217,6 +220,8 @@ inline long proc = -1;  // The top of a private procfs.
 
 // A file in the folder of one process.
 Path proc_path(uint32_t pid, Text name);
+// The path at this address of a process's memory.
+Path path_in(uint32_t pid, uint64_t address);
 // The figure after this word in /proc/stat.
 uint32_t kernel_count(Text word);
 

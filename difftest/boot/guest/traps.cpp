@@ -47,7 +47,7 @@ class Filter {
 
   void add(Step step) { steps_[count_++] = step; }
 
-  Step steps_[64];
+  Step steps_[80];
   uint16_t count_ = 0;
 };
 
@@ -69,6 +69,7 @@ long set_traps() {
   filter.trap(Call::kExecve);
   filter.trap(Call::kExitGroup);
   filter.trap(Call::kReboot);
+  filter.trap(Call::kUmount);
   filter.trap(Call::kKill, 1, ~0U, kSigkill);
   filter.trap(Call::kKill, 1, ~0U, kSigstop);
   if (mailbox->variation > 0) {

@@ -69,6 +69,9 @@ class Watcher {
       case Call::kReboot:
         if (const char* ending = ending_by(trap.arguments[2])) end(ending);
         break;
+      case Call::kUmount:
+        report_before_unmounting(trap.pid, path_in(trap.pid, trap.arguments[0]));
+        break;
       case Call::kKill:
         if (kill_but_spare_helper(trap.pid, trap.arguments[0], trap.arguments[1])) return trap.succeed(0);
         break;
@@ -77,7 +80,7 @@ class Watcher {
         note_write(trap.pid, trap.arguments[0]);
         break;
       default:
-        if (is_record(trap.pid, trap.arguments[trap.called() == Call::kOpenat ? 1 : 0]))
+        if (is_record(path_in(trap.pid, trap.arguments[trap.called() == Call::kOpenat ? 1 : 0]).text()))
           return trap.give_descriptor(record_file());
     }
     trap.let_through();
