@@ -20,7 +20,9 @@ struct Screen {
   }
   std::string go_on(std::string_view text) {
     for (const char& byte : text) console.add({&byte, 1}, true);
-    return console.at_rest();
+    std::string keys;
+    for (std::string key; !(key = console.at_rest()).empty(); keys += key) CHECK(key.size() == 1);
+    return keys;
   }
 };
 

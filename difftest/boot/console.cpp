@@ -115,11 +115,14 @@ std::string Console::at_rest() {
   const std::string line = broken_ + raw_line_;
   if (!has_begun_ || end_ || kernels_part(line) < line.size()) return {};
   const std::string all = text_ + line;
-  if (all.size() <= answered_at_) return {};
+  if (typed_ == 0 && all.size() <= answered_at_) return {};
   if (answered_ < dialogue_.answers.size()) {
-    if (!dialogue_.answers[answered_].prompt.found_in(visible(all.substr(answered_at_)))) return {};
+    const Answer& answer = dialogue_.answers[answered_];
+    if (typed_ == 0 && !answer.prompt.found_in(visible(all.substr(answered_at_)))) return {};
     answered_at_ = all.size();
-    return dialogue_.answers[answered_++].keys;
+    std::string key = answer.keys.substr(typed_++, 1);
+    if (typed_ >= answer.keys.size()) ++answered_, typed_ = 0;
+    return key;
   }
   if (line.empty() || !(end_ = prompt_in(visible(line)))) return {};
   // It is kept for the end, since a service in the background may write behind it.

@@ -46,7 +46,8 @@ class Console {
   void add(std::string_view bytes, bool has_marks);
   // What has come so far is the firmware's and the kernel's; /init starts now.
   void begin();
-  // The machine has nothing to do, so an unfinished line may be a prompt. Returns the keys to type.
+  // The machine has nothing to do, so an unfinished line may be a prompt. Returns the next key to type,
+  // if any. Of keys that come at once, a line editor's echo would depend on the host's speed.
   std::string at_rest();
 
   [[nodiscard]] std::optional<BootEnd> end() const { return end_; }
@@ -76,7 +77,8 @@ class Console {
   std::string side_by_side_;
   std::string last_line_;  // The prompt or the line at which the boot ended.
   std::size_t answered_ = 0;
-  std::size_t answered_at_ = 0;  // The length of the text then.
+  std::size_t typed_ = 0;        // Of the next answer.
+  std::size_t answered_at_ = 0;  // The length of the text at the last key.
   std::optional<BootEnd> end_;
   std::string panic_;
   std::string complaint_;

@@ -269,7 +269,8 @@ def judge_report(check: Check, report: Mapping[str, Any]) -> None:
     if result["verdict"] != check.verdict:
         raise Failure(f"the verdict is {result['verdict']}, not {check.verdict}")
     differences = {each["column"]: each["diff"] for each in result.get("differences", [])}
-    if differences.keys() != check.differences.keys():
+    # What a PASS lists is an example of what varies between OLD's own boots.
+    if check.verdict != "PASS" and differences.keys() != check.differences.keys():
         raise Failure(f"the boots differ in {sorted(differences)}, not in {sorted(check.differences)}")
     for column, pattern in check.differences.items():
         require(pattern, differences[column], f"the difference in {column}")

@@ -10,7 +10,7 @@ bool is_another_running() {
   return Text(load.data, load.find("/")).after_last(' ').number() > 1;
 }
 
-// It changes with each byte that a serial port sends.
+// It changes with each byte that a serial port sends or gets.
 uint64_t serial_state() {
   char buffer[256];
   return Fd(proc, by_processor(0, 1, 1) != 0 ? "tty/driver/ttyAMA" : "tty/driver/serial").read(buffer).hash();
