@@ -81,7 +81,8 @@ void BootTrial::boot_all(std::vector<BootPlan> plans) {
 // A boot may copy the shell, or make the links that the other image has from the start.
 bool BootTrial::is_the_swaps(const std::string& path, const TreeEntry& entry) const {
   static const Pattern kShell(R"(bin/(?:sh|ash|simi)\z)");
-  const bool may_be_busybox = entry.is_digest || entry.type == FileType::kRemoved ||
+  const bool may_be_busybox = entry.is_digest || entry.content.starts_with("\177ELF") ||
+                              entry.type == FileType::kRemoved ||
                               (entry.type == FileType::kSymlink && entry.content.ends_with("busybox"));
   return kShell.found_in(path) || (may_be_busybox && added_links_.contains(path));
 }
@@ -168,8 +169,9 @@ Judgement BootTrial::judge_arrivals() {
   for (const Which which : {Which::kOld, Which::kNew}) {
     const char* name = which == Which::kOld ? "OLD" : "NEW";
     for (const Boot& boot : side(which).boots) {
-      if (boot.end != first(which).end && judgement.verdict != Verdict::kPass)
-        judgement.detail = printable(fmt::format("booted again, {} ended in {}", name, boot.ending()));
+      if (boot.end == first(which).end) continue;
+      if (which == Which::kNew && judgement.verdict == Verdict::kPass) judgement = {Verdict::kUnstable};
+      judgement.detail = printable(fmt::format("booted again, {} ended in {}", name, boot.ending()));
     }
     if (const std::string& missing = first(which).guest.what_is_missing; !missing.empty())
       (judgement.verdict == Verdict::kPass ? judgement.inconclusive : judgement.detail) =
