@@ -30,10 +30,7 @@ bool JobTable::set_control(bool enabled, bool is_interactive) {
 }
 
 void JobTable::place(Job& job, pid_t pid, bool in_foreground) {
-  if (job.group == 0) {
-    job.group = pid != 0 ? pid : sys::process_id();
-    if (in_foreground) terminal_.get_modes(shell_modes_);
-  }
+  if (job.group == 0) job.group = pid != 0 ? pid : sys::process_id();
   // Parent and child both do this, and the later one may be refused.
   (void)sys::set_process_group(pid, job.group);
   if (in_foreground && pid == 0) terminal_.give_to(job.group);
@@ -171,7 +168,7 @@ Result<int> JobTable::wait_in_foreground(Job& job) {
 
 Result<int> JobTable::resume(Job& job, bool in_foreground) {
   if (in_foreground) {
-    terminal_.get_modes(shell_modes_);
+    save_modes();
     if (job.modes) terminal_.set_modes(*job.modes);
     terminal_.give_to(job.group);
   }

@@ -22,6 +22,8 @@ class JobTable : Pinned {
   // Returns false if job control needs a terminal and there is none.
   bool set_control(bool enabled, bool is_interactive);
   [[nodiscard]] bool has_control() const { return has_control_; }
+  // Before a job gets to run in the foreground, where it may change the terminal's modes at once.
+  void save_modes() { terminal_.get_modes(shell_modes_); }
   // In both parent and child, just after the fork: puts the child in the job's process group.
   void place(Job& job, pid_t pid, bool in_foreground);
   void enter_subshell();

@@ -66,11 +66,12 @@ const char* obstacle_to_shortcuts(const Shell& shell) {
 
 Result<pid_t> fork_shell(Shell& shell, const Subshell::Plan& plan, uint64_t start_time) {
   if (recorder()) recorder()->note_place();
+  const bool is_controlled = plan.job && shell.jobs.has_control();
+  if (is_controlled && plan.job->group == 0) shell.jobs.save_modes();
   const sys::SignalBlock until_handlers_are_reset;
   Result<pid_t> pid = sys::fork();
   SIMI_TRY(pid);
   if (recorder()) recorder()->note_child(*pid, {});
-  const bool is_controlled = plan.job && shell.jobs.has_control();
   if (is_controlled) shell.jobs.place(*plan.job, *pid, plan.kind != kBackground);
   if (*pid != 0) return pid;
 

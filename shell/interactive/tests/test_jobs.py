@@ -5,7 +5,7 @@ import termios
 import time
 from pathlib import Path
 
-from terminal import PATIENCE, PROMPT, ShellTest, ctrl
+from terminal import PATIENCE, PROMPT, SIMI, ShellTest, ctrl
 
 
 class Jobs(ShellTest):
@@ -121,6 +121,13 @@ class Jobs(ShellTest):
 
     def test_a_killed_job_does_not_leave_its_modes_behind(self):
         self.interrupt("(stty -echo; waiter)", "C")
+        self.shell.type("stty -a\r")
+        self.assertIn(" echo ", self.shell.expect(PROMPT))
+
+    def test_the_modes_are_saved_before_the_job_can_change_them(self):
+        # In this shell, the parent comes back from each fork well after the child.
+        self.shell.run(f"strace -o /dev/null -e 'inject=/^(fork|clone):delay_exit=300000' '{SIMI}' -i")
+        self.interrupt("(stty -echo; waiter)", "Z")
         self.shell.type("stty -a\r")
         self.assertIn(" echo ", self.shell.expect(PROMPT))
 
