@@ -34,7 +34,7 @@ Examples:
   simi-difftest boot --kernel zImage --shell simi-armv7 --until 'Welcome to' rootfs/)";
 
 struct Request {
-  std::vector<std::string> arguments;
+  std::vector<std::string> repeated;  // The options that a second run needs.
   std::vector<std::string> images;
   MachineOptions machine;
   BootRules rules;
@@ -56,7 +56,7 @@ Answer parse_answer(Value text) {
 }
 
 Request parse_request(const std::vector<std::string>& arguments) {
-  Request request{arguments};
+  Request request;
   MachineOptions& machine = request.machine;
   Dialogue& dialogue = request.rules.dialogue;
   const auto store = [](std::string& text) { return [&](Value value) { text = value; }; };
@@ -73,18 +73,26 @@ Request parse_request(const std::vector<std::string>& arguments) {
       {"timeout", "SECONDS", "for one boot (300)",
        [&](Value value) { request.rules.timeout = parse_seconds(value); }},
       {"shell", "FILE", "the static simi that is put in where there is no NEW", store(request.shell)},
-      {"qemu-args", "TEXT", "further arguments for qemu; repeatable",
-       [&](Value value) {
+      {"qemu-args", "TEXT", "further arguments for qemu; repeatable", [&](Value value) {
          std::ranges::move(split_words(value), std::back_inserter(machine.qemu_arguments));
-       }},
-      {"logs", "DIR", "keep both consoles as they came, as old.log and new.log", store(request.logs)},
-      {"record", "FILE", "keep the flight record of a further boot of NEW, for simi-trace",
-       store(request.record)},
-      {"evidence", "DIR", "unless they pass, keep the consoles and files as compared",
-       store(request.evidence)}};
+       }}};
   add_comparing_options(options, request.lab);
-  request.lab.jobs +=
-      request.lab.jobs == 2;  // Three boots on two cores end sooner side by side than in two rounds.
+  // Three boots on two cores end sooner side by side than in two rounds.
+  request.lab.jobs += request.lab.jobs == 2;
+  // The further options write files, which a second run should not replace.
+  for (Option& option : options) {
+    option.apply = [&request, name = option.name, apply = option.apply](Value value) {
+      apply(value);
+      request.repeated.insert(request.repeated.end(), {"--" + name, value});
+    };
+  }
+  options.insert(
+      options.end(),
+      {{"logs", "DIR", "keep both consoles as they came, as old.log and new.log", store(request.logs)},
+       {"record", "FILE", "keep the flight record of a further boot of NEW, for simi-trace",
+        store(request.record)},
+       {"evidence", "DIR", "unless they pass, keep the consoles and files as compared",
+        store(request.evidence)}});
   add_report_options(options, request.reports);
   request.images = parse_options(arguments, kUsage, options);
   if (machine.kernel.empty()) throw UsageError("--kernel is needed");
@@ -94,13 +102,13 @@ Request parse_request(const std::vector<std::string>& arguments) {
   return request;
 }
 
-ShellLabel label_of(const BootImage& image) {
+ShellLabel label_of(const BootImage& image, bool with_hash) {
   static const RE2 kVersion(R"((BusyBox v\d[ -~]*|simi \d+\.\d+\.\d+\S*))", RE2::Latin1);
   ShellLabel label{"sh", "the /bin/sh of " + printable(image.title())};
   const std::string program = image.contents().root().content_of("/bin/sh");
   if (program.empty()) return label;
   label.name = reader::shell_in(program).empty() ? image.contents().shell_name() : reader::shell_in(program);
-  label.sha256 = sha256_of(image.contents().root().on_machine("/bin/sh"));
+  if (with_hash) label.sha256 = sha256_of(image.contents().root().on_machine("/bin/sh"));
   RE2::PartialMatch(program, kVersion, &label.version);
   return label;
 }
@@ -129,12 +137,14 @@ BootMeasures measures_of(const BootImage& image, const Boot& boot) {
 }
 
 RunInfo describe_run(const Request& request, const Machine& machine, const BootTrial& trial) {
-  RunInfo run{label_of(machine.image(Which::kOld)), {label_of(machine.image(Which::kNew))}};
+  const bool shows_hashes = !request.reports.json.empty() || !request.reports.html.empty();
+  RunInfo run{label_of(machine.image(Which::kOld), shows_hashes),
+              {label_of(machine.image(Which::kNew), shows_hashes)}};
   run.candidates[0].name = "simi";
   if (run.control.name == "simi") run.control.name = "old-simi";
   run.total = 1;
   run.date = today();
-  run.subject = subject_of(request);
+  if (shows_hashes) run.subject = subject_of(request);
   run.options = {{"--cmdline", printable(machine.command_line())}};
   const Boot& old_boot = trial.first(Which::kOld);
   const Boot& new_boot = trial.first(Which::kNew);
@@ -157,15 +167,10 @@ RunInfo describe_run(const Request& request, const Machine& machine, const BootT
   return run;
 }
 
-// Without the options that write files, which a second run should not replace.
 std::string reproducing_command(const Request& request) {
-  static const Pattern kWrites(R"(\A--(?:js|ju|ht|cov|min|ev|lo|re)[a-z-]*(=|\z))");
   std::vector<std::string> words{own_command(), "boot"};
-  for (std::size_t at = 0; at < request.arguments.size(); ++at) {
-    const std::string& word = request.arguments[at];
-    if (!kWrites.found_in(word)) words.push_back(word);
-    at += kWrites.found_in(word) && word.find('=') == std::string::npos;
-  }
+  words.insert(words.end(), request.repeated.begin(), request.repeated.end());
+  for (Value image : request.images) words.push_back(image.starts_with('-') ? "./" + image : image);
   return quote_words(words);
 }
 

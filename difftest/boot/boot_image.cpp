@@ -9,12 +9,11 @@
 #include <map>
 #include <set>
 
-#include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "difftest/cli/locations.h"
 #include "difftest/sandbox/job.h"
 #include "liveness/cancel.h"
-#include "observer/supervise.h"
+#include "observer/fd.h"
 
 namespace simi::difftest {
 namespace {
@@ -95,15 +94,8 @@ bool BootImage::has_driver(const std::string& module) const {
 }
 
 void BootImage::swap_into(const fs::path& output, const std::string& shell) const {
-  const observer::Observation done =
-      observer::supervise({.argv = {find_simi_initramfs(), "--shell", shell, "--", file_, output}},
-                          {.timeout = liveness::Timeout(std::chrono::hours(1)), .output_limit = 64 << 20});
-  if (done.ending == observer::Ending::kCancelled) throw Interrupted();
-  if (done.exit == observer::Exit::code(0)) return;
-  std::string message(trim(done.err.bytes));
-  Pattern("simi-initramfs: ").replace_in(message);
-  Pattern(R"(\s*\n\s*)", "; ").replace_in(message);
-  throw std::runtime_error(fmt::format("simi-initramfs makes no NEW of {}: {}", title_, message));
+  run_initramfs_tool({find_simi_initramfs(), "--shell", shell, "--", file_, output},
+                     fmt::format("simi-initramfs makes no NEW of {}: ", title_));
 }
 
 }  // namespace simi::difftest

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "difftest/compare/diff.h"
+#include "difftest/compare/noise.h"
 #include "difftest/compare/shell_messages.h"
 
 namespace simi::difftest {
@@ -54,10 +55,8 @@ std::vector<bool> taken_by(const std::vector<std::optional<std::size_t>>& pairin
 }  // namespace
 
 Lines lines_in(std::string_view text) {
-  Lines lines;
-  for (; !text.empty(); text.remove_prefix(lines.back().size()))
-    lines.emplace_back(text.substr(0, std::min(text.find('\n'), text.size()) + 1));
-  return lines;
+  const std::vector<std::string_view> lines = lines_of(text);
+  return {lines.begin(), lines.end()};
 }
 
 Variation::Variation(Lines first) : first_(std::move(first)), keys_(keys_of(first_)), words_(first_.size()) {}

@@ -6,9 +6,7 @@
 #include "difftest/compare/diff.h"
 
 namespace simi::difftest {
-namespace {
 
-// With their newlines, so that a missing last one is a difference.
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {
@@ -18,6 +16,9 @@ std::vector<std::string_view> lines_of(std::string_view text) {
   return lines;
 }
 
+namespace {
+
+// With their newlines, so that a missing last one is a difference.
 // Unlike string_view::find, this takes linear time on any text.
 std::size_t position_of(std::string_view piece, std::string_view text) {
   const void* found = memmem(text.data(), text.size(), piece.data(), piece.size());

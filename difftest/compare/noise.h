@@ -12,6 +12,9 @@
 
 namespace simi::difftest {
 
+// With their newlines.
+std::vector<std::string_view> lines_of(std::string_view text);
+
 // Which lines of a text's first version change in later ones.
 class NoisyLines {
  public:

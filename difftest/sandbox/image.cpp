@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "difftest/cases/pattern.h"
 #include "difftest/cases/text.h"
 #include "difftest/sandbox/busybox.h"
 #include "difftest/sandbox/sandbox_user.h"
@@ -52,19 +53,21 @@ std::string qemu_name(const Processor& processor) {
 
 }  // namespace
 
-Image::Image(const std::string& path, const std::string& unpacker) : root_(temporary_.path + "/root") {
-  const observer::Observation done =
-      observer::supervise({.argv = {unpacker, "--unpack", "--", path, root_.top()}},
-                          {.timeout = liveness::Timeout(std::chrono::hours(1)), .output_limit = 64 << 20});
+std::string run_initramfs_tool(const std::vector<std::string>& command, const std::string& preface) {
+  const observer::Observation done = observer::supervise(
+      {.argv = command}, {.timeout = liveness::Timeout(std::chrono::hours(1)), .output_limit = 64 << 20});
   if (done.ending == observer::Ending::kCancelled) throw Interrupted();
-  if (done.exit != observer::Exit::code(0)) {
-    constexpr std::string_view kPrefix = "simi-initramfs: ";
-    const std::string_view message = trim(done.err.bytes);
-    throw std::runtime_error(message.starts_with(kPrefix)
-                                 ? std::string(message.substr(kPrefix.size()))
-                                 : fmt::format("cannot unpack {}: {}", path, message));
-  }
-  const nlohmann::json plan = nlohmann::json::parse(done.out.bytes);
+  if (done.exit == observer::Exit::code(0)) return done.out.bytes;
+  std::string message(trim(done.err.bytes));
+  if (!message.starts_with("simi-initramfs: ")) message = fmt::format("{} failed: {}", command[0], message);
+  Pattern("^simi-initramfs: ").replace_in(message);
+  Pattern(R"(\s*\n\s*)", "; ").replace_in(message);
+  throw std::runtime_error(preface + message);
+}
+
+Image::Image(const std::string& path, const std::string& unpacker) : root_(temporary_.path + "/root") {
+  const nlohmann::json plan =
+      nlohmann::json::parse(run_initramfs_tool({unpacker, "--unpack", "--", path, root_.top()}));
   check_version("swap", plan.at("version").dump());
   swap_ = {plan.value("shells", swap_.shells), plan.value("links", swap_.links),
            plan.value("left_to_ash", swap_.left_to_ash), plan.value("refusal", "")};

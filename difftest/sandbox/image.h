@@ -21,6 +21,10 @@ struct Swap {
   std::string refusal;                       // Why there can be no swap, if so.
 };
 
+// Runs simi-initramfs, and returns its output. If it fails, throws with `preface` and its message on one
+// line.
+std::string run_initramfs_tool(const std::vector<std::string>& command, const std::string& preface = "");
+
 class Image {
  public:
   // `unpacker` is the simi-initramfs program. Throws with its message if the image cannot be read.

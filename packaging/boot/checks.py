@@ -276,6 +276,10 @@ def judge_report(check: Check, report: Mapping[str, Any]) -> None:
         require(pattern, differences[column], f"the difference in {column}")
     reasons = [result.get("detail", ""), result.get("inconclusive", ""), *report["run"]["notes"]]
     require(check.reason, "\n".join(reasons), "the explanation")
+    if check.verdict == "DIVERGE":
+        # It leaves out the options that write files.
+        command = rf" boot --kernel vmlinuz --cmdline '?planted={check.name}'? differences [\w-]+$"
+        require(command, result["reproduce"], "the command that repeats the boots")
 
 
 def judge_console(check: Check, log: Path) -> None:
