@@ -37,12 +37,6 @@ std::string absolute(const std::string& path, const FileTree* root) {
   return root != nullptr || path.empty() ? path : fs::absolute(path).native();
 }
 
-// dracut's /init reads these.
-bool is_hook(std::string_view path) {
-  static const Regex kPlaces(R"((?:/usr|/var)?/lib/dracut/hooks/.*\.sh)");
-  return RE2::FullMatch(path, kPlaces);
-}
-
 // What a text without #! is by its path from the root of a system.
 std::optional<Role> role_by_place(std::string_view path, std::uint32_t mode) {
   // /scripts and /conf are those of initramfs-tools.
@@ -87,40 +81,21 @@ bool looks_like_script(const FoundScript& script, bool is_sure) {
 
 class Search {
  public:
-  Search(const SearchOptions& options, const std::function<bool(const FoundScript&)>& take)
-      : options_(options), tree_(tree_or_machine(options.root)), take_(take) {}
-
-  void walk(const std::vector<std::string>& paths) {
-    std::string top = options_.root != nullptr ? "/" : "";
-    if (top.empty() && !options_.takes_named_files && fs::exists(fs::symlink_status("bin/sh")))
-      top = fs::current_path();
-    for (const std::string& path : paths) {
-      const std::string shown = (fs::path(options_.root != nullptr ? "/" : "") / path).lexically_normal();
-      pending_ = {{{shown == "./" ? "." : shown, tree_.locate(absolute(path, options_.root))}, top}};
-      while (!pending_.empty()) {
-        const Entry entry = std::move(pending_.back());
-        pending_.pop_back();
-        visit(entry);
-      }
-    }
-    for (const Place& link : links_) {
-      if (const std::string file = tree_.resolve(link.located); !taken_.contains(file))
-        visit_file({link, top}, file);
-    }
-  }
-
-  Reads find_libraries() {
+  Search(const std::vector<std::string>& paths, const SearchOptions& options) : options_(options) {
+    walk(paths);
     for (int round = 1; round <= kRounds; ++round) {
       // The list grows with each library that is taken.
       for (std::size_t next = 0; next < followed_.size(); ++next)
         seek_libraries(std::string(followed_[next]), round == kRounds);
       std::ranges::sort(followed_);
     }
-    for (const auto& [file, path] : texts_) {
-      if (!taken_.contains(file)) options_.pass_over(kOtherText, path);
+    for (const auto& [located, file] : files_) {
+      if (!file.is_taken && !file.met_as.empty()) options_.pass_over(kOtherText, file.met_as);
     }
-    return std::move(reads_);
+    mark_reach();
   }
+
+  std::vector<FoundScript> found;
 
  private:
   struct Place {
@@ -131,14 +106,42 @@ class Search {
     std::string top;  // The root of the system that it lies in, if that is known.
     int depth = 0;    // Below the path that was named.
   };
-  struct Reader {
-    Place folder;
-    DotCommands dots;
-    std::set<std::string> neighbours;  // The files that it reads or is read by, whose variables it shares.
-  };
   struct Match : Place {
     bool is_sure;
   };
+  struct File {
+    std::string met_as;  // Its path, if it is text and the walk has met it.
+    bool is_taken = false;
+    bool names_no_shell = false;
+    std::optional<Place> folder;  // Once it is followed.
+    DotCommands dots;
+    std::map<std::string, bool> reads;  // The sure ones, each with whether simi would get there.
+    std::set<std::string> neighbours;   // The files that it reads or is read by, whose variables it shares.
+    std::set<std::string> patterns;     // Those under which it was tried as a library.
+  };
+
+  void walk(const std::vector<std::string>& paths) {
+    const fs::path start = options_.root != nullptr ? "/" : "";
+    const bool is_here =
+        start.empty() && !options_.takes_named_files && fs::exists(fs::symlink_status("bin/sh"));
+    const fs::path top = is_here ? fs::current_path() : start;
+    for (const std::string& path : std::views::reverse(paths)) {
+      const std::string shown = (start / path).lexically_normal();
+      pending_.push_back({{shown == "./" ? "." : shown, tree_.locate(absolute(path, options_.root))}, top});
+    }
+    while (!pending_.empty()) {
+      const Entry entry = std::move(pending_.back());
+      pending_.pop_back();
+      visit(entry);
+    }
+    for (const Entry& link : links_) {
+      if (const std::string file = tree_.resolve(link.located); !is_taken(file)) visit_file(link, file);
+    }
+  }
+
+  [[nodiscard]] bool is_taken(const std::string& file) const {
+    return files_.contains(file) && files_.at(file).is_taken;
+  }
 
   void visit(const Entry& entry) {
     const bool is_named = entry.depth == 0 && options_.takes_named_files;
@@ -148,7 +151,7 @@ class Search {
     if (is_named ? S_ISDIR(mode) : S_ISDIR(own.mode) && entry.depth > 0) return enter(entry, file);
     if (!is_named && (!S_ISREG(mode) || (S_ISLNK(own.mode) && !follows_link(entry, own.target))))
       return options_.pass_over(S_ISLNK(own.mode) ? "links that are not followed" : "special", entry.path);
-    if (options_.links != Links::kEach && taken_.contains(file)) return;
+    if (options_.links != Links::kEach && is_taken(file)) return;
     if (is_named) return take(load({entry.path, file}, Role::kNamed));
     if (S_ISLNK(own.mode) && options_.links == Links::kOnce) return links_.push_back(entry);
     visit_file(entry, file);
@@ -188,11 +191,13 @@ class Search {
       role = role_by_place(inside, tree_.info(file).mode);
     }
     met_.emplace(last_name(entry.path), Place{entry.path, file});
-    texts_.emplace(file, entry.path);
+    files_.try_emplace(file, File{entry.path});
     if (!role) return;
     FoundScript script = load({entry.path, file}, *role);
-    script.is_read_by_sh = is_hook(inside) || inside == "/etc/profile";
-    take(script);
+    // dracut's /init reads its hooks.
+    static const Regex kReadBySh(R"(/etc/profile|(?:/usr|/var)?/lib/dracut/hooks/.*\.sh)");
+    if (RE2::FullMatch(inside, kReadBySh)) script.reach = Reach::kRead;
+    take(std::move(script));
   }
 
   void enter(const Entry& entry, const std::string& folder) {
@@ -221,100 +226,87 @@ class Search {
     return script;
   }
 
-  void take(const FoundScript& script) {
-    taken_.insert(script.file);
-    if (!take_(script) || !script.error.empty() || !readers_[script.file].folder.located.empty()) return;
-    Reader& reader = readers_[script.file];
-    reader.folder = {folder_of(script.path), folder_of(script.file)};
-    reader.dots = dot_commands_in(script.text);
-    for (const auto& [name, values] : reader.dots.given) {
-      if (name.find(' ') != std::string::npos) callers_[name].push_back(script.file);
+  void take(FoundScript script) {
+    File& file = files_[script.file];
+    file.is_taken = true;
+    file.names_no_shell = language_of(script.text) == Language::kUnnamed;
+    if (script.reach == Reach::kNone && (file.names_no_shell || options_.starts_in_sh(script)))
+      script.reach = Reach::kStarted;
+    if (script.error.empty() && !file.folder && options_.follows(script)) {
+      file.folder = {folder_of(script.path), folder_of(script.file)};
+      file.dots = dot_commands_in(script.text);
+      for (const auto& [name, values] : file.dots.given) givers_[name].push_back(script.file);
+      followed_.push_back(script.file);
     }
-    followed_.push_back(script.file);
+    if (!options_.keeps_texts) std::string().swap(script.text);
+    found.push_back(std::move(script));
   }
 
   // Guesses are taken only in the last round, when all that is sure has been found.
   void seek_libraries(const std::string& file, bool takes_guesses) {
-    Reader& reader = readers_[file];
-    std::vector<std::pair<Match, bool>> due;  // Each with whether a wildcard found it.
-    reads_.erase(file);
+    File& reader = files_[file];
+    reader.reads.clear();
     for (const DotCommand& dot : reader.dots.commands) {
       steps_left_ = kMostSteps;
       for (const std::string& pattern : complete(dot.files, file, 0)) {
-        for (const Match& match : matches_of(pattern, reader.folder)) {
-          const std::string& library = match.located;
-          if (!dot.admits(match.path) || library == file) continue;
-          if (match.is_sure) {
-            reads_[file][library] |= !dot.is_unreached;
-            reader.neighbours.insert(library);
-            readers_[library].neighbours.insert(file);
-          }
-          if ((match.is_sure || takes_guesses) && !taken_.contains(library) &&
-              (options_.links != Links::kSkip || texts_.contains(library)) &&
-              tried_.emplace(library, pattern).second)
-            due.emplace_back(match, has_wildcard(last_name(pattern)));
+        for (const Match& match : matches_of(pattern, *reader.folder)) {
+          if (!dot.admits(match.path) || match.located == file) continue;
+          if (match.is_sure || takes_guesses) try_library(match, pattern);
+          if (!match.is_sure) continue;
+          reader.reads[match.located] |= !dot.is_unreached;
+          reader.neighbours.insert(match.located);
+          files_[match.located].neighbours.insert(file);
         }
       }
     }
-    for (const auto& [match, by_wildcard] : due) {
-      if (taken_.contains(match.located)) continue;
-      const FoundScript library = load(match, match.is_sure ? Role::kLibrary : Role::kGuess);
-      const bool is_meant = match.is_sure && (!by_wildcard || match.path.ends_with(".sh"));
-      if (is_meant || looks_like_script(library, match.is_sure)) take(library);
-    }
+  }
+
+  void try_library(const Match& match, const std::string& pattern) {
+    File& file = files_[match.located];
+    if (file.is_taken || (options_.links == Links::kSkip && file.met_as.empty())) return;
+    if (!file.patterns.insert(pattern).second) return;
+    FoundScript library = load(match, match.is_sure ? Role::kLibrary : Role::kGuess);
+    const bool is_meant = match.is_sure && (!has_wildcard(last_name(pattern)) || match.path.ends_with(".sh"));
+    if (is_meant || looks_like_script(library, match.is_sure)) take(std::move(library));
   }
 
   Values complete(const Values& values, const std::string& file, int depth) {
     return completed(values, [&](const std::string& name) {
       Values all;
       const auto take_from = [&](const std::string& giver) {
-        const auto& given = readers_[giver].dots.given;
+        const auto& given = files_[giver].dots.given;
         if (all.size() < kMostValues && given.contains(name) && depth < kDeepestReference &&
             steps_left_-- > 0)
           all.merge(complete(given.at(name), giver, depth + 1));
       };
       if (name.find(' ') != std::string::npos) {
-        std::ranges::for_each(callers_[name], take_from);
+        std::ranges::for_each(givers_[name], take_from);
       } else {
         take_from(file);
-        if (all.empty() || all == Values{kUnknown})
-          std::ranges::for_each(readers_[file].neighbours, take_from);
+        if (all.empty() || all == Values{kUnknown}) std::ranges::for_each(files_[file].neighbours, take_from);
       }
       return all;
     });
   }
 
-  [[nodiscard]] std::vector<Place> expand(const Place& start, std::string_view pattern) const {
-    std::vector<Place> places{start};
-    const std::vector<std::string_view> names = split(pattern, "/");
-    for (const std::string_view& name : names) {
-      const bool is_last = &name == &names.back();
-      std::vector<Place> deeper;
-      const auto add = [&](const Place& folder, const std::string& each) {
-        std::string located = joined(folder.located, each);
-        std::uint32_t mode = tree_.info(located).mode;
-        if (S_ISLNK(mode) || each == "." || each == "..")
-          mode = tree_.info(located = tree_.resolve(located)).mode;
-        if (is_last ? S_ISREG(mode) : S_ISDIR(mode))
-          deeper.push_back(
-              {std::filesystem::path(joined(folder.path, each)).lexically_normal(), std::move(located)});
-      };
-      for (const Place& place : places) {
-        if (!has_wildcard(name)) {
-          add(place, std::string(name));
-          continue;
-        }
-        try {
-          for (const std::string& each : tree_.list(place.located)) {
-            if (fits(name, each)) add(place, each);
-          }
-        } catch (const std::system_error&) {
-          // The shell could not list it either.
-        }
+  // Adds the files below `start` that fit the names.
+  void expand(const Match& start, std::span<const std::string_view> names,
+              std::vector<Match>& matches) const {
+    const std::uint32_t mode = tree_.info(start.located).mode;
+    if (names.empty() && S_ISREG(mode)) matches.push_back(start);
+    if (names.empty() || !S_ISDIR(mode)) return;
+    const bool is_plain = !has_wildcard(names[0]);
+    try {
+      for (const std::string& name :
+           is_plain ? std::vector{std::string(names[0])} : tree_.list(start.located)) {
+        if (!is_plain && !fits(names[0], name)) continue;
+        const std::string path = (fs::path(start.path) / name).lexically_normal();
+        expand({{path, tree_.resolve(joined(start.located, name))}, start.is_sure}, names.subspan(1),
+               matches);
       }
-      places = std::move(deeper);
+    } catch (const std::system_error&) {
+      // The shell could not list it either.
     }
-    return names.empty() ? std::vector<Place>() : places;
   }
 
   const std::vector<Match>& matches_of(const std::string& pattern, const Place& folder) {
@@ -326,18 +318,18 @@ class Search {
     std::vector<Match>& matches = entry->second;
     if (!is_first) return matches;
     const bool is_vague = RE2::PartialMatch(pattern, kAnyOfMany);
-    const auto add = [&](const std::vector<Place>& places, bool is_sure) {
-      for (const Place& place : places) matches.push_back({place, is_sure && !is_vague});
+    const auto add = [&](const Place& start, std::string_view names, bool is_sure) {
+      expand({start, is_sure && !is_vague}, split(names, "/"), matches);
     };
     if (is_whole || (pattern.starts_with("./") && !is_vague && !pattern.starts_with("./**")))
-      add(expand(is_whole ? Place{"/", "/"} : folder, pattern), true);
+      add(is_whole ? Place{"/", "/"} : folder, pattern, true);
     // Where the start of a path is unknown, or it is not known where the root is, its end has to do.
     const std::string tail = known_tail(pattern);
     if (is_whole || tail.empty() || !matches.empty()) return matches;
     const bool has_folder = tail.find('/') != std::string::npos;
     if (has_folder || !has_wildcard(tail)) {
-      add(expand(folder, tail), has_folder || !has_wildcard(pattern) || tail.ends_with(".sh"));
-      if (options_.root != nullptr) add(expand({"/", "/"}, tail), has_folder);
+      add(folder, tail, has_folder || !has_wildcard(pattern) || tail.ends_with(".sh"));
+      if (options_.root != nullptr) add({"/", "/"}, tail, has_folder);
       if (!matches.empty()) return matches;
     }
     const std::vector<Place>& places = ending_in(tail);
@@ -346,7 +338,7 @@ class Search {
       const std::string top = place.located.substr(0, start_of_tail(place.located, tail));
       const bool is_near = options_.root != nullptr || !has_wildcard(last_name(tail)) ||
                            joined(folder.located, "").starts_with(top);
-      add({place}, has_folder ? is_near : !has_wildcard(tail) && places.size() == 1);
+      add(place, "", has_folder ? is_near : !has_wildcard(tail) && places.size() == 1);
     }
     return matches;
   }
@@ -363,22 +355,50 @@ class Search {
     return known->second;
   }
 
+  // What the scripts that pass the test read, directly or through others.
+  std::set<std::string> read_by(const ScriptTest& test, bool only_in_simi = false) {
+    std::vector<std::string> readers;
+    for (const FoundScript& script : found) {
+      if (test(script)) readers.push_back(script.file);
+    }
+    std::set<std::string> read;
+    for (std::size_t next = 0; next < readers.size(); ++next) {
+      for (const auto& [file, is_reached] : files_[readers[next]].reads) {
+        if ((is_reached || !only_in_simi) && read.insert(file).second) readers.push_back(file);
+      }
+    }
+    return read;
+  }
+
+  void mark_reach() {
+    const std::set<std::string> have_readers = read_by([](const FoundScript&) { return true; });
+    const std::set<std::string> read = read_by([&](const FoundScript& script) {
+      return !have_readers.contains(script.file) || !files_[script.file].names_no_shell;
+    });
+    for (FoundScript& script : found) {
+      script.is_read = read.contains(script.file);
+      const bool is_library =
+          script.is_read && files_[script.file].names_no_shell && script.role != Role::kNamed;
+      if (is_library && script.reach == Reach::kStarted) script.reach = Reach::kNone;
+    }
+    const std::set<std::string> read_by_sh = read_by(
+        [](const FoundScript& script) { return script.reach != Reach::kNone && script.role != Role::kGuess; },
+        true);
+    for (FoundScript& script : found)
+      script.reach = read_by_sh.contains(script.file) ? Reach::kRead : script.reach;
+  }
+
   const SearchOptions& options_;
-  const FileTree& tree_;
-  const std::function<bool(const FoundScript&)>& take_;
-  std::vector<Entry> pending_;                // The next one last.
-  std::vector<Place> links_;                  // To files that the walk may yet meet.
-  std::multimap<std::string, Place> met_;     // Scripts and other text, by the last name.
-  std::set<std::string> taken_;               // By file, as are the next four.
-  std::map<std::string, std::string> texts_;  // The paths of the texts that the walk has met.
-  std::map<std::string, Reader> readers_;
+  const FileTree& tree_ = tree_or_machine(options_.root);
+  std::vector<Entry> pending_;             // The next one last.
+  std::vector<Entry> links_;               // To files that the walk may yet meet.
+  std::multimap<std::string, Place> met_;  // Scripts and other text, by the last name.
+  std::map<std::string, File> files_;
   std::vector<std::string> followed_;
-  Reads reads_;
-  std::map<std::string, std::vector<std::string>> callers_;  // The files that give each "FUNCTION POSITION".
+  std::map<std::string, std::vector<std::string>> givers_;  // For each name in DotCommands::given, the files.
   std::ptrdiff_t steps_left_ = 0;
   std::map<std::string, std::vector<Match>> matches_;
   std::map<std::string, std::vector<Place>> by_tail_;
-  std::set<std::pair<std::string, std::string>> tried_;  // Each file with the pattern that it fitted.
 };
 
 }  // namespace
@@ -434,59 +454,8 @@ void require_paths(const std::vector<std::string>& paths, const FileTree* root) 
   }
 }
 
-Reads search(const std::vector<std::string>& paths, const SearchOptions& options,
-             const std::function<bool(const FoundScript&)>& take) {
-  Search search(options, take);
-  search.walk(paths);
-  return search.find_libraries();
-}
-
-Collection::Collection(const std::vector<std::string>& paths, const SearchOptions& options,
-                       const std::function<bool(const std::string& path)>& is_excluded) {
-  std::map<std::string, std::size_t> indexes;
-  Reads reads = search(paths, options, [&](const FoundScript& script) {
-    if (is_excluded && is_excluded(script.path)) return false;
-    indexes.emplace(script.file, scripts.size());
-    scripts.push_back({script});
-    return true;
-  });
-  std::set<std::size_t> has_reader;
-  for (Entry& script : scripts) {
-    for (const auto& [file, is_reached] : reads[script.file]) {
-      if (!indexes.contains(file)) continue;
-      script.reads.emplace_back(indexes[file], is_reached);
-      has_reader.insert(indexes[file]);
-    }
-  }
-  std::vector<std::size_t> pending;
-  for (std::size_t index = 0; index < scripts.size(); ++index) {
-    if (!has_reader.contains(index) || language_of(scripts[index].text) != Language::kUnnamed)
-      pending.push_back(index);
-  }
-  for (std::size_t next = 0; next < pending.size(); ++next) {
-    for (const auto& [index, is_reached] : scripts[pending[next]].reads) {
-      if (!std::exchange(scripts[index].is_read, true)) pending.push_back(index);
-    }
-  }
-}
-
-std::vector<Collection::Reach> Collection::reach(
-    const std::function<bool(const FoundScript&)>& starts_in_sh) const {
-  std::vector<Reach> reached(scripts.size());
-  std::vector<std::size_t> pending;
-  for (std::size_t index = 0; index < scripts.size(); ++index) {
-    const Entry& script = scripts[index];
-    const bool is_unnamed = language_of(script.text) == Language::kUnnamed;
-    const bool starts = is_unnamed ? !script.is_read || script.role == Role::kNamed : starts_in_sh(script);
-    reached[index] = script.is_read_by_sh ? Reach::kRead : starts ? Reach::kStarted : Reach::kNone;
-    if (reached[index] != Reach::kNone && script.role != Role::kGuess) pending.push_back(index);
-  }
-  for (std::size_t next = 0; next < pending.size(); ++next) {
-    for (const auto& [index, is_reached] : scripts[pending[next]].reads) {
-      if (is_reached && std::exchange(reached[index], Reach::kRead) != Reach::kRead) pending.push_back(index);
-    }
-  }
-  return reached;
+std::vector<FoundScript> search(const std::vector<std::string>& paths, const SearchOptions& options) {
+  return Search(paths, options).found;
 }
 
 }  // namespace simi::reader

@@ -77,12 +77,7 @@ class Counter final : public Visitor {
     if (command.kind == CommandKind::kSimple) count_simple_command(command.as<SimpleCommand>());
     if (command.kind == CommandKind::kFor) {
       usage_.variables.insert(variable_named(*command.as<ForLoop>().name));
-      for (const Word& word : command.as<ForLoop>().words) settings_[&word].has_brace_expansion = true;
-    }
-    if (command.kind == CommandKind::kCase) {
-      for (const CaseCommand::Item& item : command.as<CaseCommand>().items) {
-        for (const CompiledWord& pattern : item.patterns) settings_[&pattern.word].is_pattern = true;
-      }
+      for (const Word& word : command.as<ForLoop>().words) settings_[&word] = Setting::kField;
     }
     if (command.kind == CommandKind::kFunctionDefinition)
       usage_.functions.emplace(command.as<FunctionDefinition>().name);
@@ -90,15 +85,11 @@ class Counter final : public Visitor {
   }
 
   bool visit(const Word& word) override {
-    if (word.may_glob && word.bare_text() != "[[" && word.bare_text() != "[")
-      count(kConstruct, "pattern", word.span.begin);
+    if (word.may_glob) count(kConstruct, "pattern", word.span.begin);
     const auto known = settings_.extract(&word);
-    const Setting setting = known ? known.mapped() : Setting();
-    const std::string shape = count_expansions(word, setting);
-    if (const std::size_t at = shape.find("[^");
-        at != std::string::npos && (setting.is_pattern || word.may_glob))
-      count(kExtension, "[^...]", shape_offsets_[at]);
-    if (setting.has_brace_expansion && has(shape, "{")) count_braces(shape);
+    const std::string shape = count_expansions(word, known && known.mapped() == Setting::kQuoted);
+    if (word.may_glob && has(shape, "[^")) count(kExtension, "[^...]", shape_offsets_[shape.find("[^")]);
+    if (known && known.mapped() == Setting::kField && has(shape, "{")) count_braces(shape);
     return true;
   }
 
@@ -119,18 +110,13 @@ class Counter final : public Visitor {
     if (redirection.kind != RedirectionKind::kHereDocument) return true;
     // A body whose delimiter is quoted holds only text.
     if (source_of(redirection.span).find_first_of("'\"\\") != std::string_view::npos) return false;
-    settings_[&redirection.target] = {.is_quoted = true, .is_here_document = true};
+    settings_[&redirection.target] = Setting::kQuoted;
     return true;
   }
 
  private:
-  // Where a word stands, which the word itself does not say.
-  struct Setting {
-    bool is_quoted = false;
-    bool is_here_document = false;
-    bool is_pattern = false;
-    bool has_brace_expansion = false;  // In bash.
-  };
+  // Where a word stands, which the word itself does not say. bash expands braces in a field.
+  enum class Setting : std::uint8_t { kField, kQuoted };
 
   void count(std::optional<Category> category, std::string_view name, std::size_t offset) {
     if (category) usage_.uses.push_back({*category, std::string(name), origin_.in_script(offset)});
@@ -146,18 +132,17 @@ class Counter final : public Visitor {
   // The tree keeps neither quotes nor where expansions begin, so this follows the source and the parts side
   // by side. Returns the word's shape: its unquoted characters, with \1 for what is quoted and \2 for an
   // expansion.
-  std::string count_expansions(const Word& word, const Setting& setting) {
+  std::string count_expansions(const Word& word, bool is_quoted) {
     const std::string_view source = text_.substr(0, word.span.end);
     std::vector<std::size_t> part_offsets(word.count, word.span.begin);
     std::string shape;
     shape_offsets_.clear();
-    bool in_double_quotes = false;
+    bool quoted = is_quoted;
     bool has_escapes = false;
     for (std::size_t at = word.span.begin, end = 0, part = 0; at < source.size();
          at = std::max(end, at + 1)) {
       const char c = source[at];
       const char next = at + 1 < source.size() ? source[at + 1] : ' ';
-      const bool quoted = in_double_quotes || setting.is_quoted;
       const bool expands =
           std::isalnum(static_cast<unsigned char>(next)) != 0 || is_one_of(next, "_@*#?-$!{(");
       char mark = '\1';
@@ -179,7 +164,7 @@ class Counter final : public Visitor {
           end = end_of(word.parts()[part++], source, at);
         }
       } else if (c == '"') {
-        in_double_quotes ^= !setting.is_here_document;
+        quoted = is_quoted || !quoted;
       } else if (!quoted) {
         mark = c;
       }
@@ -193,15 +178,13 @@ class Counter final : public Visitor {
   void count_part(const WordPart& part, std::size_t offset) {
     count(feature_of(part), offset);
     if (part.kind == PartKind::kArithmetic) {
-      settings_[&part.arithmetic->word].is_quoted = true;
+      settings_[&part.arithmetic->word] = Setting::kQuoted;
       count_arithmetic(part.arithmetic->word, offset);
     }
     // ${UID:-0} provides for a shell that lacks the variable.
     const bool has_default =
         part.kind == PartKind::kModified && part.modifier->kind <= ModifierKind::kUseAlternative;
-    if (part.kind == PartKind::kModified)
-      settings_[&part.modifier->operand.word] = {.is_quoted = has_default && part.quoted,
-                                                 .is_pattern = !has_default};
+    if (has_default && part.quoted) settings_[&part.modifier->operand.word] = Setting::kQuoted;
     const WordPart& subject = part.kind == PartKind::kModified ? part.modifier->subject : part;
     if (subject.kind != PartKind::kVariable || subject.name == nullptr) return;
     if (!has_default) return look_up(variable_named(*subject.name), offset);
@@ -236,7 +219,9 @@ class Counter final : public Visitor {
     for (const Assignment& assignment : command.assignments())
       note_assignment(assignment.value, command.word_count == 0);
     const Words words = command.words();
-    for (const Word& word : words) settings_[&word].has_brace_expansion = words[0].bare_text() != "[[";
+    for (const Word& word : words) {
+      if (words[0].bare_text() != "[[") settings_[&word] = Setting::kField;
+    }
     count_command(words);
   }
 

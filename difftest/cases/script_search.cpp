@@ -54,23 +54,23 @@ CaseSource cases_in(const std::vector<std::filesystem::path>& paths, const Searc
   if (options.passed_over != nullptr) *options.passed_over = {};
   const std::vector<std::string> names(paths.begin(), paths.end());
   reader::require_paths(names, options.root);
-  std::deque<reader::FoundScript> scripts;  // Without their texts.
-  reader::search(names, search_for_cases(options.root, options.passed_over), [&](const auto& script) {
-    scripts.push_back({script.path, script.file, script.role, script.error});
-    // One that is named and executed reads its libraries itself, and a case with directives gets them from
-    // those.
+  reader::SearchOptions search = search_for_cases(options.root, options.passed_over);
+  search.keeps_texts = false;
+  // One that is named and executed reads its libraries itself, and a case with directives gets them from
+  // those.
+  search.follows = [&](const reader::FoundScript& script) {
     return (script.role != kNamed || (options.parse_only && !is_suite(script, options))) &&
            (options.root != nullptr || !has_case_marker(script.text));
-  });
-  return
-      [options, scripts = std::move(scripts), cases = std::deque<Case>()]() mutable -> std::optional<Case> {
-        for (; cases.empty() && !scripts.empty(); scripts.pop_front())
-          std::ranges::move(cases_of(scripts.front(), options), std::back_inserter(cases));
-        if (cases.empty()) return std::nullopt;
-        Case test = std::move(cases.front());
-        cases.pop_front();
-        return test;
-      };
+  };
+  return [options, scripts = reader::search(names, search), next = 0U,
+          cases = std::deque<Case>()]() mutable -> std::optional<Case> {
+    while (cases.empty() && next < scripts.size())
+      std::ranges::move(cases_of(scripts[next++], options), std::back_inserter(cases));
+    if (cases.empty()) return std::nullopt;
+    Case test = std::move(cases.front());
+    cases.pop_front();
+    return test;
+  };
 }
 
 }  // namespace simi::difftest

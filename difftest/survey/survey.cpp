@@ -22,8 +22,8 @@ namespace simi::difftest::survey {
 namespace {
 
 using reader::Category;
-using reader::Collection;
 using reader::FoundScript;
+using reader::Reach;
 
 constexpr const char* kUsage = R"(Usage: simi-difftest survey [OPTION...] PATH...
        simi-difftest survey --root IMAGE [OPTION...] [PATH...]
@@ -81,27 +81,25 @@ std::string_view old_shell_of(const Request& request, const RootFolder* root) {
 
 // The scripts of an image that are not surveyed may still define what the others call.
 void add_definitions_of_image(const RootFolder& root, Definitions& definitions) {
-  for (const Collection::Entry& script : Collection({"/"}, {.root = &root}).scripts)
+  for (const FoundScript& script : reader::search({"/"}, {.root = &root}))
     definitions.add(reader::usage_of(script.text), script.is_read);
 }
 
 std::vector<Subject> subjects_of(const Request& request, const RootFolder* root, PassedOver& passed_over) {
   reader::require_paths(request.paths, root);
-  const auto is_excluded = [&](const std::string& path) {
-    const bool matches = std::ranges::any_of(request.exclusions,
-                                             [&](const Pattern& pattern) { return pattern.found_in(path); });
-    if (matches) passed_over.add("excluded", path);
-    return matches;
-  };
   reader::SearchOptions options = search_for_cases(root, &passed_over);
   if (request.swaps) options.links = reader::Links::kOnce;
-  Collection found(request.paths, options, is_excluded);
-  const std::vector<Collection::Reach> reach =
-      found.reach([&](const FoundScript& script) { return is_for_sh(script, request); });
+  options.follows = [&](const FoundScript& script) {
+    return std::ranges::none_of(request.exclusions,
+                                [&](const Pattern& pattern) { return pattern.found_in(script.path); });
+  };
+  options.starts_in_sh = [&](const FoundScript& script) { return is_for_sh(script, request); };
   std::vector<Subject> subjects;
-  for (std::size_t index = 0; index < reach.size(); ++index) {
-    FoundScript& script = found.scripts[index];
-    if (reach[index] == Collection::Reach::kNone && request.has_findings() && !request.checks_all_shells) {
+  for (FoundScript& script : reader::search(request.paths, options)) {
+    const Reach reach = script.reach;
+    if (!options.follows(script)) {
+      passed_over.add("excluded", script.path);
+    } else if (reach == Reach::kNone && request.has_findings() && !request.checks_all_shells) {
       passed_over.add(request.swaps ? "for shells that stay, which only --all-shells checks"
                                     : "for bash, ksh or zsh, which only --all-shells checks",
                       script.path);
@@ -113,7 +111,7 @@ std::vector<Subject> subjects_of(const Request& request, const RootFolder* root,
             {{.path = test.script.origin, .error = test.error, .text = std::move(test.script.text)}});
     } else {
       std::erase(script.text, '\0');  // As the shell does.
-      subjects.push_back({std::move(script), reach[index] == Collection::Reach::kRead});
+      subjects.push_back({std::move(script), reach == Reach::kRead});
     }
   }
   return subjects;

@@ -26,19 +26,23 @@ Survey check(const std::vector<std::string>& paths, const Scope& scope, bool are
   const auto pass_over = [&](const std::string& reason, const std::string& path) {
     if (reason == reader::kUnreadable) give_up(path, "it cannot be read");
   };
-  const reader::SearchOptions options{
-      .links = reader::Links::kSkip, .takes_named_files = are_named, .pass_over = pass_over};
-  reader::search(paths, options, [&](const reader::FoundScript& script) {
-    if (script.role == reader::Role::kGuess) return false;
+  const auto follows = [&](const reader::FoundScript& script) {
+    return script.role != reader::Role::kGuess && !scope.excludes(script.path);
+  };
+  const reader::SearchOptions options{.links = reader::Links::kSkip,
+                                      .takes_named_files = are_named,
+                                      .pass_over = pass_over,
+                                      .follows = follows};
+  for (const reader::FoundScript& script : reader::search(paths, options)) {
+    if (script.role == reader::Role::kGuess) continue;
     if (!script.error.empty() || scope.excludes(script.path)) {
       give_up(script.path, script.error);
-      return false;
+      continue;
     }
     std::vector<Finding> findings = scan(script.path, reader::with_plain_line_ends(script.text), scope.rules);
     if (findings.empty() || findings.front().kind != kUnchecked) survey.checked.push_back(script.path);
     std::ranges::move(findings, std::back_inserter(survey.findings));
-    return true;
-  });
+  }
   return survey;
 }
 

@@ -19,6 +19,12 @@ using reader::last_name;
 constexpr const char* kSimi = "simi";
 constexpr const char* kReader = "the shell that reads or starts it";
 
+bool starts_in_sh(const reader::FoundScript& script) {
+  const std::string_view program = last_name(reader::intended_program(script.text));
+  return program.empty() ? reader::language_of(script.text) == reader::Language::kSh
+                         : is_listed("sh ash dash simi openrc-run runscript", program);
+}
+
 }  // namespace
 
 std::vector<std::string> all_paths(const reader::FileTree& tree) {
@@ -42,22 +48,14 @@ std::string relative_target(const std::string& path, const std::string& file) {
 Swap::Swap(const reader::FileTree& tree, const Options& options)
     : old_shell(tree.content_of("/bin/sh")),
       tree_(tree),
-      collection_({"/"}, {.root = &tree}),
+      found_(reader::search({"/"}, {.root = &tree, .starts_in_sh = starts_in_sh})),
       paths_(all_paths(tree)) {
   if (const std::uint32_t mode = tree.info(tree.locate("/bin/sh")).mode; mode == 0 || S_ISDIR(mode))
     refuse("there is no /bin/sh in it to replace");
-  const auto reach = collection_.reach([](const reader::FoundScript& script) {
-    return is_listed("sh ash dash simi openrc-run runscript",
-                     last_name(reader::intended_program(script.text))) ||
-           (reader::intended_program(script.text).empty() &&
-            reader::language_of(script.text) == reader::Language::kSh);
-  });
-  for (std::size_t index = 0; index < reach.size(); ++index) {
-    reader::FoundScript& script = collection_.scripts[index];
-    if (reach[index] == reader::Collection::Reach::kNone || script.role == reader::Role::kGuess) continue;
+  for (reader::FoundScript& script : found_) {
+    if (script.reach == reader::Reach::kNone || script.role == reader::Role::kGuess) continue;
     std::erase(script.text, '\0');  // As the shell does.
-    scripts.push_back(
-        {&script, reach[index] == reader::Collection::Reach::kRead, reader::usage_of(script.text)});
+    scripts.push_back({&script, script.reach == reader::Reach::kRead, reader::usage_of(script.text)});
   }
   choose_shells(options.also_ash);
   refuse_applets_that_link_to_the_shell();
@@ -169,7 +167,7 @@ std::string Swap::shell_of(std::string_view script) const {
 
 std::map<std::string, std::string> Swap::shells() const {
   std::map<std::string, std::string> shells;
-  for (const reader::FoundScript& script : collection_.scripts) {
+  for (const reader::FoundScript& script : found_) {
     if (script.role != reader::Role::kGuess && script.error.empty())
       shells[script.path] = shell_of(script.text);
   }

@@ -54,7 +54,7 @@ class Swap {
   [[nodiscard]] std::string trouble_with_init() const;
 
   const reader::FileTree& tree_;
-  reader::Collection collection_;
+  std::vector<reader::FoundScript> found_;
   std::vector<std::string> paths_;  // All that the image has.
   bool prefers_applets_ = false;
   mutable std::map<std::string, std::string> programs_;  // What shell_at has said of those that stay.
