@@ -235,7 +235,9 @@ class Search {
     if (script.error.empty() && !file.folder && options_.follows(script)) {
       file.folder = {folder_of(script.path), folder_of(script.file)};
       file.dots = dot_commands_in(script.text);
-      for (const auto& [name, values] : file.dots.given) givers_[name].push_back(script.file);
+      for (const auto& [name, values] : file.dots.given) {
+        if (has(name, " ")) callers_[name].push_back(script.file);
+      }
       followed_.push_back(script.file);
     }
     if (!options_.keeps_texts) std::string().swap(script.text);
@@ -279,8 +281,8 @@ class Search {
             steps_left_-- > 0)
           all.merge(complete(given.at(name), giver, depth + 1));
       };
-      if (name.find(' ') != std::string::npos) {
-        std::ranges::for_each(givers_[name], take_from);
+      if (has(name, " ")) {
+        std::ranges::for_each(callers_[name], take_from);
       } else {
         take_from(file);
         if (all.empty() || all == Values{kUnknown}) std::ranges::for_each(files_[file].neighbours, take_from);
@@ -395,7 +397,7 @@ class Search {
   std::multimap<std::string, Place> met_;  // Scripts and other text, by the last name.
   std::map<std::string, File> files_;
   std::vector<std::string> followed_;
-  std::map<std::string, std::vector<std::string>> givers_;  // For each name in DotCommands::given, the files.
+  std::map<std::string, std::vector<std::string>> callers_;  // The files that give each "FUNCTION POSITION".
   std::ptrdiff_t steps_left_ = 0;
   std::map<std::string, std::vector<Match>> matches_;
   std::map<std::string, std::vector<Place>> by_tail_;

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "script_reader/first_line.h"
 #include "script_reader/foreign_syntax.h"
 #include "script_reader/invocation.h"
+#include "shell/base/text.h"
 #include "shell/syntax/walk.h"
 
 namespace simi::reader {
@@ -19,8 +19,6 @@ using enum Category;
 constexpr int kDeepestEval = 8;  // Each level of `eval eval ...` is parsed anew.
 
 std::string variable_named(const Symbol& name) { return fmt::format("${}", name.name()); }
-
-bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 
 std::size_t after(std::string_view source, char c, std::size_t from) {
   return std::min(source.find(c, from), source.size()) + 1;
@@ -143,8 +141,7 @@ class Counter final : public Visitor {
          at = std::max(end, at + 1)) {
       const char c = source[at];
       const char next = at + 1 < source.size() ? source[at + 1] : ' ';
-      const bool expands =
-          std::isalnum(static_cast<unsigned char>(next)) != 0 || is_one_of(next, "_@*#?-$!{(");
+      const bool expands = is_name_char(next) || contains("@*#?-$!{(", next);
       char mark = '\1';
       if (c == '\\') {
         end = at + 2;
@@ -156,7 +153,7 @@ class Counter final : public Visitor {
         end = after_escapes(source, at + 2);
       } else if (c == '$' && (next == '[' || (next == '"' && !quoted))) {
         count(kForeign, next == '[' ? "$[ ]" : "$\"...\"", at);
-      } else if (c == '`' || (c == '$' && expands) || (!quoted && is_one_of(c, "<>") && next == '(')) {
+      } else if (c == '`' || (c == '$' && expands) || (!quoted && contains("<>", c) && next == '(')) {
         mark = '\2';
         while (part < word.count && word.parts()[part].kind < PartKind::kVariable) ++part;
         if (part < word.count) {
