@@ -41,7 +41,7 @@ std::size_t start_of_search(std::string_view script, std::size_t error) {
 }
 
 // Overwrites the syntax that caused the error at `error`, if it is known.
-std::optional<ForeignSyntax> replace_foreign_syntax(std::string& script, std::size_t error) {
+std::optional<Use> replace_foreign_syntax(std::string& script, std::size_t error) {
   // Where several fit, the first is taken.
   static const Rule kRules[] = {
       {"for (( ))", R"(\b(for\s*(\()\())", " _", ' '},
@@ -70,7 +70,7 @@ std::optional<ForeignSyntax> replace_foreign_syntax(std::string& script, std::si
       std::string text(start < begin ? "=" : rule.replacement);
       text.resize(end - start, rule.filler);
       script.replace(start, text.size(), text);
-      return ForeignSyntax{rule.name, offset};
+      return Use{Category::kForeign, std::string(rule.name), offset};
     }
   }
   return std::nullopt;
@@ -82,7 +82,7 @@ TolerantParse::TolerantParse(std::string source, std::ptrdiff_t budget)
     : text(std::move(source)), script(std::make_unique<Script>(text)) {
   error = script->error();
   for (; script->error() && budget > 0; budget -= std::ssize(text)) {
-    const std::optional<ForeignSyntax> piece = replace_foreign_syntax(text, script->error()->offset);
+    const std::optional<Use> piece = replace_foreign_syntax(text, script->error()->offset);
     if (!piece) break;
     pieces.push_back(*piece);
     script = std::make_unique<Script>(text);

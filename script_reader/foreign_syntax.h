@@ -4,17 +4,12 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "script_reader/vocabulary.h"
 #include "shell/syntax/script.h"
 
 namespace simi::reader {
-
-struct ForeignSyntax {
-  std::string_view name;
-  std::size_t offset;
-};
 
 struct TolerantParse {
   // The script is parsed anew after each piece, until `budget` bytes have been. That keeps the time linear.
@@ -23,7 +18,7 @@ struct TolerantParse {
 
   // With each piece overwritten by as many bytes that simi can parse, so that offsets stay.
   std::string text;
-  std::vector<ForeignSyntax> pieces;
+  std::vector<Use> pieces;
   std::optional<SyntaxError> error;  // Where simi stops.
   std::unique_ptr<Script> script;    // Its error, if any, is no known syntax of another shell.
 };

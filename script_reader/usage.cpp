@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "script_reader/first_line.h"
 #include "script_reader/foreign_syntax.h"
 #include "script_reader/invocation.h"
-#include "shell/base/text.h"
 #include "shell/syntax/walk.h"
 
 namespace simi::reader {
@@ -20,29 +20,6 @@ constexpr int kDeepestEval = 8;  // Each level of `eval eval ...` is parsed anew
 
 std::string variable_named(const Symbol& name) { return fmt::format("${}", name.name()); }
 
-std::size_t after(std::string_view source, char c, std::size_t from) {
-  return std::min(source.find(c, from), source.size()) + 1;
-}
-
-// One past the quote that closes $'...'.
-std::size_t after_escapes(std::string_view source, std::size_t at) {
-  while (at < source.size() && source[at] != '\'') at += source[at] == '\\' ? 2 : 1;
-  return at + 1;
-}
-
-// One past the expansion that begins at `at`. The tree knows where all that it holds ends.
-std::size_t end_of(const WordPart& part, std::string_view source, std::uint32_t at) {
-  if (part.kind == PartKind::kArithmetic) return part.arithmetic->word.span.end + 2;
-  if (part.kind >= PartKind::kCommand)
-    return after(source, source[at] == '`' ? '`' : ')', part.command ? part.command->span.end : at + 1);
-  if (part.kind == PartKind::kModified) {
-    const CompiledWord& last = part.modifier->second ? *part.modifier->second : part.modifier->operand;
-    return after(source, '}', std::max(at, last.word.span.end));
-  }
-  if (source.substr(at).starts_with("${")) return after(source, '}', at);
-  return at + 1 + (part.kind == PartKind::kVariable ? part.name->name().size() : 1);
-}
-
 class Counter final : public Visitor {
  public:
   Counter(Usage& usage, const CodeHandler& handler) : usage_(usage), handler_(handler) {}
@@ -51,11 +28,11 @@ class Counter final : public Visitor {
   void count_script(std::string code, const Origin& origin) {
     const TolerantParse parse(std::move(code), budget_);
     budget_ -= std::ssize(parse.pieces) * std::ssize(parse.text);
-    const std::pair outer(std::exchange(text_, parse.text), std::exchange(origin_, origin));
-    for (const ForeignSyntax& piece : parse.pieces) count(kForeign, piece.name, piece.offset);
+    const std::pair outer(std::exchange(parse_, &parse), std::exchange(origin_, origin));
+    for (const Use& piece : parse.pieces) count(piece.category, piece.name, piece.offset);
     for (const Command* command : parse.script->commands()) walk(*command, *this);
-    if (handler_) handler_(*parse.script, text_, origin);
-    std::tie(text_, origin_) = outer;
+    if (handler_) handler_(*parse.script, parse.text, origin);
+    std::tie(parse_, origin_) = outer;
     if (origin.depth > 0) return;
     usage_.error = parse.error;
     usage_.stop = parse.script->error();
@@ -70,12 +47,12 @@ class Counter final : public Visitor {
   }
 
   bool enter(const Command& command) override {
-    const std::vector<Feature> features = features_of(command, text_);
+    const std::vector<Feature> features = features_of(command, parse_->text);
     for (const Feature& feature : features) count(feature, command.span.begin);
     if (command.kind == CommandKind::kSimple) count_simple_command(command.as<SimpleCommand>());
     if (command.kind == CommandKind::kFor) {
       usage_.variables.insert(variable_named(*command.as<ForLoop>().name));
-      for (const Word& word : command.as<ForLoop>().words) settings_[&word] = Setting::kField;
+      for (const Word& word : command.as<ForLoop>().words) fields_.insert(&word);
     }
     if (command.kind == CommandKind::kFunctionDefinition)
       usage_.functions.emplace(command.as<FunctionDefinition>().name);
@@ -84,10 +61,10 @@ class Counter final : public Visitor {
 
   bool visit(const Word& word) override {
     if (word.may_glob) count(kConstruct, "pattern", word.span.begin);
-    const auto known = settings_.extract(&word);
-    const std::string shape = count_expansions(word, known && known.mapped() == Setting::kQuoted);
-    if (word.may_glob && has(shape, "[^")) count(kExtension, "[^...]", shape_offsets_[shape.find("[^")]);
-    if (known && known.mapped() == Setting::kField && has(shape, "{")) count_braces(shape);
+    const Shape shape = count_expansions(word);
+    if (word.may_glob && has(shape.text, "[^"))
+      count(kExtension, "[^...]", shape.offsets[shape.text.find("[^")]);
+    if (fields_.erase(&word) > 0 && has(shape.text, "{")) count_braces(shape);
     return true;
   }
 
@@ -105,16 +82,15 @@ class Counter final : public Visitor {
           part.kind == PartKind::kVariable)
         duplications_.emplace_back(variable_named(*part.name), origin_.in_script(begin));
     }
-    if (redirection.kind != RedirectionKind::kHereDocument) return true;
-    // A body whose delimiter is quoted holds only text.
-    if (source_of(redirection.span).find_first_of("'\"\\") != std::string_view::npos) return false;
-    settings_[&redirection.target] = Setting::kQuoted;
     return true;
   }
 
  private:
-  // Where a word stands, which the word itself does not say. bash expands braces in a field.
-  enum class Setting : std::uint8_t { kField, kQuoted };
+  // A word's unquoted characters, with \1 for what is quoted and \2 for an expansion, and where each stands.
+  struct Shape {
+    std::string text;
+    std::vector<std::size_t> offsets;
+  };
 
   void count(std::optional<Category> category, std::string_view name, std::size_t offset) {
     if (category) usage_.uses.push_back({*category, std::string(name), origin_.in_script(offset)});
@@ -125,63 +101,42 @@ class Counter final : public Visitor {
   // What counts only if the vocabulary has it.
   void look_up(const std::string& name, std::size_t offset) { count(dialect_of(name), name, offset); }
 
-  [[nodiscard]] std::string_view source_of(Span span) const { return text_at(text_, span); }
+  [[nodiscard]] std::string_view source_of(Span span) const { return text_at(parse_->text, span); }
 
-  // The tree keeps neither quotes nor where expansions begin, so this follows the source and the parts side
-  // by side. Returns the word's shape: its unquoted characters, with \1 for what is quoted and \2 for an
-  // expansion.
-  std::string count_expansions(const Word& word, bool is_quoted) {
-    const std::string_view source = text_.substr(0, word.span.end);
-    std::vector<std::size_t> part_offsets(word.count, word.span.begin);
-    std::string shape;
-    shape_offsets_.clear();
-    bool quoted = is_quoted;
-    bool has_escapes = false;
-    for (std::size_t at = word.span.begin, end = 0, part = 0; at < source.size();
-         at = std::max(end, at + 1)) {
-      const char c = source[at];
-      const char next = at + 1 < source.size() ? source[at + 1] : ' ';
-      const bool expands = is_name_char(next) || contains("@*#?-$!{(", next);
-      char mark = '\1';
-      if (c == '\\') {
-        end = at + 2;
-        if (next == '\n') continue;
-      } else if (c == '\'' && !quoted) {
-        end = after(source, '\'', at + 1);
-      } else if (c == '$' && next == '\'' && !quoted) {
-        if (!std::exchange(has_escapes, true)) count(kConstruct, "$'...'", at);
-        end = after_escapes(source, at + 2);
-      } else if (c == '$' && (next == '[' || (next == '"' && !quoted))) {
-        count(kForeign, next == '[' ? "$[ ]" : "$\"...\"", at);
-      } else if (c == '`' || (c == '$' && expands) || (!quoted && contains("<>", c) && next == '(')) {
-        mark = '\2';
-        while (part < word.count && word.parts()[part].kind < PartKind::kVariable) ++part;
-        if (part < word.count) {
-          part_offsets[part] = at;
-          end = end_of(word.parts()[part++], source, at);
-        }
-      } else if (c == '"') {
-        quoted = is_quoted || !quoted;
-      } else if (!quoted) {
-        mark = c;
+  Shape count_expansions(const Word& word) {
+    if (word.count > 0 && word.first->kind == PartKind::kTilde) count_part(*word.first, word.span.begin);
+    auto expansions =
+        word.parts() | std::views::filter([](auto& part) { return part.kind >= PartKind::kVariable; });
+    auto part = expansions.begin();
+    Shape shape;
+    for (std::uint32_t at = word.span.begin, shown = at; at < word.span.end;) {
+      const Stretch* stretch = parse_->script->stretch_at(at);
+      const auto [opener, is_expansion, end] = stretch != nullptr ? *stretch : Stretch{.end = at + 1};
+      if (is_expansion && part != expansions.end()) count_part(*part++, at);
+      if (!is_expansion && opener == '$') count_dollar(at, end);
+      if (at >= shown) {
+        shape.text += is_expansion ? '\2' : stretch != nullptr ? '\1' : parse_->text[at];
+        shape.offsets.push_back(at);
+        shown = end;
       }
-      shape += mark;
-      shape_offsets_.push_back(at);
+      at = opener == '"' ? at + 1 : std::max(end, at + 1);
     }
-    for (std::size_t part = 0; part < word.count; ++part) count_part(word.parts()[part], part_offsets[part]);
     return shape;
+  }
+
+  void count_dollar(std::uint32_t begin, std::uint32_t end) {
+    if (parse_->text[end - 1] == '\'') return count(kConstruct, "$'...'", begin);
+    if (parse_->text[end] == '[') count(kForeign, "$[ ]", begin);
+    if (parse_->text[end] == '"' && parse_->script->stretch_at(end) != nullptr)
+      count(kForeign, "$\"...\"", begin);
   }
 
   void count_part(const WordPart& part, std::size_t offset) {
     count(feature_of(part), offset);
-    if (part.kind == PartKind::kArithmetic) {
-      settings_[&part.arithmetic->word] = Setting::kQuoted;
-      count_arithmetic(part.arithmetic->word, offset);
-    }
+    if (part.kind == PartKind::kArithmetic) count_arithmetic(part.arithmetic->word, offset);
     // ${UID:-0} provides for a shell that lacks the variable.
     const bool has_default =
         part.kind == PartKind::kModified && part.modifier->kind <= ModifierKind::kUseAlternative;
-    if (has_default && part.quoted) settings_[&part.modifier->operand.word] = Setting::kQuoted;
     const WordPart& subject = part.kind == PartKind::kModified ? part.modifier->subject : part;
     if (subject.kind != PartKind::kVariable || subject.name == nullptr) return;
     if (!has_default) return look_up(variable_named(*subject.name), offset);
@@ -202,14 +157,14 @@ class Counter final : public Visitor {
     }
   }
 
-  void count_braces(std::string_view shape) {
+  void count_braces(const Shape& shape) {
     static const Regex braces(
         R"((\{(?:[^{}]*(?:\{[^{}]*\}[^{}]*)*(,)[^{}]*(?:\{[^{}]*\}[^{}]*)*|)"
         R"((?:(?:-?\d+|\x02)\.\.(?:-?\d+|\x02)|[A-Za-z]\.\.[A-Za-z])(?:\.\.-?\d+)?)\}))");
     re2::StringPiece whole;
     std::string comma;
-    for (re2::StringPiece rest = shape; RE2::FindAndConsume(&rest, braces, &whole, &comma);)
-      count(kForeign, comma.empty() ? "{1..9}" : "{a,b}", shape_offsets_[whole.data() - shape.data()]);
+    for (re2::StringPiece rest = shape.text; RE2::FindAndConsume(&rest, braces, &whole, &comma);)
+      count(kForeign, comma.empty() ? "{1..9}" : "{a,b}", shape.offsets[whole.data() - shape.text.data()]);
   }
 
   void count_simple_command(const SimpleCommand& command) {
@@ -217,7 +172,7 @@ class Counter final : public Visitor {
       note_assignment(assignment.value, command.word_count == 0);
     const Words words = command.words();
     for (const Word& word : words) {
-      if (words[0].bare_text() != "[[") settings_[&word] = Setting::kField;
+      if (words[0].bare_text() != "[[") fields_.insert(&word);
     }
     count_command(words);
   }
@@ -355,10 +310,9 @@ class Counter final : public Visitor {
   std::set<std::string> holding_text_;  // Variables that are given something other than a number.
   std::vector<std::pair<std::string, std::size_t>> duplications_;  // Each `>&$NAME`, by that name.
   // Of the code that is being walked.
-  std::string_view text_;
+  const TolerantParse* parse_ = nullptr;
   Origin origin_;
-  std::map<const Word*, Setting> settings_;  // Of the words that are about to be visited.
-  std::vector<std::size_t> shape_offsets_;   // For each character of the latest shape.
+  std::set<const Word*> fields_;  // The words about to be visited in which bash expands braces.
 };
 
 }  // namespace

@@ -15,12 +15,6 @@
 
 namespace simi::reader {
 
-struct Use {
-  Category category;
-  std::string name;
-  std::size_t offset;
-};
-
 struct Usage {
   std::vector<Use> uses;               // In the order of the text.
   std::set<std::string> functions;     // Those that it defines.

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +18,12 @@ inline constexpr std::size_t kCategoryCount = 6;
 struct Feature {
   Category category;
   std::string_view name;
+};
+
+struct Use {
+  Category category;
+  std::string name;
+  std::size_t offset;
 };
 
 bool is_builtin(std::string_view command);

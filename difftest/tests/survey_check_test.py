@@ -44,6 +44,7 @@ FOREIGN = [
         r"""printf ‸"$a\u00e9"; : "‸${@#x}" ‸${*/a/b}; [ a ‸=~ b ]""",
         ["printf \\u", "${@#pattern}", "${@#pattern}", "[ =~"],
     ),
+    (r"""x=`echo "a$1"‸\$UID` y=${a:-<(: ‸$[1])} z="${a:-‸$"b"}" """, ["$UID", "$[ ]", '$"..."']),
     ("sh -ec '‸shopt'; trap : ‸debug", ["shopt", "trap debug"]),
     ('trap \': ‸{a,b}\' 0; eval ‸"\\"declare\\" a"; : "`‸pushd a`" ', ["{a,b}", "declare", "pushd"]),
 ]

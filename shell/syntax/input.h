@@ -97,6 +97,7 @@ class Input : Pinned {
   void forget_beyond(size_t size);
   [[nodiscard]] bool is_excerpt() const { return outer_ != nullptr; }
   [[nodiscard]] const Place& origin() const { return source_.origin; }
+  [[nodiscard]] StretchListener* listener() const { return source_.listener; }
   [[nodiscard]] bool is_exhausted() const { return position_ == text_.size() && source_.is_exhausted(); }
 
   // Replaces the text from `begin` to here, the name of an alias, and goes back to read the value.

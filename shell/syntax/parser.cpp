@@ -63,6 +63,7 @@ const Command* Parser::parse_parenthesized(std::string_view opener) {
 
 SIMI_RARE const Command* Parser::parse_backquoted(const Excerpt& excerpt) {
   StringSource nothing_more({});
+  nothing_more.listener = input_.listener();
   Parser inner(nothing_more, names_, environment_);
   inner.start(*tree_);
   inner.input_.load(excerpt, input_);

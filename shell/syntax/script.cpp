@@ -8,6 +8,7 @@ namespace simi {
 Script::Script(std::string_view text) {
   const size_t skipped = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
   StringSource source(drop(text, skipped));
+  source.listener = this;
   Parser parser(source, names_, nullptr, 1, skipped);
   do {
     if (const Command* command = parser.parse_complete_command(tree_)) commands_.push_back(command);

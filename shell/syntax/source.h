@@ -14,12 +14,28 @@ struct Place {
   uint32_t line;
 };
 
+// An escaped character, a quotation, a lone `$` or an expansion. The tree does not keep where these stand.
+struct Stretch {
+  char opener;
+  bool is_expansion;
+  uint32_t end;
+};
+
+class StretchListener {
+ public:
+  virtual void note(uint32_t offset, Stretch stretch) = 0;  // Again, if the parser goes back.
+
+ protected:
+  ~StretchListener() = default;
+};
+
 class Source {
  public:
   // Where the text comes from. A whole file has line 0. Text that a command made, as for `eval`, has that
   // command's place.
   Place origin{};
   bool may_hold_nul = true;  // A source that knows better spares the parser a search of each line.
+  StretchListener* listener = nullptr;
 
   // The next line with its newline, valid until the next call; empty at the end. The parser asks for no line
   // beyond the command in hand. `continues_command` tells a second line of a command from a first.

@@ -43,6 +43,21 @@ TEST_CASE("a command's span runs from its first token to its last") {
         "[a  | { b ; } >f &][a  | { b ; } >f][a][{ b ; } >f][b]");
 }
 
+TEST_CASE("a script knows where its quoting and its expansions stand") {
+  const auto stretches = [](std::string_view text) {
+    const Script script(text);
+    std::string list;
+    for (uint32_t at = 0; at < text.size(); ++at) {
+      if (const Stretch* stretch = script.stretch_at(at))
+        list += join({stretch->is_expansion ? "E[" : "Q[", slice(text, at, stretch->end), "]"});
+    }
+    return list;
+  };
+  CHECK(stretches(R"(a\b '$c' "$d" $'e' $ <(f) # 'g')") == R"(Q[\b]Q['$c']Q["$d"]E[$d]Q[$'e']Q[$]E[<(f)])");
+  CHECK(stretches(R"(${a:-(b)} `c \$d`)") == R"(E[${a:-(b)}]E[`c \$d`]E[\$d])");
+  CHECK(stretches("a <<E\n'$b'\nE\n") == "E[$b]");
+}
+
 TEST_CASE("words inside words and here-documents are visited, with their own spans") {
   const SpanLister spans("x='1' 2> f a${y:-$(b)} <<E\n`c`\nE\n");
   CHECK(spans.words == "[x='1'][a${y:-$(b)}][$(b)][b][f][`c`\nE\n][c]");

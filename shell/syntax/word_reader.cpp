@@ -141,6 +141,7 @@ char WordReader::read_parts(Parts& parts, Context context) {
     if (!(class_of(c) & stops)) continue;  // A new line has been fetched.
     if (c == Input::kEnd || (c == '"' && in_quotes)) return c;
     if (context == Context::kWord && (class_of(c) & kEndsWord) && c != '<' && c != '>') return c;
+    const size_t start = input_.position();
     if (c == '\\') {
       read_backslash(parts, context);
     } else if (c == '\'' && !quoted) {
@@ -167,7 +168,10 @@ char WordReader::read_parts(Parts& parts, Context context) {
       if (closes && open > 0) --open;
       add_text(parts, {&c, 1}, quoted);
       input_.advance();
+      continue;
     }
+    if (StretchListener* listener = input_.listener())
+      listener->note(input_.offset_of(start), {c, !has_text_ && c != '"', input_.offset()});
   }
 }
 
