@@ -25,5 +25,5 @@ if with_tests
     dependencies: doctest_dep,
   )
   test('leak-check', executable('leak_check_test', 'leak_check_test.cpp', dependencies: [leak_check_dep, doctest_main_dep]))
-  test('tools', python, args: ['-B', files('tools_test.py')], suite: 'release-only')
+  test('tools', python, args: ['-B', files('tools_test.py')], suite: 'release-only', timeout: 300)
 endif

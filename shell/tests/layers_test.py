@@ -13,7 +13,6 @@ LAYERS = [
     "sys",
     "pattern",
     "regex",
-    "regex",
     "arith",
     "syntax",
     "state",
@@ -41,8 +40,9 @@ def sources(*layers):
 
 def undefined_symbols(source):
     (object_file,) = BUILD.glob(f"*.p/*{source.parent.name}_{source.name}.o")
-    listing = subprocess.run(["nm", "-uC", object_file], capture_output=True, text=True, check=True).stdout
-    return [line.split(None, 1)[1] for line in listing.splitlines()]
+    # nm would load the linker's plug-ins for each file, which takes twenty times as long.
+    listing = subprocess.check_output(["readelf", "--syms", "--wide", "--demangle", object_file], text=True)
+    return re.findall(r" UND (\S.*)", listing)
 
 
 class Layers(unittest.TestCase):

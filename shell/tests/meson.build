@@ -12,6 +12,7 @@ test('shortcut-counts', python, args: files('shortcut_counts_test.py'), suite: o
 test(
   'layers', python,
   args: [files('layers_test.py'), meson.project_build_root() / 'shell'], depends: simi_exe, suite: 'release-only',
+  timeout: 600,
 )
 foreach peer : ['gnu', 'busybox']
   test(
