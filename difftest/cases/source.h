@@ -1,4 +1,4 @@
-// Streams of cases. One is read only when a worker is free, so memory does not grow with their number.
+// Streams of cases. One is read only when a worker is free, so their texts are never all in memory.
 #pragma once
 
 #include <filesystem>
