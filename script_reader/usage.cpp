@@ -109,11 +109,12 @@ class Counter final : public Visitor {
         word.parts() | std::views::filter([](auto& part) { return part.kind >= PartKind::kVariable; });
     auto part = expansions.begin();
     Shape shape;
+    bool has_escapes = false;
     for (std::uint32_t at = word.span.begin, shown = at; at < word.span.end;) {
       const Stretch* stretch = parse_->script->stretch_at(at);
       const auto [opener, is_expansion, end] = stretch != nullptr ? *stretch : Stretch{.end = at + 1};
       if (is_expansion && part != expansions.end()) count_part(*part++, at);
-      if (!is_expansion && opener == '$') count_dollar(at, end);
+      if (!is_expansion && opener == '$') count_dollar(at, end, has_escapes);
       if (at >= shown) {
         shape.text += is_expansion ? '\2' : stretch != nullptr ? '\1' : parse_->text[at];
         shape.offsets.push_back(at);
@@ -124,8 +125,11 @@ class Counter final : public Visitor {
     return shape;
   }
 
-  void count_dollar(std::uint32_t begin, std::uint32_t end) {
-    if (parse_->text[end - 1] == '\'') return count(kConstruct, "$'...'", begin);
+  void count_dollar(std::uint32_t begin, std::uint32_t end, bool& word_has_escapes) {
+    if (parse_->text[end - 1] == '\'') {
+      if (!std::exchange(word_has_escapes, true)) count(kConstruct, "$'...'", begin);
+      return;
+    }
     if (parse_->text[end] == '[') count(kForeign, "$[ ]", begin);
     if (parse_->text[end] == '"' && parse_->script->stretch_at(end) != nullptr)
       count(kForeign, "$\"...\"", begin);

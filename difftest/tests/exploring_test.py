@@ -161,6 +161,9 @@ class Survey(LabTest):
         script = "set -o pipefail; [ a$'\\t' = 'b$' ]; : \"$'\" \\$'c'"
         self.assertEqual(self.uses("constructs", script), {"set pipefail": 1, "$'...'": 1})
 
+    def test_dollar_quotes_count_once_for_each_word(self):
+        self.assertEqual(self.uses("constructs", ": $'a'b$'c' $'d'"), {"$'...'": 2})
+
     def test_extensions(self):
         script = "function f { local v; read -rt 1 -p'n' v; [ a == ${v/a/b} ] &>f; : $((2**$RANDOM)) <(:); }"
         self.assertEqual(
