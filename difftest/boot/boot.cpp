@@ -80,12 +80,9 @@ Request parse_request(const std::vector<std::string>& arguments) {
   // Three boots on two cores end sooner side by side than in two rounds.
   request.lab.jobs += request.lab.jobs == 2;
   // The further options write files, which a second run should not replace.
-  for (Option& option : options) {
-    option.apply = [&request, name = option.name, apply = option.apply](Value value) {
-      apply(value);
-      request.repeated.insert(request.repeated.end(), {"--" + name, value});
-    };
-  }
+  watch_options(options, [&](Value name, Value value) {
+    request.repeated.insert(request.repeated.end(), {"--" + name, value});
+  });
   options.insert(
       options.end(),
       {{"logs", "DIR", "keep both consoles as they came, as old.log and new.log", store(request.logs)},
@@ -137,7 +134,7 @@ BootMeasures measures_of(const BootImage& image, const Boot& boot) {
 }
 
 RunInfo describe_run(const Request& request, const Machine& machine, const BootTrial& trial) {
-  const bool shows_hashes = !request.reports.json.empty() || !request.reports.html.empty();
+  const bool shows_hashes = request.reports.shows_provenance();
   RunInfo run{label_of(machine.image(Which::kOld), shows_hashes),
               {label_of(machine.image(Which::kNew), shows_hashes)}};
   run.candidates[0].name = "simi";

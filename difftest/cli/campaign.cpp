@@ -153,7 +153,7 @@ class Campaign {
     const Lab lab(std::move(lab_options));
     const std::optional<std::size_t> measured = lab.measured();
     if (measured) run_.measured = run_.candidates[*measured - 1].name;
-    if (!options_.reports.json.empty() || !options_.reports.html.empty()) {
+    if (options_.reports.shows_provenance()) {
       identify_shells(lab, run_);
       run_.subject = printable(cases_.subject());
     }

@@ -52,13 +52,17 @@ std::vector<std::string> parse_options(const std::vector<std::string>& arguments
                         "seed",      "shard",          "timeout",    "verbose"}});
 }
 
-void note_given(std::vector<Option>& options, std::set<std::string>& given) {
+void watch_options(std::vector<Option>& options, const OptionWatcher& watcher) {
   for (Option& option : options) {
-    option.apply = [&given, name = option.name, apply = option.apply](const std::string& value) {
-      given.insert(name);
+    option.apply = [watcher, name = option.name, apply = option.apply](Value value) {
+      watcher(name, value);
       apply(value);
     };
   }
+}
+
+void note_given(std::vector<Option>& options, std::set<std::string>& given) {
+  watch_options(options, [&given](Value name, Value) { given.insert(name); });
 }
 
 void seat_voters(LabOptions& lab) {

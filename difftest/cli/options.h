@@ -1,6 +1,7 @@
 // The command line of a subcommand, and the options that set up the lab.
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -17,6 +18,10 @@ using command_line::UsageError;
 // exits.
 std::vector<std::string> parse_options(const std::vector<std::string>& arguments, const std::string& usage,
                                        const std::vector<Option>& options);
+
+// Makes each option tell `watcher` when it is used.
+using OptionWatcher = std::function<void(const std::string& name, const std::string& value)>;
+void watch_options(std::vector<Option>& options, const OptionWatcher& watcher);
 
 // Makes each option put its name in `given` when it is used.
 void note_given(std::vector<Option>& options, std::set<std::string>& given);

@@ -18,7 +18,6 @@ std::vector<std::string_view> lines_of(std::string_view text) {
 
 namespace {
 
-// With their newlines, so that a missing last one is a difference.
 // Unlike string_view::find, this takes linear time on any text.
 std::size_t position_of(std::string_view piece, std::string_view text) {
   const void* found = memmem(text.data(), text.size(), piece.data(), piece.size());

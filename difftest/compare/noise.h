@@ -12,7 +12,7 @@
 
 namespace simi::difftest {
 
-// With their newlines.
+// With their newlines, so that a missing last one is a difference.
 std::vector<std::string_view> lines_of(std::string_view text);
 
 // Which lines of a text's first version change in later ones.

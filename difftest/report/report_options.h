@@ -16,6 +16,8 @@ struct ReportOptions {
   std::optional<double> min_coverage;  // In percent.
 
   [[nodiscard]] bool needs_coverage() const { return !coverage.empty() || min_coverage; }
+  // Whether a report says what was tested, with hashes that take time to work out.
+  [[nodiscard]] bool shows_provenance() const { return !json.empty() || !html.empty(); }
 
   // Throws if a report cannot be written, or would replace a file that is not an earlier one of its kind.
   void check() const;
